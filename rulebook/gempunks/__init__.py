@@ -1,0 +1,1 @@
+"""Gempunks: d6 + bonus."""

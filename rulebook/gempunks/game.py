@@ -1,0 +1,66 @@
+from rulebook.dice import Dice, Faces
+from rulebook.game import Game, Result
+from rulebook.gempunks.catalogue import CATALOGUE
+from rulebook.levels import Level, Part
+from rulebook.numbers import divide_rounding_up, signed
+from rulebook.skills import Build, SkillRule, Training
+
+SUBFIELD_BONUS = 2
+SUBFIELD_LEVELS = (3, 6, 9)
+PAID_MINIONS = 4
+SUCCESS, FAILURE = "Success", "Failure"
+
+
+class Gempunks(Game):
+    key = "gempunks"
+    name = "Gempunks"
+    site = "https://gempunks.com"
+    dice = Dice(1)
+    level_name = "bonus"
+    topic_name = "subfield"
+    highest_level = 20
+    default_points = 100
+    catalogue = CATALOGUE
+    outcomes = (SUCCESS, FAILURE)
+    usual_dcs = tuple(range(2, 10))
+    pool_is_per_player = True
+
+    def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:
+        if level < 0:
+            return None
+        return 2**level * min(build.regiment_size, PAID_MINIONS) if level else 0
+
+    def lowest_level(self, build: Build, skill: SkillRule) -> int:
+        return 1
+
+    def topic_slots(self, level: int | None) -> int:
+        return sum((level or 0) >= needed for needed in SUBFIELD_LEVELS)
+
+    def level(self, build: Build, training: Training, *, on_topic: bool = False) -> Level | None:
+        bought = self.bought_level(build, training) or 0
+        bonus = Level.of(training.name, bought)
+        if training.skill.useless:
+            if not bought:
+                return None
+            bonus = bonus.plus(Part("useless skill", divide_rounding_up(bought, 2)))
+        if on_topic and training.topics:
+            label = training.topics[0] if len(training.topics) == 1 else "subfield"
+            bonus = bonus.plus(Part(label, SUBFIELD_BONUS))
+        return bonus
+
+    def resolve(self, level: int, faces: Faces, dc: int | None = None) -> Result:
+        total = sum(faces) + level
+        if dc is None:
+            return Result(total, None, None, "")
+        return Result(total, dc, total - dc, SUCCESS if total >= dc else FAILURE)
+
+    def show(self, level: int) -> str:
+        return signed(level)
+
+    def explain_roll(self, level: Level, total: int, target: int | None) -> str:
+        parts = ", ".join(map(str, level.parts))
+        words = f"Rolled {total - level.value}, {parts} = {total}"
+        return words if target is None else f"{words} against DC {target}"
+
+
+GEMPUNKS = Gempunks()

@@ -1,0 +1,85 @@
+"""What the rules need to know about a catalogue and a character."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+ATTRIBUTES = ("ST", "DX", "IQ", "HT")
+REQUIRED = "required"
+OPTIONAL = "optional"
+
+
+class Default(NamedTuple):
+    source: Hashable  # a name in ATTRIBUTES, or a skill's id
+    modifier: int
+
+
+@dataclass(frozen=True)
+class SkillRule:
+    id: Hashable
+    name: str
+    key: str = ""  # special mechanics hang on this, so they survive a rename
+    type: str = ""
+    specialization: str = ""  # REQUIRED, OPTIONAL, or empty for "by approval"
+    useless: bool = False
+    combat: bool = False
+    retired: bool = False
+    defaults: tuple[Default, ...] = ()
+    caps: tuple[Hashable, ...] = ()
+
+
+@dataclass(frozen=True)
+class Training:
+    """One skill on one sheet, trained or not."""
+
+    skill: SkillRule
+    subject: str = ""
+    points: int = 0
+    typed_level: int | None = None  # an NPC's level, which no points pay for
+    topics: tuple[str, ...] = ()  # the specialization or the subfields
+
+    @property
+    def name(self) -> str:
+        return f"{self.skill.name} [{self.subject}]" if self.subject else self.skill.name
+
+
+@dataclass(frozen=True)
+class Build:
+    """Everything about a character that prices a skill or sets its level."""
+
+    catalogue: Mapping[Hashable, SkillRule] = field(default_factory=dict)
+    attributes: Mapping[str, int] = field(default_factory=dict)
+    trainings: tuple[Training, ...] = ()
+    doubled: frozenset[Hashable] = frozenset()  # other classes' trademark skills
+    regiment_size: int = 1
+
+    def trainings_in(self, skill_id: Hashable) -> list[Training]:
+        return [training for training in self.trainings if training.skill.id == skill_id]
+
+
+@dataclass(frozen=True)
+class SubfieldEntry:
+    name: str
+    subjects: int = 0  # how many subjects must be named on taking it
+    needs_cybergems: bool = False
+    cybergems_name: str = ""
+
+
+@dataclass(frozen=True)
+class CatalogueEntry:
+    """A skill as the game prints it, from which each campaign gets its own copy."""
+
+    name: str
+    description: str
+    type: str = ""
+    specialization: str = ""
+    subjects: tuple[str, ...] = ()
+    subfields: tuple[SubfieldEntry, ...] = ()
+    defaults: tuple[Default, ...] = ()  # skills by key
+    caps: tuple[str, ...] = ()
+    combat: bool = False
+    type_is_ruling: bool = False
+
+    @property
+    def key(self) -> str:
+        return "-".join(self.name.lower().replace(",", "").replace("'", "").split())

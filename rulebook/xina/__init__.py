@@ -1,0 +1,1 @@
+"""The Lands of Xina: 3d6, roll under."""

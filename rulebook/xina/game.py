@@ -1,0 +1,73 @@
+from rulebook.dice import Dice, Faces
+from rulebook.game import Game, Result
+from rulebook.levels import Level
+from rulebook.numbers import MINUS
+from rulebook.skills import ATTRIBUTES, Build, SkillRule, Training
+from rulebook.xina.catalogue import CATALOGUE, CLASSES
+from rulebook.xina.charts import CRITICAL_MARGIN, DIFFICULTIES, RESULTS, TYPES
+from rulebook.xina.ranks import Ranks
+
+
+class Xina(Game):
+    key = "xina"
+    name = "The Lands of Xina"
+    site = "https://roll3d6.com"
+    dice = Dice(3)
+    level_name = "rank"
+    topic_name = "specialization"
+    highest_level = 99
+    default_points = 40
+    catalogue = CATALOGUE
+    outcomes = tuple(RESULTS.values())
+    attributes = ATTRIBUTES
+    classes = CLASSES
+    difficulties = DIFFICULTIES
+    needs_practice = True
+
+    def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:
+        chart = TYPES[skill.type]
+        cost = chart.cost(level - build.attributes[chart.attribute])
+        return cost and cost * (2 if skill.id in build.doubled else 1)
+
+    def lowest_level(self, build: Build, skill: SkillRule) -> int:
+        chart = TYPES[skill.type]
+        return build.attributes[chart.attribute] + chart.lowest
+
+    def ranks(self, build: Build) -> Ranks:
+        return Ranks(build, self.bought_level)
+
+    def level(self, build: Build, training: Training, *, on_topic: bool = False) -> Level | None:
+        return self.ranks(build).rolled(training, on_topic=on_topic)
+
+    def resolve(self, level: int, faces: Faces, dc: int | None = None) -> Result:
+        margin = level - sum(faces)
+        step = max(-CRITICAL_MARGIN, min(CRITICAL_MARGIN, margin))
+        return Result(sum(faces), level, margin, RESULTS[step], abs(step) == CRITICAL_MARGIN)
+
+    def show(self, level: int) -> str:
+        return str(level).replace("-", MINUS)
+
+    def explain_roll(self, level: Level, total: int, target: int | None) -> str:
+        return f"Rolled {total} against {self.explain(level)}"
+
+    def effects(self, build: Build, training: Training) -> list[str]:
+        rank = self.bought_level(build, training)
+        if rank is None:
+            return []
+        match training.skill.key:
+            case "acrobatics":
+                return ["Falls count 5 yards shorter", "Acrobatic Dodge allowed"]
+            case "boxing":
+                return [
+                    f"Hand-to-hand damage +{rank // 5}",
+                    f"Dodge +{rank // 10} against bare-handed or thrusting attacks",
+                    f"Slam, Grapple, Pin, Choke and Break Free +{rank // 10}",
+                ]
+            case "fencing":
+                return [f"Parry {rank * 2 // 3} with a sword that can thrust"]
+            case "hiking":
+                return ["Daily travel +20%"]
+        return []
+
+
+XINA = Xina()
