@@ -1,0 +1,1 @@
+"""Accounts, campaigns, members, invites, game sessions, access and live signals."""

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+
+from campaign import limits
+from rulebook.numbers import parse_integer
+from rulebook.refusal import Refusal
+
+
+class WholeNumberField(forms.IntegerField):
+    """Takes any dash for a minus, and spaces anywhere around the sign."""
+
+    widget = forms.TextInput(attrs={"autocomplete": "off"})
+
+    def __init__(self, *, min_value: int, max_value: int, **kwargs: Any) -> None:
+        super().__init__(min_value=min_value, max_value=max_value, **kwargs)
+        if min_value >= 0:  # a phone's number pad has no minus key
+            self.widget.attrs["inputmode"] = "numeric"
+
+    def to_python(self, value: Any) -> int | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            return parse_integer(str(value))
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+class ProseField(forms.CharField):
+    """Several lines of text, stored with the same line ends from every browser."""
+
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def __init__(self, *, max_length: int | None = None, **kwargs: Any) -> None:
+        kwargs.pop("widget", None)  # a model's TextField asks for ten rows
+        super().__init__(max_length=max_length or limits.TEXT, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")

@@ -1,0 +1,60 @@
+"""Live signals. They carry no content, and go only to those whose view changed."""
+
+import asyncio
+import logging
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from campaign.models import Campaign, Member
+
+logger = logging.getLogger(__name__)
+_server_loop: asyncio.AbstractEventLoop | None = None
+
+
+class Topic(StrEnum):
+    PAGE = "page"
+    LOG = "log"  # only the roll log changed, which is cheaper to fetch
+
+
+def notify_everyone(campaign: Campaign, topic: Topic = Topic.PAGE) -> None:
+    _send(campaign.id, {"type": "changed", "topic": topic.value, "players": None})
+
+
+def notify_gms(campaign: Campaign, *players: UUID | None, topic: Topic = Topic.PAGE) -> None:
+    """Signals the GMs, and the members whose ids are given."""
+    ids = [str(player) for player in players if player]
+    _send(campaign.id, {"type": "changed", "topic": topic.value, "players": ids})
+
+
+def disconnect(member: Member) -> None:
+    """Closes a member's sockets. Their pages reconnect, with whatever rights are left."""
+    _send(member.campaign_id, {"type": "cut.off", "member": str(member.id)})
+
+
+def group_name(campaign_id: UUID) -> str:
+    return f"campaign.{campaign_id}"
+
+
+def deliver_on(loop: asyncio.AbstractEventLoop | None) -> None:
+    """Views run in threads, but the channel layer belongs to the server's event loop."""
+    global _server_loop
+    _server_loop = loop
+
+
+def _send(campaign_id: UUID, message: dict[str, Any]) -> None:
+    def hand_over() -> None:
+        if _server_loop and _server_loop.is_running():
+            asyncio.run_coroutine_threadsafe(_publish(campaign_id, message), _server_loop)
+
+    transaction.on_commit(hand_over)
+
+
+async def _publish(campaign_id: UUID, message: dict[str, Any]) -> None:
+    try:
+        await get_channel_layer().group_send(group_name(campaign_id), message)
+    except Exception as error:  # the write is already safe, and pages poll to catch up
+        logger.warning("A live signal was not sent: %s", error)

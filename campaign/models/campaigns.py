@@ -1,0 +1,61 @@
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign import limits
+from rulebook.game import Game
+from rulebook.games import GAMES
+
+if TYPE_CHECKING:
+    from campaign.models.sessions import GameSession
+
+
+class Campaign(models.Model):
+    class Healing(models.TextChoices):
+        DETAILED = "detailed"
+        FLAT = "flat"
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    name = models.CharField(max_length=limits.NAME)
+    game_key = models.CharField(
+        "game", max_length=20, choices=[(key, game.name) for key, game in GAMES.items()]
+    )
+    archived = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)
+
+    # Xina's starting points for a character, or Gempunks' point limit for a player.
+    points = models.PositiveIntegerField()
+    healing = models.CharField(max_length=10, choices=Healing, default=Healing.DETAILED)
+    cybergems = models.BooleanField(default=False)
+    open_dice = models.BooleanField(default=False)
+    physical_dice = models.BooleanField(default=False)
+    open_sheets = models.BooleanField(default=False)
+    auto_approve = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("rolls:table", args=[self.id])
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_key]
+
+    def open_session(self) -> "GameSession | None":
+        return next(iter(self.sessions.filter(ended_at=None).order_by()), None)
+
+
+class CampaignRow(models.Model):
+    """Anything that belongs to one campaign. Ids are random, so gaps in them count nothing."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        abstract = True

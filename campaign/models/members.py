@@ -1,0 +1,66 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from campaign import limits
+from campaign.models.campaigns import Campaign, CampaignRow
+
+
+class Member(CampaignRow):
+    """A seat at the table. It outlives its account, so characters and rolls keep their owner."""
+
+    class Role(models.TextChoices):
+        GM = "gm", "GM"
+        PLAYER = "player"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members", editable=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats"
+    )
+    name = models.CharField(max_length=limits.NAME)
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    removed = models.BooleanField(default=False)
+    # Gempunks: this player's own limit, where it differs from the campaign's.
+    point_limit = models.PositiveIntegerField(null=True, blank=True)
+
+    # Set while a GM looks at the campaign through this player's eyes.
+    is_preview = False
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint("campaign", "user", name="one_seat_per_user")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == self.Role.GM
+
+
+def new_invite_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    token = models.CharField(max_length=40, unique=True, default=new_invite_token)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invite to {self.campaign}"
+
+
+class Receipt(models.Model):
+    """The reply to a POST, kept for a day so that sending it again changes nothing."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+    status = models.PositiveSmallIntegerField()
+    headers = models.JSONField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.key

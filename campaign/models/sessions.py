@@ -1,0 +1,22 @@
+from django.db import models
+from django.db.models import Q
+
+from campaign.models.campaigns import Campaign, CampaignRow
+
+
+class GameSession(CampaignRow):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions", editable=False)
+    number = models.PositiveIntegerField()
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint("campaign", "number", name="session_numbers_differ"),
+            models.UniqueConstraint(
+                "campaign", condition=Q(ended_at=None), name="one_open_session"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}"

@@ -1,0 +1,34 @@
+import secrets
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+
+from campaign.receipts import TOKEN_FIELD
+from rulebook import numbers
+
+register = template.Library()
+register.filter("signed", numbers.signed)
+register.filter("percent", numbers.percent)
+
+
+@register.simple_tag(takes_context=True)
+def once(context: template.Context) -> str:
+    """In place of `csrf_token`: adds a one-use token, so that the form acts once."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="{}" value="{}">',
+        context["csrf_token"],
+        TOKEN_FIELD,
+        secrets.token_hex(12),
+    )
+
+
+@register.filter
+def moment(at: datetime) -> str:
+    """A date and time in the viewer's zone. Django's `date` filter is slow in a long log."""
+    local = timezone.localtime(at)
+    return format_html(
+        '<time datetime="{}">{}</time>', at.isoformat(), f"{local.day} {local:%b %Y, %H:%M}"
+    )

@@ -1,0 +1,1 @@
+"""The catalogue, character sheets, the points ledger and approvals."""

@@ -1,0 +1,127 @@
+from django.db import models
+from django.db.models import Q
+
+from campaign import limits
+from campaign.models import CampaignRow
+from rulebook.skills import ATTRIBUTES, OPTIONAL, REQUIRED
+from rulebook.xina.charts import TYPES
+
+
+class Skill(CampaignRow):
+    name = models.CharField(max_length=limits.NAME)
+    # Special mechanics hang on the key, so they survive a rename. The GM's own skills have none.
+    key = models.CharField(max_length=limits.NAME, blank=True, editable=False)
+    type = models.CharField(
+        max_length=3,
+        blank=True,
+        choices=[(code, f"{code}: {chart.name}") for code, chart in TYPES.items()],
+    )
+    specialization = models.CharField(
+        max_length=10, blank=True, choices=[(REQUIRED, "Required"), (OPTIONAL, "Optional")]
+    )
+    description = models.TextField(max_length=limits.TEXT, blank=True)
+    type_is_ruling = models.BooleanField(default=False)
+    combat = models.BooleanField(default=False)
+    useless = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint("campaign", "name", name="skill_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SkillLink(CampaignRow):
+    """A skill's default or cap, which comes from an attribute or another skill."""
+
+    class Kind(models.TextChoices):
+        DEFAULT = "default"
+        CAP = "cap"
+
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="links")
+    kind = models.CharField(max_length=10, choices=Kind)
+    attribute = models.CharField(max_length=2, blank=True, choices=[(a, a) for a in ATTRIBUTES])
+    source = models.ForeignKey(Skill, models.RESTRICT, null=True, blank=True, related_name="+")
+    modifier = models.SmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.CheckConstraint(
+                name="a_link_has_one_source",
+                condition=Q(attribute="", source__isnull=False)
+                | (~Q(attribute="") & Q(source__isnull=True, kind="default")),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.skill}: {self.kind} {self.attribute or self.source}"
+
+
+class Subject(CampaignRow):
+    """Something to know about, such as Elves. Sheets and facts match on the row, not its name."""
+
+    name = models.CharField(max_length=limits.NAME)
+    folded = models.CharField(max_length=limits.LINE, editable=False)
+    # Known only to a fact or an NPC so far. Even its spelling would tell a player that.
+    secret = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["folded"]
+        constraints = [models.UniqueConstraint("campaign", "folded", name="subjects_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Specialization(CampaignRow):
+    """A subject that the catalogue suggests for a Xina skill."""
+
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="specializations")
+    subject = models.ForeignKey(Subject, models.RESTRICT, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint("skill", "subject", name="suggested_once")]
+
+    def __str__(self) -> str:
+        return str(self.subject)
+
+
+class Subfield(CampaignRow):
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="subfields")
+    name = models.CharField(max_length=limits.NAME)
+    # The game's own name for it, which mechanics use. The GM's own subfields have none.
+    key = models.CharField(max_length=limits.NAME, blank=True, editable=False)
+    # How many subjects are named on taking it: 0, 1 for a specific subfield, or 2.
+    subjects = models.PositiveSmallIntegerField(default=0)
+    needs_cybergems = models.BooleanField(default=False)
+    cybergems_name = models.CharField(max_length=limits.NAME, blank=True)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint("skill", "name", name="subfield_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def name_in(self, *, cybergems: bool) -> str:
+        return (cybergems and self.cybergems_name) or self.name
+
+
+class CharacterClass(CampaignRow):
+    name = models.CharField(max_length=limits.NAME)
+    trademarks = models.ManyToManyField(Skill, blank=True, related_name="trademark_of")
+    retired = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint("campaign", "name", name="class_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name

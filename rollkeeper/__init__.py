@@ -1,0 +1,1 @@
+"""The site: settings, URLs, the server, backups, campaign archives and the demo."""

@@ -1,0 +1,1 @@
+"""Data that comes in and goes out: rows, exports and campaign archives."""

@@ -1,0 +1,1 @@
+"""Checks, calls, facts, deceptions, the table, history and statistics."""

@@ -1,0 +1,1 @@
+"""The roll history, its statistics and session recaps."""

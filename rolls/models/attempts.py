@@ -1,0 +1,113 @@
+"""One mechanism for every secret: it is offered, attempted once, and something is told."""
+
+from django.db import models
+from django.db.models import Q
+
+from campaign import limits
+from campaign.models import CampaignRow, GameSession, Member
+from characters.models import Character
+from rolls.models.rolls import Roll
+from rolls.models.secrets import Deception, Fact
+from rulebook.knowledge import Band
+
+
+class AtSecret(CampaignRow):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    fact = models.ForeignKey(Fact, models.RESTRICT, null=True, related_name="%(class)s_set")
+    deception = models.ForeignKey(
+        Deception, models.RESTRICT, null=True, related_name="%(class)s_set"
+    )
+
+    class Meta:
+        abstract = True
+        ordering = ["created_at"]
+        constraints: list[models.BaseConstraint] = [
+            models.CheckConstraint(
+                name="%(class)s_has_one_secret",
+                condition=Q(fact=None) ^ Q(deception=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.secret}"
+
+    @property
+    def secret(self) -> Fact | Deception:
+        secret = self.fact or self.deception
+        assert secret is not None
+        return secret
+
+
+class Offer(AtSecret):
+    class State(models.TextChoices):
+        OPEN = "open"
+        DECLINED = "declined"
+        ROLLED = "rolled"
+
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+
+    class Meta(AtSecret.Meta):
+        indexes = [models.Index(fields=["campaign", "state"], name="open_offers")]
+        constraints = [
+            *AtSecret.Meta.constraints,
+            models.UniqueConstraint("character", "fact", name="fact_offered_once"),
+            models.UniqueConstraint("character", "deception", name="deception_offered_once"),
+        ]
+
+
+class Attempt(AtSecret):
+    detail = models.UUIDField()
+    # False once lifted, after a failed decoding, and for the later of two on linked facts.
+    locks = models.BooleanField(default=True)
+    session = models.ForeignKey(GameSession, models.RESTRICT, null=True, related_name="+")
+    # None for a roll made away from the app. A copy's lock points to its original's roll.
+    roll = models.ForeignKey(Roll, models.RESTRICT, null=True, related_name="+")
+    band = models.CharField(max_length=10, blank=True, choices=[(b.value, b.label) for b in Band])
+    awaits_wording = models.BooleanField(default=False)
+    refused_retries = models.PositiveIntegerField(default=0)
+    last_refused_at = models.DateTimeField(null=True)
+    lifted_at = models.DateTimeField(null=True)
+    lifted_by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    lift_reason = models.CharField(max_length=limits.LINE, blank=True)
+
+    class Meta(AtSecret.Meta):
+        indexes = [models.Index(fields=["campaign", "awaits_wording"], name="held_attempts")]
+        constraints = [
+            *AtSecret.Meta.constraints,
+            models.UniqueConstraint(
+                "character", "detail", condition=Q(locks=True), name="no_rolling_again"
+            ),
+        ]
+
+
+class JournalEntryQuerySet(models.QuerySet["JournalEntry"]):
+    def readable_by(self, viewer: Member) -> "JournalEntryQuerySet":
+        entries = self.filter(campaign=viewer.campaign_id)
+        return entries if viewer.is_gm else entries.filter(character__player=viewer)
+
+
+class JournalEntry(AtSecret):
+    """What a character was told, as it was worded then. It never says whether that is true."""
+
+    question = models.CharField(max_length=limits.LINE)
+    text = models.TextField(max_length=limits.TEXT)
+    session = models.ForeignKey(GameSession, models.RESTRICT, null=True, related_name="+")
+    attempt = models.OneToOneField(Attempt, models.RESTRICT, null=True, related_name="entry")
+
+    objects = JournalEntryQuerySet.as_manager()
+
+    class Meta(AtSecret.Meta):
+        ordering = ["-created_at", "-id"]
+
+
+class Research(CampaignRow):
+    """A player asks to look further. The row is deleted when the GM answers."""
+
+    entry = models.OneToOneField(JournalEntry, models.CASCADE, related_name="research")
+    how = models.CharField(max_length=limits.LINE, blank=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Research into {self.entry.question}"

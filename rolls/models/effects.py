@@ -1,0 +1,33 @@
+"""What a roll leaves behind for later rolls. A void deletes these rows."""
+
+from django.db import models
+
+from campaign.models import CampaignRow
+from characters.models import Character
+from rolls.models.rolls import Roll
+
+
+class Treatment(CampaignRow):
+    """Xina: a skill has healed a patient in the current battle."""
+
+    roll = models.ForeignKey(Roll, models.CASCADE)
+    patient = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    skill_key = models.CharField(max_length=20)
+    hit_points = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("patient", "skill_key", name="heals_once")]
+
+    def __str__(self) -> str:
+        return f"{self.patient} +{self.hit_points} HP"
+
+
+class Scare(CampaignRow):
+    """Gempunks: a Frighten check has been made against a target since their last turn."""
+
+    roll = models.ForeignKey(Roll, models.CASCADE)
+    target = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    affected = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.roll} against {self.target}"

@@ -1,0 +1,119 @@
+"""What characters roll to find out. No player is ever handed one of these rows."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+
+from campaign import limits
+from campaign.models import CampaignRow
+from characters.models import Character, Skill, Subfield, Subject
+from rolls.models.rolls import Roll
+from rulebook import knowledge
+from rulebook.gempunks.deceptions import CONTESTS, Contest
+
+
+class Secret(CampaignRow):
+    question = models.CharField(max_length=limits.LINE)
+    # What a lock is on. Facts linked as the same detail share it.
+    detail = models.UUIDField(default=uuid4, editable=False)
+    # A sheet's specialization or subfield counts if it is, or names, one of these.
+    subfields = models.ManyToManyField(Subfield, blank=True, related_name="+")
+    subjects = models.ManyToManyField(Subject, blank=True, related_name="+")
+    notes = models.TextField("GM notes", max_length=limits.TEXT, blank=True)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.question
+
+
+class Fact(Secret):
+    kind = models.CharField(
+        max_length=20, choices=[(key, kind.name) for key, kind in knowledge.KINDS.items()]
+    )
+    dc = models.SmallIntegerField("DC", null=True, blank=True)
+    modifier = models.SmallIntegerField(default=0)  # Xina's hidden difficulty
+    foreign_for = models.ManyToManyField(Character, blank=True, related_name="+")
+    legendary = models.BooleanField(default=False)
+    deduced = models.BooleanField(default=False)
+
+    # Named as the bands of rulebook.knowledge are.
+    answer = models.TextField(max_length=limits.TEXT, blank=True)
+    clue = models.TextField(max_length=limits.TEXT, blank=True)
+    lead = models.TextField(max_length=limits.TEXT, blank=True)
+    falsehood = models.TextField(max_length=limits.TEXT, blank=True)
+    no_idea = models.TextField(max_length=limits.TEXT, blank=True)
+
+    always_held = models.BooleanField(default=False)
+    # A plot hook that nobody made, and that the GM has delivered some other way.
+    delivered = models.BooleanField(default=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("rolls:fact", args=[self.campaign_id, self.id])
+
+    @property
+    def rules(self) -> knowledge.FactKind:
+        return knowledge.KINDS[self.kind]
+
+    @property
+    def written(self) -> frozenset[knowledge.Band]:
+        return frozenset(band for band in knowledge.Band if getattr(self, band))
+
+    @property
+    def held(self) -> bool:
+        """Known before the die: if only some results waited for the GM, the wait would tell."""
+        return self.always_held or not self.written.issuperset(self.rules.needed_texts)
+
+
+class FactSkill(CampaignRow):
+    """A skill that may be rolled at a fact. A fact with none allows any skill."""
+
+    fact = models.ForeignKey(Fact, models.CASCADE, related_name="skills")
+    skill = models.ForeignKey(Skill, models.RESTRICT, related_name="+")
+    # For a skill that requires a subject; without one, any subject will do.
+    subject = models.ForeignKey(Subject, models.RESTRICT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.skill} [{self.subject}]" if self.subject else str(self.skill)
+
+
+class Deception(Secret):
+    """A statement, face, document or code. Honest ones exist too, or an offer would tell."""
+
+    kind = models.CharField(
+        max_length=20, choices=[(key, contest.name) for key, contest in CONTESTS.items()]
+    )
+    maker = models.ForeignKey(Character, models.RESTRICT, null=True, blank=True, related_name="+")
+    honest = models.BooleanField(default=False)
+    truth = models.TextField(max_length=limits.TEXT, blank=True)
+    minutes = models.PositiveIntegerField(default=0)  # a code's reading time
+
+    def get_absolute_url(self) -> str:
+        return reverse("rolls:deception", args=[self.campaign_id, self.id])
+
+    @property
+    def rules(self) -> Contest:
+        return CONTESTS[self.kind]
+
+
+class MakerCheck(CampaignRow):
+    """The maker's check, rolled once and kept, against which `skill` is rolled."""
+
+    deception = models.ForeignKey(Deception, models.CASCADE, related_name="checks")
+    skill = models.ForeignKey(Skill, models.RESTRICT, related_name="+")
+    total = models.SmallIntegerField(null=True)  # none for something honest
+    roll = models.OneToOneField(Roll, models.RESTRICT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint("deception", "skill", name="kept_per_skill")]
+
+    def __str__(self) -> str:
+        return f"{self.skill} against {self.total}"

@@ -1,0 +1,90 @@
+"""The fixed cast: a GM, a player, another player and an outsider, at one table."""
+
+from django.test import Client
+from django.urls import reverse
+
+from campaign.campaigns import create_campaign
+from campaign.models import Campaign, GameSession, Member, User
+from characters.models import Character, SheetSkill, Skill, Subfield, Topic
+from characters.sheets import ability_key, load_sheet
+from characters.subjects import subject_named
+
+PASSWORD = "a long test phrase"
+
+
+def account(name):
+    found = User.objects.filter(username=name).first()
+    return found or User.objects.create_user(name, password=PASSWORD)
+
+
+class Table:
+    def __init__(self, game_key, name="The Test Road"):
+        self.gm = create_campaign(account("gm"), name, game_key)
+        self.campaign = self.gm.campaign
+        self.player = self.seat("player")
+        self.other = self.seat("other")
+        self._clients = {}
+
+    def seat(self, name):
+        return Member.objects.create(campaign=self.campaign, user=account(name), name=name)
+
+    def client(self, who):
+        """Signed in as a member, or as the account of that name."""
+        user = who.user if isinstance(who, Member) else account(who)
+        if user.pk not in self._clients:
+            self._clients[user.pk] = Client()
+            self._clients[user.pk].force_login(user)
+        return self._clients[user.pk]
+
+    def url(self, name, *rows):
+        return reverse(name, args=[self.campaign.id, *(getattr(row, "id", row) for row in rows)])
+
+    def get(self, who, name, /, *rows, **query):
+        return self.client(who).get(self.url(name, *rows), query)
+
+    def post(self, who, name, /, *rows, htmx=False, **data):
+        headers = {"HX-Request": "true"} if htmx else {}
+        return self.client(who).post(self.url(name, *rows), data, headers=headers)
+
+    def configure(self, **settings):
+        Campaign.objects.filter(id=self.campaign.id).update(**settings)
+        self.campaign.refresh_from_db()
+
+    def start_session(self):
+        number = self.campaign.sessions.count() + 1
+        return GameSession.objects.create(campaign=self.campaign, number=number)
+
+    def skill(self, name):
+        return Skill.objects.get(campaign=self.campaign, name=name)
+
+    def key(self, name, subject=None):
+        subject_id = subject and subject_named(self.campaign, subject).id
+        return ability_key(self.skill(name).id, subject_id)
+
+    def character(self, name, player=None, skills=None, **fields):
+        """In play at the given levels, with no ledger: for tests that are not about points."""
+        fields.setdefault("status", Character.Status.IN_PLAY)
+        character = Character.objects.create(
+            campaign=self.campaign, name=name, player=player, **fields
+        )
+        for skill, level in (skills or {}).items():
+            self.train(character, skill, level)
+        return character
+
+    def train(self, character, name, level, subject=None, topics=()):
+        skill, sheet = self.skill(name), load_sheet(character)
+        points = sheet.game.cost(sheet.build, sheet.catalogue[skill.id], level)
+        line = SheetSkill.objects.create(
+            campaign=self.campaign,
+            character=character,
+            skill=skill,
+            subject=subject and subject_named(self.campaign, subject),
+            **({"typed_level": level} if character.is_npc else {"points": points}),
+        )
+        for topic in topics:
+            subfield = Subfield.objects.filter(skill=skill, name=topic).first()
+            about = None if subfield else subject_named(self.campaign, topic)
+            Topic.objects.create(
+                campaign=self.campaign, sheet_skill=line, subfield=subfield, subject=about
+            )
+        return line

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from rolls import checks
+from tests.cast import Table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def xina(db):
+    return Table("xina", "The Xina Road")
+
+
+@pytest.fixture
+def gempunks(db):
+    return Table("gempunks", "The Gempunks Deep")
+
+
+class LoadedDice:
+    def __init__(self):
+        self.faces = []
+
+    def __call__(self, *faces):
+        self.faces += faces
+
+    def randint(self, low, high):
+        return self.faces.pop(0)
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """`dice(3, 4, 5)` sets the next faces to fall."""
+    loaded = LoadedDice()
+    monkeypatch.setattr(checks, "random_source", loaded)
+    return loaded
