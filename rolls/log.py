@@ -1,6 +1,6 @@
 """The one read path for rolls. An entry holds only what its viewer may know."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -22,7 +22,7 @@ COLUMNS = (
 VISIBILITY_LABELS = dict(Visibility.choices)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
     id: UUID
     url: str
@@ -47,9 +47,11 @@ class Entry:
     effect: str = ""
 
 
-def rows_of(rolls: RollQuerySet) -> QuerySet[Any, dict[str, Any]]:
+def rows_of(rolls: RollQuerySet, *more: str) -> QuerySet[Any, dict[str, Any]]:
     """The columns that `entry_for` reads. Plain rows cost a fraction of model instances."""
-    return rolls.values(*COLUMNS, void_reason=F("void__reason"), revealed=F("reveal__created_at"))
+    return rolls.values(
+        *COLUMNS, *more, void_reason=F("void__reason"), revealed=F("reveal__created_at")
+    )
 
 
 def entries(viewer: Member, rolls: RollQuerySet, limit: int | None = None) -> list[Entry]:
@@ -69,9 +71,8 @@ def history_url(viewer: Member) -> str:
 
 def entry_for(viewer: Member, row: dict[str, Any], base_url: str) -> Entry:
     """`row` comes from `rows_of`, and is of a roll known to the viewer."""
-    game = viewer.campaign.game
     public = row["visibility"] == Visibility.OPEN or row["revealed"] is not None
-    entry = Entry(
+    return Entry(
         id=row["id"],
         url=f"{base_url}{row['id']}/",
         at=row["created_at"],
@@ -81,15 +82,19 @@ def entry_for(viewer: Member, row: dict[str, Any], base_url: str) -> Entry:
         about=row["about"],
         audience=_audience(row),
         void_reason=row["void_reason"],
-        revealable=viewer.is_gm and not public,
+        revealable=not public and viewer.is_gm,
+        **_result(viewer, row, public=public),
     )
+
+
+def _result(viewer: Member, row: dict[str, Any], *, public: bool) -> dict[str, Any]:
+    """The depths of `KnowledgeQuerySet`, for one row."""
+    game = viewer.campaign.game
     if viewer.is_gm or (row["player_id"] and (public or row["visibility"] == Visibility.PRIVATE)):
-        return replace(entry, **_outcome(row), **_numbers(game, row))
+        return _outcome(row) | _numbers(game, row)
     if public:
-        return replace(entry, **_outcome(row))
-    if row["visibility"] == Visibility.DICE:
-        return replace(entry, **_dice_alone(game, row))
-    return entry
+        return _outcome(row)
+    return _dice_alone(game, row) if row["visibility"] == Visibility.DICE else {}
 
 
 def _audience(row: dict[str, Any]) -> str:

@@ -222,6 +222,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-created_at', '-id'],
+                'base_manager_name': 'objects',
             },
         ),
         migrations.CreateModel(
@@ -235,6 +236,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'abstract': False,
+                'base_manager_name': 'objects',
             },
         ),
         migrations.CreateModel(
@@ -288,6 +290,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Tally',
+            fields=[
+                ('id', models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ('visibility', models.CharField(choices=[('open', 'Open'), ('private', 'Private'), ('blind', 'Blind'), ('dice', 'Dice only'), ('gm', 'GM only')], max_length=10)),
+                ('reveal', models.BooleanField(null=True)),
+                ('thrown', models.PositiveSmallIntegerField(null=True)),
+                ('physical', models.BooleanField()),
+                ('rolls', models.IntegerField()),
+                ('checks', models.IntegerField()),
+                ('successes', models.IntegerField()),
+                ('criticals', models.IntegerField()),
+                ('expected', models.BigIntegerField()),
+                ('variance', models.BigIntegerField()),
+                ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
+                ('character', models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='characters.character')),
+                ('player', models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='campaign.member')),
+                ('session', models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='campaign.gamesession')),
+                ('skill', models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='characters.skill')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Treatment',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -311,6 +334,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'abstract': False,
+                'base_manager_name': 'objects',
             },
         ),
         migrations.AddIndex(
@@ -339,23 +363,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='roll',
-            index=models.Index(fields=['campaign', 'created_at', 'id'], name='roll_by_campaign'),
+            index=models.Index(fields=['campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'player'], name='roll_by_campaign'),
         ),
         migrations.AddIndex(
             model_name='roll',
-            index=models.Index(fields=['session', 'created_at', 'id'], name='roll_by_session'),
+            index=models.Index(fields=['player', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'character', 'skill'], name='roll_by_player'),
         ),
         migrations.AddIndex(
             model_name='roll',
-            index=models.Index(fields=['player', 'created_at', 'id'], name='roll_by_player'),
+            index=models.Index(fields=['character', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'player', 'skill'], name='roll_by_character'),
         ),
         migrations.AddIndex(
             model_name='roll',
-            index=models.Index(fields=['character', 'created_at', 'id'], name='roll_by_character'),
+            index=models.Index(fields=['skill', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'player', 'character'], name='roll_by_skill'),
         ),
         migrations.AddIndex(
             model_name='roll',
-            index=models.Index(fields=['skill', 'created_at', 'id'], name='roll_by_skill'),
+            index=models.Index(fields=['session', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'player', 'character', 'skill'], name='roll_by_session'),
         ),
         migrations.AddConstraint(
             model_name='makercheck',
@@ -376,6 +400,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='attempt',
             constraint=models.UniqueConstraint(models.F('character'), models.F('detail'), condition=models.Q(('locks', True)), name='no_rolling_again'),
+        ),
+        migrations.AddIndex(
+            model_name='tally',
+            index=models.Index(fields=['campaign', 'session'], name='tally_by_scope'),
         ),
         migrations.AddConstraint(
             model_name='treatment',

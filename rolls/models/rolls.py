@@ -1,53 +1,38 @@
-from typing import Self
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+from uuid import UUID
 
-from django.db import models
-from django.db.models import Q
+from django.db import models, transaction
 
 from campaign import limits
 from campaign.models import Campaign, CampaignRow, GameSession, Member
 from characters.models import Character, Skill, Subject
+from rolls.models.tallies import Counted, add_to_tallies
+from rolls.models.visibility import KnowledgeQuerySet
+from rolls.models.visibility import Visibility as Visibility
+
+ROLLS_PER_RECOUNT = 500
 
 
-class Visibility(models.TextChoices):
-    OPEN = "open"
-    PRIVATE = "private"  # the roller and the GM
-    BLIND = "blind"  # the roller knows that they rolled; the GM alone sees the result
-    DICE = "dice", "Dice only"  # as blind, but the roller sees the dice
-    GM = "gm", "GM only"
-
-
-def _public() -> Q:
-    return Q(visibility=Visibility.OPEN) | Q(reveal__isnull=False)
-
-
-def _known(viewer: Member) -> Q:
-    return _public() | (Q(player=viewer) & ~Q(visibility=Visibility.GM))
-
-
-def _outcome_known(viewer: Member) -> Q:
-    return _public() | Q(player=viewer, visibility=Visibility.PRIVATE)
-
-
-class RollQuerySet(models.QuerySet["Roll"]):
-    """Three depths of knowledge. Filter or count only on what the depth allows."""
-
-    def known_to(self, viewer: Member) -> Self:
-        """The viewer may know who rolled what, and when."""
-        return self._limited(viewer, _known(viewer))
-
-    def outcome_known_to(self, viewer: Member) -> Self:
-        return self._limited(viewer, _outcome_known(viewer))
-
-    def numbers_known_to(self, viewer: Member) -> Self:
-        """The viewer may know everything. That is never so of an NPC's roll."""
-        return self._limited(viewer, _outcome_known(viewer) & Q(player__isnull=False))
-
+class RollQuerySet(KnowledgeQuerySet["Roll"]):
     def standing(self) -> Self:
         return self.filter(void__isnull=True)
 
-    def _limited(self, viewer: Member, for_players: Q) -> Self:
-        rolls = self.filter(campaign=viewer.campaign_id)
-        return rolls if viewer.is_gm else rolls.filter(for_players)
+    def bulk_create(self, objs: Iterable["Roll"], *args: Any, **kwargs: Any) -> list["Roll"]:
+        with transaction.atomic(savepoint=False):
+            rolls = super().bulk_create(objs, *args, **kwargs)
+            add_to_tallies(map(Counted.fresh, rolls))
+        return rolls
+
+
+def _newest_first(*scope: str, also: tuple[str, ...] = ()) -> models.Index:
+    """Ends in the columns that the history filters on, so a rare match is found in the index.
+
+    Naming the campaign after a narrower scope makes SQLite prefer the narrower index.
+    """
+    filtered = ("visibility", "kind", "outcome", "margin", "critical", *also)
+    return models.Index(fields=[*scope, "created_at", "id", *filtered], name=f"roll_by_{scope[0]}")
 
 
 class Roll(CampaignRow):
@@ -99,31 +84,76 @@ class Roll(CampaignRow):
 
     class Meta:
         ordering = ["-created_at", "-id"]
+        base_manager_name = "objects"
         indexes = [
-            models.Index(fields=[column, "created_at", "id"], name=f"roll_by_{column}")
-            for column in ("campaign", "session", "player", "character", "skill")
+            _newest_first("campaign", also=("player",)),
+            _newest_first("player", "campaign", also=("character", "skill")),
+            _newest_first("character", "campaign", also=("player", "skill")),
+            _newest_first("skill", "campaign", also=("player", "character")),
+            _newest_first("session", "campaign", also=("player", "character", "skill")),
         ]
 
     def __str__(self) -> str:
         return f"{self.who}: {self.what}"
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        is_new = self._state.adding
+        with transaction.atomic(savepoint=False):
+            super().save(**kwargs)
+            if is_new:
+                add_to_tallies([Counted.fresh(self)])
 
     @property
     def success(self) -> bool | None:
         return None if self.margin is None else self.margin >= 0
 
 
-class Void(CampaignRow):
+@contextmanager
+def _recounting(roll_ids: list[UUID]) -> Iterator[None]:
+    """Takes rolls out of the tallies as they were, and puts them back as they have become."""
+    with transaction.atomic(savepoint=False):
+        add_to_tallies(_standing(roll_ids), sign=-1)
+        yield
+        add_to_tallies(_standing(roll_ids))
+
+
+def _standing(roll_ids: list[UUID]) -> Iterator[Counted]:
+    for start in range(0, len(roll_ids), ROLLS_PER_RECOUNT):
+        rolls = Roll.objects.filter(id__in=roll_ids[start : start + ROLLS_PER_RECOUNT])
+        yield from map(Counted._make, rolls.standing().order_by().values_list(*Counted._fields))
+
+
+class AmendmentQuerySet(models.QuerySet[Any]):
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
+        amendments = list(objs)
+        with _recounting([amendment.roll_id for amendment in amendments]):
+            return super().bulk_create(amendments, *args, **kwargs)
+
+
+class Amendment(CampaignRow):
+    """What a GM later added to a roll, which changes whose statistics it is in."""
+
     roll = models.OneToOneField(Roll, models.CASCADE)
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+
+    objects = AmendmentQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+        base_manager_name = "objects"
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        with _recounting([self.roll_id]):
+            super().save(**kwargs)
+
+
+class Void(Amendment):
     reason = models.CharField(max_length=limits.LINE)
 
     def __str__(self) -> str:
         return f"Void: {self.reason}"
 
 
-class Reveal(CampaignRow):
-    roll = models.OneToOneField(Roll, models.CASCADE)
-    author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
-
+class Reveal(Amendment):
     def __str__(self) -> str:
         return f"Revealed: {self.roll}"
