@@ -5,7 +5,12 @@ from uuid import UUID
 
 from django.db.models import F
 
-from characters.models import Character, Practice
+from campaign.models import Member
+from characters.ledger import changing, note
+from characters.models import Character, Practice, Skill
+from characters.subjects import subject_named
+from rulebook.refusal import Refusal
+from rulebook.skills import REQUIRED
 
 
 def record_practice(
@@ -25,3 +30,19 @@ def take_back_practice(
     )
     unspent.filter(rolls__gt=0).update(rolls=F("rolls") - 1)
     unspent.filter(rolls=0, marked=False).delete()
+
+
+def mark_practised(gm: Member, character: Character, skill: Skill, subject: str = "") -> None:
+    """For practice that no roll recorded."""
+    if (skill.specialization == REQUIRED) != bool(subject):
+        raise Refusal(f"{skill} takes no subject." if subject else f"{skill} needs a subject.")
+    with changing(character):
+        Practice.objects.update_or_create(
+            campaign=character.campaign,
+            character=character,
+            skill=skill,
+            subject=subject_named(character.campaign, subject) if subject else None,
+            defaults={"marked": True},
+        )
+        name = f"{skill} [{subject}]" if subject else skill.name
+        note(gm, character, f"{name}: marked as practised")

@@ -20,7 +20,6 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('name', models.CharField(max_length=100)),
                 ('retired', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=0)),
                 ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
             ],
             options={
@@ -52,6 +51,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Debut',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
+                ('character', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.character')),
+                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.member')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Skill',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -65,11 +77,37 @@ class Migration(migrations.Migration):
                 ('combat', models.BooleanField(default=False)),
                 ('useless', models.BooleanField(default=False)),
                 ('retired', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=0)),
                 ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
             ],
             options={
                 'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Request',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('kind', models.CharField(choices=[('study', 'Study'), ('refund', 'Refund'), ('topic', 'Specialization or subfield'), ('traits', 'Attributes, class or size'), ('skill', 'Proposed skill'), ('useless', 'Useless skill'), ('play', 'New character')], max_length=10)),
+                ('summary', models.TextField()),
+                ('why', models.TextField(blank=True, max_length=10000)),
+                ('reserved', models.PositiveIntegerField(default=0)),
+                ('points', models.PositiveIntegerField(null=True)),
+                ('sets_topics', models.BooleanField(default=False)),
+                ('details', models.JSONField(blank=True, default=dict)),
+                ('sets_class', models.BooleanField(default=False)),
+                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('approved', 'Approved'), ('refused', 'Refused'), ('withdrawn', 'Withdrawn')], default='waiting', max_length=10)),
+                ('decided_at', models.DateTimeField(null=True)),
+                ('reason', models.CharField(blank=True, max_length=300)),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.member')),
+                ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
+                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='requests', to='characters.character')),
+                ('character_class', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.characterclass')),
+                ('decided_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.member')),
+                ('skill', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.skill')),
+            ],
+            options={
+                'ordering': ['created_at'],
             },
         ),
         migrations.AddField(
@@ -152,6 +190,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='RequestedTopic',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
+                ('request', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topics', to='characters.request')),
+                ('subfield', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='characters.subfield')),
+                ('second_subject', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='characters.subject')),
+                ('subject', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='characters.subject')),
+            ],
+            options={
+                'ordering': ['created_at'],
+                'abstract': False,
+            },
+        ),
+        migrations.AddField(
+            model_name='request',
+            name='subject',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='characters.subject'),
+        ),
+        migrations.CreateModel(
             name='Practice',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -168,6 +227,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='LedgerLine',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('kind', models.CharField(choices=[('start', 'Starting points'), ('award', 'Award'), ('purchase', 'Purchase'), ('refund', 'Refund'), ('override', 'Override'), ('change', 'Change')], max_length=10)),
+                ('points', models.IntegerField(default=0)),
+                ('words', models.TextField(blank=True)),
+                ('version', models.PositiveIntegerField(default=0)),
+                ('author', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.member')),
+                ('campaign', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.campaign')),
+                ('character', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='ledger', to='characters.character')),
+                ('player', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.member')),
+                ('session', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.gamesession')),
+                ('skill', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='characters.skill')),
+                ('subject', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='characters.subject')),
+            ],
+            options={
+                'ordering': ['-created_at', '-version'],
+            },
+        ),
+        migrations.CreateModel(
             name='Topic',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -180,6 +260,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['created_at'],
+                'abstract': False,
             },
         ),
         migrations.AddConstraint(
@@ -217,5 +298,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='sheetskill',
             constraint=models.UniqueConstraint(models.F('character'), models.F('skill'), condition=models.Q(('subject', None)), name='skill_bought_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='ledgerline',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('character', None), ('player__isnull', False)), models.Q(('character__isnull', False), ('player', None)), _connector='OR'), name='a_line_has_one_owner'),
         ),
     ]

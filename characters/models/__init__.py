@@ -6,12 +6,18 @@ from characters.models.catalogue import (
     Subfield,
     Subject,
 )
-from characters.models.sheets import Character, Practice, SheetSkill, Topic
+from characters.models.ledger import LedgerLine
+from characters.models.requests import Request, RequestedTopic
+from characters.models.sheets import Character, Debut, Practice, SheetSkill, Topic, TopicChoice
 
 __all__ = [
     "Character",
     "CharacterClass",
+    "Debut",
+    "LedgerLine",
     "Practice",
+    "Request",
+    "RequestedTopic",
     "SheetSkill",
     "Skill",
     "SkillLink",
@@ -19,4 +25,5 @@ __all__ = [
     "Subfield",
     "Subject",
     "Topic",
+    "TopicChoice",
 ]

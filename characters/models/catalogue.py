@@ -24,7 +24,6 @@ class Skill(CampaignRow):
     combat = models.BooleanField(default=False)
     useless = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
-    version = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["name"]
@@ -117,7 +116,6 @@ class CharacterClass(CampaignRow):
     name = models.CharField(max_length=limits.NAME)
     trademarks = models.ManyToManyField(Skill, blank=True, related_name="trademark_of")
     retired = models.BooleanField(default=False)
-    version = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["name"]

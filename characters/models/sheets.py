@@ -1,4 +1,4 @@
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.db.models import Q
@@ -102,10 +102,23 @@ class SheetSkill(CampaignRow):
         return f"{self.character}: {self.skill}"
 
 
-class Topic(CampaignRow):
+class TopicChoice(NamedTuple):
+    """A topic as someone picked or typed it, before its subjects are rows."""
+
+    subfield: Subfield | None = None
+    subjects: tuple[str, ...] = ()
+
+    def name_in(self, *, cybergems: bool) -> str:
+        subjects = " and ".join(self.subjects)
+        if self.subfield is None:
+            return subjects
+        name = self.subfield.name_in(cybergems=cybergems)
+        return f"{name}: {subjects}" if subjects else name
+
+
+class TopicRow(CampaignRow):
     """A Xina specialization (a subject alone), or a Gempunks subfield with the subjects it names."""
 
-    sheet_skill = models.ForeignKey(SheetSkill, models.CASCADE, related_name="topics")
     subfield = models.ForeignKey(Subfield, models.RESTRICT, null=True, blank=True, related_name="+")
     subject = models.ForeignKey(Subject, models.RESTRICT, null=True, blank=True, related_name="+")
     second_subject = models.ForeignKey(
@@ -113,17 +126,23 @@ class Topic(CampaignRow):
     )
 
     class Meta:
+        abstract = True
         ordering = ["created_at"]
 
     def __str__(self) -> str:
         return self.name_in(cybergems=self.campaign.cybergems)
 
+    @property
+    def choice(self) -> TopicChoice:
+        subjects = (self.subject, self.second_subject)
+        return TopicChoice(self.subfield, tuple(subject.name for subject in subjects if subject))
+
     def name_in(self, *, cybergems: bool) -> str:
-        subjects = " and ".join(s.name for s in (self.subject, self.second_subject) if s)
-        if self.subfield is None:
-            return subjects
-        name = self.subfield.name_in(cybergems=cybergems)
-        return f"{name}: {subjects}" if subjects else name
+        return self.choice.name_in(cybergems=cybergems)
+
+
+class Topic(TopicRow):
+    sheet_skill = models.ForeignKey(SheetSkill, models.CASCADE, related_name="topics")
 
 
 class Practice(CampaignRow):
@@ -137,3 +156,13 @@ class Practice(CampaignRow):
 
     def __str__(self) -> str:
         return f"{self.character} practised {self.skill}"
+
+
+class Debut(CampaignRow):
+    """Which character was a player's first. It outlives that character, so there is no second."""
+
+    player = models.OneToOneField(Member, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.player}'s first character"

@@ -1,0 +1,74 @@
+from typing import Self
+
+from django.db import models
+
+from campaign import limits
+from campaign.models import CampaignRow, Member
+from characters.models.catalogue import CharacterClass, Skill, Subject
+from characters.models.sheets import Character, TopicRow
+
+
+class RequestQuerySet(models.QuerySet["Request"]):
+    def waiting(self) -> Self:
+        return self.filter(status=Request.Status.WAITING)
+
+    def withdraw(self) -> None:
+        self.waiting().update(status=Request.Status.WITHDRAWN)
+
+
+class Request(CampaignRow):
+    """A change to a sheet, or a new skill, that needs the GM's agreement."""
+
+    class Kind(models.TextChoices):
+        STUDY = "study"
+        REFUND = "refund"
+        TOPIC = "topic", "Specialization or subfield"
+        TRAITS = "traits", "Attributes, class or size"
+        SKILL = "skill", "Proposed skill"
+        USELESS = "useless", "Useless skill"
+        PLAY = "play", "New character"
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        APPROVED = "approved"
+        REFUSED = "refused"
+        WITHDRAWN = "withdrawn"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="requests")
+    author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    summary = models.TextField()
+    why = models.TextField(max_length=limits.TEXT, blank=True)
+    # Held back from the budget while the request waits.
+    reserved = models.PositiveIntegerField(default=0)
+
+    # A change to one skill: the points that it would hold, its topics, or both.
+    skill = models.ForeignKey(Skill, models.SET_NULL, null=True, related_name="+")
+    subject = models.ForeignKey(Subject, models.RESTRICT, null=True, related_name="+")
+    points = models.PositiveIntegerField(null=True)
+    sets_topics = models.BooleanField(default=False)
+
+    # Other kinds: the fields of the new skill, or the character's new numbers.
+    details = models.JSONField(default=dict, blank=True)
+    sets_class = models.BooleanField(default=False)
+    character_class = models.ForeignKey(
+        CharacterClass, models.SET_NULL, null=True, related_name="+"
+    )
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    # Empty on a request that was approved automatically.
+    decided_by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+    reason = models.CharField(max_length=limits.LINE, blank=True)
+
+    objects = RequestQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class RequestedTopic(TopicRow):
+    request = models.ForeignKey(Request, models.CASCADE, related_name="topics")
