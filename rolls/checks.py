@@ -1,7 +1,7 @@
 """Every roll is made and recorded here."""
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from campaign import live
@@ -14,12 +14,11 @@ from characters.sheets import Ability
 from rolls.models import Roll, Visibility
 from rolls.pace import refuse_if_too_fast
 from rulebook.dice import Dice, Faces, RandomSource
-from rulebook.game import Result
+from rulebook.game import Game, Result
 from rulebook.levels import Level, Part
 from rulebook.refusal import Refusal
 
 random_source: RandomSource = secrets.SystemRandom()
-UNSEEN = (Visibility.BLIND, Visibility.DICE, Visibility.GM)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,11 @@ class Circumstances:
 
     def level_of(self, ability: Ability) -> Level:
         return ability.rolled_at(on_topic=self.on_topic).plus(*self.modifiers)
+
+
+def modifiers_of(game: Game, difficulty: str | None, modifier: int | None) -> tuple[Part, ...]:
+    step = dict(game.difficulties).get(difficulty or "", 0)
+    return Part(difficulty or "", step), Part("modifier", modifier or 0)
 
 
 @dataclass(frozen=True)
@@ -91,14 +95,8 @@ def record(author: Member, check: Check, kind: str = Roll.Kind.CHECK, **more: An
 
 
 def store(roll: Roll) -> Roll:
-    if roll.visibility == Visibility.GM and not roll.author.is_gm and roll.player == roll.author:
-        raise Refusal(
-            "Only the GM makes GM-only rolls. Choose Blind to hide a result from yourself."
-        )
-    if roll.physical and roll.visibility in UNSEEN and not roll.author.is_gm:
-        raise Refusal(
-            "You would see physical dice, so a hidden roll is made here. Leave them empty."
-        )
+    if roll.physical and roll.visibility == Visibility.BLIND and not roll.author.is_gm:
+        raise Refusal("You would see physical dice, so a blind roll is made here. Leave them empty.")
     refuse_if_too_fast(roll.author)
     roll.save(force_insert=True)
     notify_audience(roll, live.Topic.LOG)
@@ -111,10 +109,6 @@ def notify_audience(roll: Roll, topic: live.Topic, *, revealed: bool = False) ->
     else:
         player_id = None if roll.visibility == Visibility.GM else roll.player_id
         live.notify_gms(roll.campaign, player_id, topic=topic)
-
-
-def silently(circumstances: Circumstances) -> Circumstances:
-    return replace(circumstances, visibility=Visibility.GM)
 
 
 def _snapshot(check: Check) -> dict[str, Any]:

@@ -22,6 +22,11 @@ class Result:
     def success(self) -> bool | None:
         return None if self.margin is None else self.margin >= 0
 
+    @property
+    def score(self) -> int:
+        """What two opposed checks compare: Xina's margins, or Gempunks' totals."""
+        return self.total if self.margin is None else self.margin
+
 
 class Game(ABC):
     key: str

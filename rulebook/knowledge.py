@@ -1,10 +1,8 @@
 """Rolling to know things: what each kind of fact gives for a roll."""
 
-from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
 
 from rulebook.game import Game, Result
 from rulebook.levels import Part
@@ -50,14 +48,6 @@ class FactKind:
 
     def band(self, result: Result, written: Set[Band]) -> Band:
         return Band.ANSWER if result.success else Band.NO_IDEA
-
-    def odds(
-        self, game: Game, level: int, dc: int | None, written: Set[Band]
-    ) -> dict[Band, Fraction]:
-        odds: dict[Band, Fraction] = defaultdict(Fraction)
-        for thrown, chance in game.dice.distribution().items():
-            odds[self.band(game.resolve(level, (thrown,), dc), written)] += chance
-        return {band: odds[band] for band in Band if band in odds}
 
 
 USEFUL_TOTALS = ((8, Band.ANSWER), (6, Band.CLUE), (4, Band.LEAD), (3, Band.NO_IDEA))

@@ -79,6 +79,11 @@ class Attempt(AtSecret):
             ),
         ]
 
+    @property
+    def asked(self) -> str:
+        """The question as it was worded at the roll."""
+        return self.roll.about if self.roll else self.secret.question
+
 
 class JournalEntryQuerySet(models.QuerySet["JournalEntry"]):
     def readable_by(self, viewer: Member) -> "JournalEntryQuerySet":

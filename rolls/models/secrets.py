@@ -59,6 +59,9 @@ class Fact(Secret):
     def rules(self) -> knowledge.FactKind:
         return knowledge.KINDS[self.kind]
 
+    def label_of(self, band: str) -> str:
+        return knowledge.Band(band).label
+
     @property
     def written(self) -> frozenset[knowledge.Band]:
         return frozenset(band for band in knowledge.Band if getattr(self, band))
@@ -101,6 +104,11 @@ class Deception(Secret):
     @property
     def rules(self) -> Contest:
         return CONTESTS[self.kind]
+
+    def label_of(self, band: str) -> str:
+        if band == knowledge.Band.ANSWER:
+            return "Decoded" if self.rules.repeatable else "Saw through it"
+        return "Nothing to find" if self.honest else "Found nothing"
 
 
 class MakerCheck(CampaignRow):

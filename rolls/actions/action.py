@@ -1,0 +1,78 @@
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django import forms
+
+from campaign.models import Member
+from characters.models import Character
+from characters.sheets import Ability, Sheet
+from rolls.checks import Check, Circumstances, record, throw
+from rolls.models import Roll
+from rulebook.levels import Level
+from rulebook.refusal import Refusal
+
+Fields = dict[str, forms.Field]
+Applies = Callable[[Sheet, Ability], bool]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Who acts, from which row of their sheet, in what circumstances."""
+
+    author: Member
+    sheet: Sheet
+    ability: Ability
+    circumstances: Circumstances = Circumstances()  # noqa: RUF009 (it is frozen)
+
+    @property
+    def character(self) -> Character:
+        return self.sheet.character
+
+    def level(self, ability: Ability | None = None) -> Level:
+        return (ability or self.ability).rolled_at(on_topic=self.circumstances.on_topic)
+
+    def throw(self, level: Level | None = None, ability: Ability | None = None) -> Check:
+        """At a level that the action has worked out, or else at the row's own."""
+        rolled = replace(ability or self.ability, level=level or self.level(), on_topic=None)
+        return throw(self.character, rolled, self.circumstances)
+
+    def record(self, check: Check, about: str, effect: str = "") -> Roll:
+        return record(self.author, check, Roll.Kind.ACTION, about=about, effect=effect)
+
+
+def no_fields(turn: Turn) -> Fields:
+    return {}
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    explanation: str
+    applies: Applies
+    perform: Callable[..., Roll]  # takes the turn, and the value of each of `fields`
+    fields: Callable[[Turn], Fields] = no_fields
+    without: tuple[str, ...] = ()  # the usual circumstances that its own rule settles
+
+
+def on_skill(*keys: str) -> Applies:
+    return lambda sheet, ability: ability.skill is not None and ability.skill.key in keys
+
+
+def character_field(turn: Turn, **kwargs: Any) -> forms.Field:
+    """Anyone whom the players know of."""
+    characters = Character.objects.known_to(turn.author).active().filter(hidden=False)
+    return forms.ModelChoiceField(characters, empty_label="Choose…", **kwargs)
+
+
+def others_field(turn: Turn, **kwargs: Any) -> forms.Field:
+    others = Character.objects.known_to(turn.author).active().exclude(id=turn.character.id)
+    return forms.ModelMultipleChoiceField(others, widget=forms.CheckboxSelectMultiple, **kwargs)
+
+
+def require_open(turn: Turn, what: str) -> None:
+    """For an action that changes what others' rolls will do, which would give it away."""
+    if turn.character.hidden:
+        raise Refusal(f"{what} happens in the open. Show {turn.character} to the players first.")
+    if turn.circumstances.visibility != "open":
+        raise Refusal(f"{what} happens in the open, so it cannot be a hidden roll.")

@@ -1,0 +1,33 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from rolls.actions.action import Action, Turn
+from rolls.forms.circumstances import CircumstancesForm
+from rolls.models import Roll, Visibility
+
+
+class ActionForm(CircumstancesForm):
+    """The action's own fields, then those of any check."""
+
+    def __init__(self, *args: Any, action: Action, turn: Turn, **kwargs: Any) -> None:
+        super().__init__(*args, viewer=turn.author, **kwargs)
+        self.action, self.turn, self.own_fields = action, turn, action.fields(turn)
+        usual = {name: field for name, field in self.fields.items() if name not in action.without}
+        if not turn.author.campaign.physical_dice:
+            usual.pop("dice", None)
+        if turn.character.is_npc:
+            self.initial["visibility"] = Visibility.GM
+        self.fields = {**self.own_fields, **self._topic_field(), **usual}
+
+    def perform(self) -> Roll:
+        turn = replace(self.turn, circumstances=self.circumstances())
+        return self.action.perform(turn, **{n: self.cleaned_data[n] for n in self.own_fields})
+
+    def _topic_field(self) -> dict[str, forms.Field]:
+        in_use = self.turn.sheet.trained if "weapon" in self.own_fields else [self.turn.ability]
+        if not any(ability.on_topic for ability in in_use):
+            return {}
+        label = f"My {self.game.topic_name} applies"
+        return {"on_topic": forms.BooleanField(label=label, required=False)}

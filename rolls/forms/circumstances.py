@@ -1,0 +1,91 @@
+"""What the table adds to a check: difficulty or DC, a modifier, who sees it, physical dice."""
+
+from typing import Any
+
+from django import forms
+
+from campaign.fields import WholeNumberField
+from campaign.models import Member
+from rolls.checks import Circumstances, modifiers_of
+from rolls.models import Visibility
+from rulebook.dice import LARGEST_MODIFIER
+from rulebook.game import Game
+from rulebook.numbers import signed
+
+
+def modifier_field(label: str = "Modifier", **kwargs: Any) -> WholeNumberField:
+    return WholeNumberField(
+        label=label, required=False, min_value=-LARGEST_MODIFIER, max_value=LARGEST_MODIFIER, **kwargs
+    )
+
+
+def difficulty_field(game: Game) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        required=False, choices=difficulties(game), initial="Average", label="Difficulty"
+    )
+
+
+def difficulties(game: Game) -> list[tuple[str, str]]:
+    return [(name, f"{name} {signed(value)}" if value else name) for name, value in game.difficulties]
+
+
+def visibilities(viewer: Member) -> list[Visibility]:
+    choices = [Visibility.OPEN, Visibility.PRIVATE, Visibility.BLIND]
+    return [*choices, Visibility.GM] if viewer.is_gm else choices
+
+
+def visibility_field(viewer: Member) -> forms.ChoiceField:
+    choices = [(choice.value, choice.label) for choice in visibilities(viewer)]
+    return forms.ChoiceField(label="Who sees it", required=False, choices=choices)
+
+
+def physical_dice_field() -> forms.CharField:
+    return forms.CharField(
+        label="Physical dice",
+        required=False,
+        max_length=500,
+        help_text="Type the faces, or leave this empty to roll here.",
+    )
+
+
+class CircumstancesForm(forms.Form):
+    def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.viewer, self.game = viewer, viewer.campaign.game
+        if self.game.difficulties:
+            self.fields["difficulty"] = difficulty_field(self.game)
+        else:
+            self.fields["dc"] = modifier_field("DC")
+        self.fields["modifier"] = modifier_field()
+        self.fields["visibility"] = visibility_field(viewer)
+        self.fields["dice"] = physical_dice_field()
+
+    def circumstances(self) -> Circumstances:
+        data = self.cleaned_data
+        return Circumstances(
+            on_topic=data.get("on_topic", False),
+            modifiers=modifiers_of(self.game, data.get("difficulty"), data.get("modifier")),
+            dc=data.get("dc") if data.get("other_dc") is None else data["other_dc"],
+            visibility=data.get("visibility") or Visibility.OPEN,
+            typed_dice=data.get("dice", ""),
+        )
+
+
+class ChipsForm(CircumstancesForm):
+    """Drawn as one-tap chips, beside which a DC off the usual scale can be typed."""
+
+    other_dc = modifier_field("DC")
+
+
+class CheckForm(ChipsForm):
+    """The button that was pressed names the ability, as `ability` or as `on_topic_ability`."""
+
+    ability = forms.CharField(required=False)
+    on_topic_ability = forms.CharField(required=False)
+    regiment = forms.BooleanField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        data["on_topic"] = bool(data.get("on_topic_ability"))
+        data["ability"] = data.get("on_topic_ability") or data.get("ability", "")
+        return data

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django import template
+
+from characters.sheets import Sheet
+from rolls.roller import roller_context
+
+register = template.Library()
+
+
+@register.inclusion_tag("rolls/roller.html", takes_context=True)
+def roller(context: template.Context, sheet: Sheet) -> dict[str, Any]:
+    return roller_context(context["viewer"], sheet)

@@ -1,0 +1,73 @@
+"""Rolling from a sheet."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from campaign.access import member_view
+from campaign.models import Member
+from campaign.pages import bind, cleaned, form_page, is_htmx, refusals_on
+from characters.sheets import load_sheet
+from rolls import log
+from rolls.actions import actions_in
+from rolls.actions.action import Turn
+from rolls.checks import roll_check
+from rolls.forms.actions import ActionForm
+from rolls.forms.circumstances import CheckForm, ChipsForm
+from rolls.other_rolls import roll_regiment
+from rolls.roller import odds_in_words
+from rolls.views.finding import controlled_character
+
+
+@member_view
+@require_POST
+def check(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
+    character = controlled_character(viewer, character_id)
+    form = CheckForm(request.POST, viewer=viewer)
+    data = cleaned(form)
+    ability = load_sheet(character).ability(data["ability"])
+    make = roll_regiment if data["regiment"] else roll_check
+    entry = log.fresh_entry(viewer, make(viewer, character, ability, form.circumstances()))
+    if not is_htmx(request):
+        return redirect(entry.url)
+    return HttpResponse(render_to_string("rolls/result.html", {"entry": entry, "slot": ability.key}))
+
+
+@member_view
+def odds(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
+    """Each row's odds under the chosen difficulty. Half-typed numbers count as none."""
+    sheet = load_sheet(controlled_character(viewer, character_id))
+    form = ChipsForm(request.GET, viewer=viewer)
+    form.full_clean()
+    odds = [
+        (prefix + ability.key, odds_in_words(sheet.game, level, form.circumstances()))
+        for ability in sheet.rollable
+        for prefix, level in (("odds-", ability.level), ("topic-odds-", ability.on_topic))
+        if level
+    ]
+    return render(request, "rolls/odds.html", {"odds": odds})
+
+
+@member_view
+def action(request: HttpRequest, viewer: Member, character_id: UUID, action: str) -> HttpResponse:
+    sheet = load_sheet(controlled_character(viewer, character_id))
+    chosen = actions_in(sheet.game).get(action)
+    rows = [ability for ability in sheet.rollable if chosen and chosen.applies(sheet, ability)]
+    if not chosen or not rows:
+        raise Http404
+    ability = next((row for row in rows if row.key == request.GET.get("ability")), rows[0])
+    form = bind(request, ActionForm, action=chosen, turn=Turn(viewer, sheet, ability))
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(log.fresh_entry(viewer, form.perform()).url)
+    return form_page(
+        request,
+        form,
+        title=chosen.label,
+        intro=f"{sheet.character}: {sheet.game.explain(ability.rolled_at())}. {chosen.explanation}",
+        submit="Roll",
+        back=sheet.character.get_absolute_url(),
+    )
