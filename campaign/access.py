@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaign.models import Campaign, CampaignRow, Member
-from campaign.receipts import TOKEN_FIELD, respond_once
+from campaign.models import Campaign, CampaignRow, Member, User
+from campaign.receipts import respond_once
 from rulebook.refusal import Refusal
 
 View = Callable[..., Any]
@@ -32,7 +32,7 @@ def member_view(view: View, *, gm_only: bool = False) -> View:
             return respond()
         if not getattr(view, "even_if_read_only", False):
             _refuse_if_read_only(viewer)
-        return respond_once(request, viewer, respond) if TOKEN_FIELD in request.POST else respond()
+        return respond_once(request, viewer.campaign, respond)
 
     guarded.gm_only = gm_only  # type: ignore[attr-defined]
     return guarded
@@ -40,6 +40,23 @@ def member_view(view: View, *, gm_only: bool = False) -> View:
 
 def gm_view(view: View) -> View:
     return member_view(view, gm_only=True)
+
+
+def account_view(view: View, *, host_only: bool = False) -> View:
+    """For a page outside any campaign. Calls `view(request, user, ...)`."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> Any:
+        user = cast(User, request.user)
+        if host_only and not user.is_host:
+            raise PermissionDenied("Only the host of this server can do that.")
+        return respond_once(request, user, partial(view, request, user, **kwargs))
+
+    return guarded
+
+
+def host_view(view: View) -> View:
+    return account_view(view, host_only=True)
 
 
 def even_if_read_only(view: View) -> View:

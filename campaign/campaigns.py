@@ -1,8 +1,11 @@
 from django.db import transaction
 
+from campaign import live
 from campaign.models import Campaign, Member, User
 from campaign.signals import campaign_created
+from campaign.writing import writing
 from rulebook.games import GAMES
+from rulebook.refusal import Refusal
 
 
 @transaction.atomic
@@ -14,3 +17,19 @@ def create_campaign(user: User, name: str, game_key: str) -> Member:
     return Member.objects.create(
         campaign=campaign, user=user, name=user.username, role=Member.Role.GM
     )
+
+
+def rename_campaign(campaign: Campaign, name: str, *, was: str) -> None:
+    with writing(campaign):
+        campaign.refresh_from_db()
+        if campaign.name not in (was, name):
+            raise Refusal(f"Someone has just renamed it {campaign}. Save again to use your name.")
+        campaign.name = name
+        campaign.save(update_fields=["name"])
+
+
+def set_archived(campaign: Campaign, *, archived: bool) -> None:
+    with writing(campaign):
+        campaign.archived = archived
+        campaign.save(update_fields=["archived"])
+        live.notify_everyone(campaign)

@@ -1,6 +1,13 @@
-"""Limits on what people type, set well above real use. docs/hosting.md lists them."""
+"""Limits on what people send, set well above real use. docs/hosting.md lists them."""
 
+from datetime import timedelta
+
+USER_NAME = 50
+PASSWORD = 500
 NAME = 100
 LINE = 300
 TEXT = 10_000
 POINTS = 1_000_000_000
+
+SIGN_IN_FAILURES = 10
+SIGN_IN_WINDOW = timedelta(minutes=5)

@@ -13,6 +13,7 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.pages import is_htmx
+from campaign.sign_in import remember_device
 from rulebook.refusal import Refusal
 
 
@@ -39,6 +40,17 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
         # htmx would follow a redirect and swap the sign-in page into a fragment.
         sign_in = redirect_to_login(request.htmx.current_url_abs_path or "/")
         return HttpResponseClientRedirect(sign_in.url)
+
+
+class KnownDeviceMiddleware(Middleware):
+    """Marks a browser as it signs in, by whichever door."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        user = request.user
+        response = self.get_response(request)
+        if request.user is not user and request.user.is_authenticated:
+            remember_device(request, response)
+        return response
 
 
 class TimeZoneMiddleware(Middleware):

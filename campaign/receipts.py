@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from campaign.models import Member, Receipt
+from campaign.models import Campaign, Receipt, User
 from campaign.writing import writing
 
 TOKEN_FIELD = "once"
@@ -15,12 +15,14 @@ KEPT_FOR = timedelta(days=1)
 
 
 def respond_once(
-    request: HttpRequest, viewer: Member, respond: Callable[[], HttpResponse]
+    request: HttpRequest, subject: Campaign | User, respond: Callable[[], HttpResponse]
 ) -> HttpResponse:
+    if TOKEN_FIELD not in request.POST:
+        return respond()
     # The fields are part of the key, so each button of a form has a token of its own.
     fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    key = hashlib.sha256(repr((viewer.id, request.path, fields)).encode()).hexdigest()
-    with writing(viewer.campaign):
+    key = hashlib.sha256(repr((request.user.pk, request.path, fields)).encode()).hexdigest()
+    with writing(subject):
         for receipt in Receipt.objects.filter(key=key):
             return HttpResponse(receipt.content, status=receipt.status, headers=receipt.headers)
         response = respond()

@@ -1,5 +1,7 @@
 from typing import Any
+from uuid import UUID
 
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 
@@ -13,13 +15,16 @@ class LiveSocket(AsyncWebsocketConsumer):
     seat: Member | None = None
 
     async def connect(self) -> None:
-        self.seat = await self._find_seat()
-        if self.seat is None:
-            await self.close()
-            return
-        self.groups = [group_name(self.seat.campaign_id)]
+        campaign_id = self.scope["url_route"]["kwargs"]["campaign_id"]
+        # Listening starts before the seat is read, so that a removal cannot fall between the two.
+        self.groups = [group_name(campaign_id)]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
-        await self.accept()
+        self.seat = await self._find_seat(campaign_id)
+        await (self.accept() if self.seat else self.close())
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels would visit a thread to tidy database connections before every signal."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """A page pings to learn that the line is alive; group membership would lapse, too."""
@@ -37,8 +42,8 @@ class LiveSocket(AsyncWebsocketConsumer):
             await self.close()
 
     @database_sync_to_async
-    def _find_seat(self) -> Member | None:
-        user, campaign_id = self.scope["user"], self.scope["url_route"]["kwargs"]["campaign_id"]
+    def _find_seat(self, campaign_id: UUID) -> Member | None:
+        user = self.scope["user"]
         if not user.is_authenticated:
             return None
         return Member.objects.filter(campaign=campaign_id, user=user.pk).first()

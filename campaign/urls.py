@@ -1,15 +1,33 @@
-from django.shortcuts import render
-from django.urls import path
+from django.urls import include, path
 
-from campaign.access import member_view
-from campaign.views import preview
+from campaign.views import accounts, campaigns, invites, members, preview
 
 app_name = "campaign"
-placeholder = member_view(lambda request, viewer, **ids: render(request, "base.html"))
+
+settings_pages = [
+    path("", campaigns.settings, name="settings"),
+    path("rename/", campaigns.rename, name="rename"),
+    path("archive/", campaigns.archive, {"archived": True}, name="archive"),
+    path("unarchive/", campaigns.archive, {"archived": False}, name="unarchive"),
+    path("delete/", campaigns.delete, name="delete"),
+    path("leave/", members.leave, name="leave"),
+    path("members/new/", members.add, name="add_player"),
+    path("members/<uuid:member_id>/rename/", members.rename, name="rename_member"),
+    path("members/<uuid:member_id>/role/", members.set_role, name="set_role"),
+    path("members/<uuid:member_id>/remove/", members.remove, name="remove_member"),
+    path("members/<uuid:member_id>/invite/", invites.create, name="invite_to_seat"),
+    path("invites/new/", invites.create, name="create_invite"),
+    path("invites/<uuid:invite_id>/", invites.show, name="invite"),
+    path("invites/<uuid:invite_id>/revoke/", invites.revoke, name="revoke_invite"),
+]
 
 urlpatterns = [
-    path("", lambda request: render(request, "base.html"), name="home"),
-    path("c/<uuid:campaign_id>/settings/", placeholder, name="settings"),
+    path("", campaigns.home, name="home"),
+    path("campaigns/new/", campaigns.create, name="create"),
+    path("join/<slug:token>/", invites.join, name="join"),
+    path("host/", accounts.host, name="host"),
+    path("host/accounts/<int:user_id>/", accounts.reset_link, name="reset_link"),
+    path("c/<uuid:campaign_id>/settings/", include(settings_pages)),
     path("c/<uuid:campaign_id>/preview/<uuid:member_id>/", preview.start, name="preview"),
     path("c/<uuid:campaign_id>/preview/end/", preview.end, name="end_preview"),
 ]

@@ -1,29 +1,34 @@
 """HTTP runs as WSGI in a fixed pool of threads, which keep their database connections."""
 
 import asyncio
-import os
 from typing import Any
 
+from rollkeeper import wsgi  # sets Django up, as the imports below need
+
+# isort: split
 from a2wsgi import WSGIMiddleware
-from django.core.wsgi import get_wsgi_application
+from channels.auth import AuthMiddlewareStack
+from channels.routing import URLRouter
+from django.conf import settings
+from django.urls import path, re_path
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rollkeeper.settings")
-pages = WSGIMiddleware(get_wsgi_application(), workers=8)  # type: ignore[arg-type]
+from campaign import live
+from campaign.sockets import LiveSocket
+from rollkeeper.gateway import after_body_arrives, own_pages_only, refuse_socket
 
-from channels.auth import AuthMiddlewareStack  # noqa: E402
-from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
-from channels.security.websocket import AllowedHostsOriginValidator  # noqa: E402
-from django.urls import path  # noqa: E402
+THREADS = 8
 
-from campaign import live  # noqa: E402
-from campaign.sockets import LiveSocket  # noqa: E402
-
-sockets = URLRouter([path("c/<uuid:campaign_id>/live/", LiveSocket.as_asgi())])
-router = ProtocolTypeRouter(
-    {"http": pages, "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(sockets))}
-)
+routes = [path("c/<uuid:campaign_id>/live/", LiveSocket.as_asgi()), re_path("", refuse_socket)]  # type: ignore[arg-type]
+sockets = own_pages_only(AuthMiddlewareStack(URLRouter(routes)))
+pages = after_body_arrives(WSGIMiddleware(wsgi.application, workers=THREADS))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     live.deliver_on(asyncio.get_running_loop())
-    await router(scope, receive, send)
+    if scope["type"] == "websocket":
+        await sockets(scope, receive, send)
+        return
+    if settings.SECURE_SSL_REDIRECT:
+        # Unless the proxy says otherwise. One that says nothing would be redirected for ever.
+        scope["scheme"] = "https"
+    await pages(scope, receive, send)

@@ -1,16 +1,21 @@
 from pathlib import Path
+from typing import Any
 
 import environ
 from csp.constants import NONE, SELF
 
+from rollkeeper.address import address_settings
 from rollkeeper.data_folder import open_data_folder, secret_key
 
 env = environ.Env()
+DAY = 24 * 60 * 60
 
 DATA_FOLDER = open_data_folder()
-SECRET_KEY = secret_key(DATA_FOLDER)
+SECRET_KEY = env.str("ROLLKEEPER_SECRET_KEY", default="") or secret_key(DATA_FOLDER)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+PUBLIC_URL: str = env.str("ROLLKEEPER_PUBLIC_URL", default="")
+globals().update(address_settings(PUBLIC_URL))
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -35,15 +40,16 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "campaign.middleware.PrivatePagesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "campaign.middleware.PrivatePagesMiddleware",
+    "rollkeeper.middleware.UploadLimitMiddleware",
+    "campaign.middleware.KnownDeviceMiddleware",
     "campaign.middleware.SignInRequiredMiddleware",
     "campaign.middleware.TimeZoneMiddleware",
     "campaign.middleware.RefusalMiddleware",
@@ -52,6 +58,8 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "rollkeeper.urls"
+WSGI_APPLICATION = "rollkeeper.wsgi.application"
+CSRF_FAILURE_VIEW = "rollkeeper.errors.csrf_failure"
 
 TEMPLATES = [
     {
@@ -78,26 +86,42 @@ TEMPLATES = [
 ]
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_FOLDER / "rollkeeper.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A transaction that reads before it writes fails unless it takes the lock first.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
+SQLITE: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_FOLDER / "rollkeeper.sqlite3",
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {
+        # A transaction that reads before it writes fails unless it takes the lock first.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    },
 }
+DATABASES = {"default": SQLITE}
+if _database_url := env.str("DATABASE_URL", default=""):
+    if not _database_url.startswith("postgres"):
+        raise SystemExit("DATABASE_URL must start with postgres://. Unset it to use SQLite.")
+    _kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    DATABASES = {"default": env.db_url_config(_database_url) | _kept}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+if REDIS_URL := env.str("REDIS_URL", default=""):
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
 
 AUTH_USER_MODEL = "campaign.User"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "campaign:home"
 LOGOUT_REDIRECT_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+PASSWORD_RESET_TIMEOUT = DAY
+SESSION_COOKIE_AGE = 180 * DAY  # some groups meet once a month
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -112,10 +136,45 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
+STATIC_ROOT = DATA_FOLDER / "static"
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "rollkeeper.assets.PackageFinder",
+]
+STORAGES = {"staticfiles": {"BACKEND": "rollkeeper.assets.Storage"}}
+SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "safe": {
+            "class": "rollkeeper.logs.WithoutTokens",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "safe"},
+        "file": {
+            "class": "logging.handlers.RotatingFileHandler",
+            "formatter": "safe",
+            "filename": DATA_FOLDER / "rollkeeper.log",
+            "encoding": "utf-8",
+            "maxBytes": 5_000_000,
+            "backupCount": 2,
+            "delay": True,
+        },
+    },
+    "root": {"handlers": ["console", "file"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # a refusal or a missing page is no fault
+    },
+}
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
 ROLLS_PER_MINUTE = env.int("ROLLKEEPER_ROLLS_PER_MINUTE", default=1200)
+LARGEST_UPLOAD = 110 * 1024 * 1024

@@ -1,22 +1,27 @@
-from django.contrib.auth import views as auth_views
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
+from campaign.views import accounts
+from rollkeeper import errors, first_start, health
+
 urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("setup/<slug:token>/", first_start.set_up, name="set_up"),
+    path("accounts/login/", accounts.SignIn.as_view(), name="login"),
+    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/password/", accounts.ChangePassword.as_view(), name="password_change"),
     path(
-        "accounts/login/",
-        auth_views.LoginView.as_view(
-            template_name="form_page.html", extra_context={"title": "Sign in", "submit": "Sign in"}
-        ),
-        name="login",
-    ),
-    path("accounts/logout/", auth_views.LogoutView.as_view(), name="logout"),
-    path(
-        "accounts/password/",
-        auth_views.PasswordChangeView.as_view(template_name="form_page.html"),
-        name="password_change",
+        "accounts/reset/<slug:uidb64>/<slug:token>/",
+        accounts.ResetPassword.as_view(),
+        name="password_reset",
     ),
     path("", include("campaign.urls")),
     path("", include("rollkeeper.transfer.urls")),
     path("c/<uuid:campaign_id>/", include("characters.urls")),
     path("c/<uuid:campaign_id>/", include("rolls.urls")),
 ]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -59,3 +59,12 @@ class CampaignRow(models.Model):
 
     class Meta:
         abstract = True
+
+
+class Deletion(models.Model):
+    """Marks a campaign whose rows are being deleted, so that an interrupted job is finished."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Deletion of {self.campaign}"

@@ -1,7 +1,10 @@
 import secrets
+from typing import Self
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from campaign import limits
@@ -44,13 +47,35 @@ def new_invite_token() -> str:
     return secrets.token_urlsafe(16)
 
 
+class InviteQuerySet(models.QuerySet["Invite"]):
+    def unexpired(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+    def open(self) -> Self:
+        return self.unexpired().filter(seat__user=None)
+
+
 class Invite(models.Model):
+    """Not a CampaignRow, because it is a credential and so stays out of archives."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    # Set where the link hands one existing seat, with its characters, to the first who uses it.
+    seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="invites")
     token = models.CharField(max_length=40, unique=True, default=new_invite_token)
+    created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 
+    objects = InviteQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
     def __str__(self) -> str:
-        return f"Invite to {self.campaign}"
+        return f"Invite for {self.seat or 'new players'}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign:invite", args=[self.campaign_id, self.id])
 
 
 class Receipt(models.Model):

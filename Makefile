@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test bench lint lock
+
+# Each takes more arguments in ARGS, as in: make run ARGS=--lan
+run: .venv/requirements.installed
+	$(BIN)/python manage.py serve $(ARGS)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+bench: .venv/requirements-dev.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/djlint templates --lint
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings=tests.settings
+
+COMPILE = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version=3.11 \
+	--no-annotate --custom-compile-command="make lock"
+
+lock: .venv/requirements-dev.installed
+	$(COMPILE) --output-file=requirements.txt $(ARGS)
+	$(COMPILE) --output-file=requirements-dev.txt --constraint=requirements.txt --extra=scale --group=dev $(ARGS)
+
+.venv/%.installed: %.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+.PRECIOUS: .venv/%.installed
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Rollkeeper needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+
+from campaign import limits
+from campaign.invites import USUAL_DAYS
+from campaign.models import Campaign, Member
+from rulebook.games import GAMES
+
+
+def name_field(label: str = "Name") -> forms.CharField:
+    widget = forms.TextInput(attrs={"autofocus": True, "autocomplete": "off"})
+    return forms.CharField(label=label, max_length=limits.NAME, widget=widget)
+
+
+class NewCampaignForm(forms.Form):
+    name = name_field()
+    game_key = forms.ChoiceField(
+        label="Game",
+        choices=[(key, game.name) for key, game in GAMES.items()],
+        widget=forms.RadioSelect,
+    )
+
+
+class NameForm(forms.Form):
+    name = name_field()
+
+
+class DeleteCampaignForm(forms.Form):
+    name = name_field("Type the campaign's name")
+
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.campaign = campaign
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if name.split() != self.campaign.name.split():
+            raise forms.ValidationError(f"That is not its name. Type: {self.campaign}")
+        return name
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Member.Role.choices)
+
+
+class InviteForm(forms.Form):
+    days = forms.TypedChoiceField(
+        label="Link lasts",
+        choices=[(1, "A day"), (USUAL_DAYS, "A week"), (30, "30 days")],
+        coerce=int,
+        required=False,
+        initial=USUAL_DAYS,
+        empty_value=USUAL_DAYS,
+    )

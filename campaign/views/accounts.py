@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.contrib.auth import views as auth
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse_lazy
+
+from campaign.access import host_view
+from campaign.accounts import reset_path
+from campaign.forms.accounts import ChangePasswordForm, ResetForm, SignInForm
+from campaign.links import shared_link
+from campaign.models import User
+
+HOME = reverse_lazy("campaign:home")
+
+
+class SignIn(auth.LoginView):
+    form_class = SignInForm
+    extra_context = {"title": "Sign in", "submit": "Sign in"}
+    redirect_authenticated_user = True
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(is_set_up=User.objects.exists(), **kwargs)
+
+
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
+    form_class = ChangePasswordForm
+    template_name = "registration/password_change.html"
+    title = "Change password"
+    extra_context = {"back": HOME}
+    success_url = HOME
+    success_message = "Your password is changed, and your other devices are signed out."
+
+
+class ResetPassword(auth.PasswordResetConfirmView):
+    form_class = ResetForm
+    template_name = "registration/password_reset.html"
+    title = "Choose a new password"
+    post_reset_login = True
+    success_url = HOME
+
+
+@host_view
+def host(request: HttpRequest, user: User) -> HttpResponse:
+    accounts = User.objects.order_by("folded_name")
+    return render(request, "campaign/host.html", {"accounts": accounts})
+
+
+@host_view
+def reset_link(request: HttpRequest, user: User, user_id: int) -> HttpResponse:
+    """Stores nothing: the link is a signature."""
+    account = get_object_or_404(User, id=user_id)
+    context = {"account": account, **shared_link(request, reset_path(account))}
+    return render(request, "campaign/reset_link.html", context)

@@ -1,0 +1,60 @@
+"""Static files: named by their content, compressed ahead of time, and cached for ever."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.management import call_command
+from servestatic import ServeStatic
+from servestatic.storage import CompressedManifestStaticFilesStorage
+
+FROM_PACKAGES = {"bootstrap/css/bootstrap.min.css", "django_htmx/htmx-2.min.js"}
+HASHED_NAME = r"\.[0-9a-f]{12}\.\w+$"
+
+
+class PackageFinder(finders.AppDirectoriesFinder):
+    """Packages ship megabytes that no page uses, and compressing them would slow the start."""
+
+    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, Any]]:
+        for name, storage in super().list(ignore_patterns):
+            if Path(name).as_posix() in FROM_PACKAGES:
+                yield name, storage
+
+
+class Storage(CompressedManifestStaticFilesStorage):
+    patterns = ()  # no file names another, but for source maps, which are left out
+
+    def stored_name(self, name: str) -> str:
+        """A file that has not been collected is served from its source, under its own name."""
+        return self.hashed_files.get(name, name)
+
+
+def collect() -> None:
+    """Does nothing if the last collection was of the same files, and ran to its end."""
+    contents = [(name, path.read_bytes()) for name, path in sorted(_sources().items())]
+    digest = hashlib.sha256(repr(contents).encode()).hexdigest()
+    stamp = Path(settings.STATIC_ROOT, f"{digest}.collected")
+    if not stamp.exists():
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        stamp.touch()
+
+
+def with_static_files(application: Any) -> Any:
+    """Outside Django's middleware: ServeStatic's own would move every page to an event loop."""
+    server = ServeStatic(application, immutable_file_test=HASHED_NAME)
+    if Path(settings.STATIC_ROOT).is_dir():
+        server.add_files(settings.STATIC_ROOT, prefix=settings.STATIC_URL)
+    for name, path in _sources().items():
+        server.add_file_to_dictionary(settings.STATIC_URL + name, str(path))
+    return server
+
+
+def _sources() -> dict[str, Path]:
+    return {
+        Path(name).as_posix(): Path(storage.path(name))
+        for finder in finders.get_finders()
+        for name, storage in finder.list([".*"])
+    }

@@ -1,0 +1,10 @@
+import logging
+import re
+
+# Set-up, invite and reset links are credentials, and Django logs the path of a failed request.
+SECRET_IN_PATH = re.compile(r"(/(?:setup|join|reset)/)[^\s'\"]+")
+
+
+class WithoutTokens(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return SECRET_IN_PATH.sub(r"\1[hidden]", super().format(record))

@@ -1,0 +1,106 @@
+import os
+import socket
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+import segno
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from uvicorn.supervisors import Multiprocess
+
+from rollkeeper import assets, housekeeping
+from rollkeeper.address import address_settings, lan_addresses
+from rollkeeper.data_folder import holding
+from rollkeeper.first_start import set_up_path
+from rollkeeper.upgrading import bring_up_to_date
+
+
+class Command(BaseCommand):
+    help = "Runs the server. It upgrades its own data, serves its own files and backs up daily."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--port", type=int, default=8000, help="8000 unless given; 0 picks a free one")
+        add("--lan", action="store_true", help="also serve phones on this network")
+        add("--host", help="the address to listen on, for a proxy on another machine")
+        add("--workers", type=int, default=1, help="more than one needs PostgreSQL and Redis")
+        add("--no-backups", action="store_false", dest="backups", help="if you make your own")
+
+    def handle(self, *, lan: bool, workers: int, backups: bool, **options: Any) -> None:
+        _refuse_if_workers_lack_services(workers)
+        os.umask(0o077)  # the data holds every GM's secrets
+        host = options["host"] or ("0.0.0.0" if lan else "127.0.0.1")
+        with holding(settings.DATA_FOLDER), _listen(host, options["port"]) as listener:
+            port = listener.getsockname()[1]
+            if lan and not settings.PUBLIC_URL:
+                _adopt_lan_address(port)
+            if backup := bring_up_to_date(back_up=backups):
+                self.stdout.write(f"The data is upgraded. As it was before, it is in {backup}")
+            assets.collect()
+            self._greet(settings.PUBLIC_URL or f"http://127.0.0.1:{port}", with_qr_code=lan)
+            connection.close()
+            housekeeping.start(backups=backups)
+            with suppress(KeyboardInterrupt):
+                _run(listener, workers)
+
+    def _greet(self, url: str, *, with_qr_code: bool) -> None:
+        self.stdout.write(f"Rollkeeper is at {url}/ (Ctrl+C stops it)")
+        self.stdout.write(f"Its data is in {settings.DATA_FOLDER}")
+        if with_qr_code:
+            segno.make_qr(url).terminal(out=self.stdout, compact=True)
+        if path := set_up_path():
+            self.stdout.write(f"\nOpen this link to make your account:\n\n    {url}{path}\n\n")
+        self.stdout.flush()
+
+
+def _refuse_if_workers_lack_services(workers: int) -> None:
+    if workers < 1:
+        raise CommandError("--workers must be at least 1.")
+    needs = {
+        "DATABASE_URL (PostgreSQL)": connection.vendor == "postgresql",
+        "REDIS_URL (to carry live signals between them)": settings.REDIS_URL,
+    }
+    if workers > 1 and (missing := [name for name, is_set in needs.items() if not is_set]):
+        raise CommandError(f"Several workers need {' and '.join(missing)}.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on port {port}: {error}. Try another --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def _adopt_lan_address(port: int) -> None:
+    addresses = lan_addresses()
+    if not addresses:
+        raise CommandError("This computer is on no network. Join the one that the phones use.")
+    url = os.environ["ROLLKEEPER_PUBLIC_URL"] = f"http://{addresses[0]}:{port}"  # for workers
+    for name, value in address_settings(url).items():
+        setattr(settings, name, value)
+    settings.ALLOWED_HOSTS += addresses[1:]
+
+
+def _run(listener: socket.socket, workers: int) -> None:
+    config = uvicorn.Config(
+        "rollkeeper.asgi:application",
+        workers=workers,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # paths hold tokens
+        server_header=False,
+        ws_max_size=1024,  # a page only ever sends "ping"
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+    )
+    if workers == 1:
+        uvicorn.Server(config).run([listener])
+    else:
+        Multiprocess(config, [listener]).run()
