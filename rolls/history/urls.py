@@ -1,12 +1,11 @@
-from django.shortcuts import render
 from django.urls import path
 
-from campaign.access import member_view
-
-placeholder = member_view(lambda request, viewer, **ids: render(request, "base.html"))
+from rolls.history import views
 
 urlpatterns = [
-    path("history/", placeholder, name="history"),
-    path("history/statistics/", placeholder, name="statistics"),
-    path("history/sessions/<uuid:gamesession_id>/", placeholder, name="recap"),
+    path("history/", views.history, name="history"),
+    path("history/rolls.csv", views.export, name="export_history"),
+    path("history/statistics/", views.statistics, name="statistics"),
+    path("history/sessions/", views.sessions, name="sessions"),
+    path("history/sessions/<uuid:gamesession_id>/", views.recap, name="recap"),
 ]
