@@ -46,7 +46,18 @@ def attempt(author: Member, offer: Offer, ability_key: str, typed_dice: str = ""
     raise AlreadyRolled(lock)  # outside the transaction, so that the note is kept
 
 
-def roll_for(author: Member, secret: Fact | Deception, characters: Iterable[Character]) -> list[Attempt]:
+def put_before(
+    author: Member, secret: Fact | Deception, characters: Iterable[Character], *, roll_now: bool
+) -> None:
+    if roll_now:
+        roll_for(author, secret, characters)
+    elif not offer_to(secret, characters):
+        raise Refusal("Everyone chosen has rolled for this already. You can lift a lock.")
+
+
+def roll_for(
+    author: Member, secret: Fact | Deception, characters: Iterable[Character]
+) -> list[Attempt]:
     """The GM rolls for whoever is free to, each with the best skill that their sheet shows."""
     with writing(author.campaign):
         allowed = trial_of(secret).allowed
@@ -77,7 +88,9 @@ def record_lock(secret: Fact | Deception, character: Character, told: str = "") 
 def lift_lock(author: Member, lock: Attempt, reason: str) -> None:
     """Lets one character roll once more, and offers them the secret again."""
     with writing(author.campaign):
-        standing = Attempt.objects.filter(character=lock.character, detail=lock.detail, lifted_at=None)
+        standing = Attempt.objects.filter(
+            character=lock.character, detail=lock.detail, lifted_at=None
+        )
         if not standing.filter(id=lock.id, locks=True).exists():
             raise Refusal("That lock is lifted already.")
         standing.update(locks=False, lifted_at=timezone.now(), lifted_by=author, lift_reason=reason)
@@ -87,7 +100,15 @@ def lift_lock(author: Member, lock: Attempt, reason: str) -> None:
 
 def copy_locks(original: Character, copy: Character, **kwargs: Any) -> None:
     """A copy is no way round Rolling Again. What the original was told stays theirs."""
-    kept = ("campaign_id", "created_at", "fact_id", "deception_id", "detail", "session_id", "roll_id")
+    kept = (
+        "campaign_id",
+        "created_at",
+        "fact_id",
+        "deception_id",
+        "detail",
+        "session_id",
+        "roll_id",
+    )
     locks = Attempt.objects.filter(character=original, locks=True).values(*kept)
     Attempt.objects.bulk_create(Attempt(character=copy, **lock) for lock in locks)
     for fact in Fact.objects.filter(foreign_for=original):
@@ -110,7 +131,9 @@ def _take_lock(secret: Fact | Deception, character: Character) -> Attempt | None
 
 
 def _note_refusal(offer: Offer) -> Attempt:
-    locks = Attempt.objects.filter(character=offer.character, detail=offer.secret.detail, locks=True)
+    locks = Attempt.objects.filter(
+        character=offer.character, detail=offer.secret.detail, locks=True
+    )
     locks.update(refused_retries=F("refused_retries") + 1, last_refused_at=timezone.now())
     Offer.objects.filter(id=offer.id).update(state=Offer.State.ROLLED)
     return locks.get()

@@ -96,7 +96,9 @@ def record(author: Member, check: Check, kind: str = Roll.Kind.CHECK, **more: An
 
 def store(roll: Roll) -> Roll:
     if roll.physical and roll.visibility == Visibility.BLIND and not roll.author.is_gm:
-        raise Refusal("You would see physical dice, so a blind roll is made here. Leave them empty.")
+        raise Refusal(
+            "You would see physical dice, so a blind roll is made here. Leave them empty."
+        )
     refuse_if_too_fast(roll.author)
     roll.save(force_insert=True)
     notify_audience(roll, live.Topic.LOG)

@@ -49,7 +49,9 @@ def allow_knowledge(
             raise Refusal(f"The check against {skill} is made already, and is kept.")
         notify_offered(deception)
         # Unseen by the liar, who would otherwise learn that someone is checking.
-        return _keep(author, deception, skill, skill, total, Circumstances(visibility=Visibility.GM))
+        return _keep(
+            author, deception, skill, skill, total, Circumstances(visibility=Visibility.GM)
+        )
 
 
 def delete_deception(deception: Deception) -> None:

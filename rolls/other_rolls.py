@@ -17,7 +17,11 @@ Side = tuple[Character, Ability, Circumstances]
 
 
 def roll_dice(
-    author: Member, notation: str, label: str = "", visibility: str = Visibility.OPEN, typed: str = ""
+    author: Member,
+    notation: str,
+    label: str = "",
+    visibility: str = Visibility.OPEN,
+    typed: str = "",
 ) -> Roll:
     campaign = author.campaign
     dice, modifier = parse_notation(notation)

@@ -41,7 +41,9 @@ def release(fact: Fact, texts: Mapping[str, str]) -> None:
     """
     with writing(fact.campaign):
         fact.refresh_from_db(fields=["version", *(band.value for band in Band)])
-        held = list(fact.attempt_set.filter(awaits_wording=True).select_related("character", "roll"))
+        held = list(
+            fact.attempt_set.filter(awaits_wording=True).select_related("character", "roll")
+        )
         for each in held:
             text = texts.get(each.band) or text_of(fact, each.band)
             if not text:
@@ -56,6 +58,8 @@ def release(fact: Fact, texts: Mapping[str, str]) -> None:
 
 def tell(fact: Fact, characters: Iterable[Character], text: str) -> None:
     """With no roll and no lock, as when nobody makes a plot hook."""
+    if not text:
+        raise Refusal("Write what they are told.")
     with writing(fact.campaign):
         for character in characters:
             write_entry(fact, character, text)
@@ -64,7 +68,9 @@ def tell(fact: Fact, characters: Iterable[Character], text: str) -> None:
 
 def ask_to_research(entry: JournalEntry, how: str) -> None:
     with writing(entry.campaign):
-        Research.objects.update_or_create(campaign=entry.campaign, entry=entry, defaults={"how": how})
+        Research.objects.update_or_create(
+            campaign=entry.campaign, entry=entry, defaults={"how": how}
+        )
         live.notify_gms(entry.campaign, entry.character.player_id)
 
 

@@ -1,10 +1,8 @@
 """How a secret is rolled at: with which skills, what is hidden in the roll, and what it tells."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
-
-from django.db.models import Sum
 
 from characters.models import Character, Skill, Subfield
 from characters.sheets import Ability, Sheet
@@ -24,6 +22,12 @@ def allowed_by(secret: Fact | Deception) -> Allowed:
     if isinstance(secret, Fact):
         return skills_allowed(secret)
     return [(check.skill, "") for check in secret.checks.all()]
+
+
+def names_of(allowed: Allowed) -> str:
+    return ", ".join(
+        f"{skill} [{subject}]" if subject else skill.name for skill, subject in allowed
+    )
 
 
 def usable(sheet: Sheet, allowed: Allowed) -> list[Ability]:
@@ -114,14 +118,12 @@ class DeceptionTrial(Trial):
     def __init__(self, deception: Deception) -> None:
         self.deception, self.rules = deception, deception.rules
         self.allowed = allowed_by(deception)
-        self.totals = {check.skill_id: check.total for check in deception.checks.all()}
+        self.dcs: dict[Hashable, int | None] = {c.skill_id: c.dc for c in deception.checks.all()}
         self.subfields = list(deception.subfields.all())
 
     def circumstances(self, character: Character, ability: Ability) -> Circumstances:
         assert ability.skill
-        total = None if self.deception.honest else self.totals[ability.skill.id]  # type: ignore[index]
-        dc = None if total is None else self.rules.dc(total)
-        return Circumstances(bears_on(ability, self.subfields), dc=dc)
+        return Circumstances(bears_on(ability, self.subfields), dc=self.dcs[ability.skill.id])
 
     def band(self, result: Result) -> Band:
         return Band.ANSWER if result.success else Band.NO_IDEA
@@ -139,4 +141,6 @@ class DeceptionTrial(Trial):
 
 
 def trial_of(secret: Fact | Deception) -> Trial:
-    return FactTrial(secret, Scope.of(secret)) if isinstance(secret, Fact) else DeceptionTrial(secret)
+    return (
+        FactTrial(secret, Scope.of(secret)) if isinstance(secret, Fact) else DeceptionTrial(secret)
+    )

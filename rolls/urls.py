@@ -1,18 +1,56 @@
-from django.shortcuts import render
 from django.urls import include, path
 
-from campaign.access import member_view
-from rolls.views import checks
+from rolls.views import calls, checks, deceptions, facts, journal, rolls, secrets, table
 
 app_name = "rolls"
-placeholder = member_view(lambda request, viewer, **ids: render(request, "base.html"))
+character = "characters/<uuid:character_id>/"
+fact = "facts/<uuid:fact_id>/"
+deception = "facts/deceptions/<uuid:deception_id>/"
 
 urlpatterns = [
-    path("", placeholder, name="table"),
-    path("facts/", placeholder, name="facts"),
-    path("journal/", placeholder, name="journal"),
+    path("", table.table, name="table"),
+    path("log/", table.log, name="log"),
+    path("search/", table.search, name="search"),
+    path("battle/", table.new_battle, name="new_battle"),
+    path(character + "turn/", table.take_turn, name="take_turn"),
+    path(character + "roll/", checks.check, name="check"),
+    path(character + "odds/", checks.odds, name="odds"),
+    path(character + "roll/<slug:action>/", checks.action, name="action"),
+    path("dice/", rolls.dice, name="dice"),
+    path("opposed/", rolls.opposed, name="opposed"),
+    path("history/<uuid:roll_id>/", rolls.roll, name="roll"),
+    path("history/<uuid:roll_id>/void/", rolls.void, name="void"),
+    path("history/<uuid:roll_id>/reveal/", rolls.reveal, name="reveal"),
+    path("calls/", calls.call_from_grid, name="call"),
+    path("calls/new/", calls.new_call, name="new_call"),
+    path("calls/<uuid:call_id>/", calls.wrap_up, name="wrap_up_call"),
+    path("called/<uuid:callee_id>/", calls.answer, name="answer_call"),
+    path("called/<uuid:callee_id>/topic/", calls.settle, name="settle_topic"),
+    path("facts/", secrets.fact_list, name="facts"),
+    path("facts/new/", facts.edit, name="new_fact"),
+    path("facts/ask/", facts.ask, name="ask"),
+    path("facts/odds/", facts.odds, name="fact_odds"),
+    path("facts/similar/", facts.similar, name="similar_facts"),
+    path(fact, secrets.fact, name="fact"),
+    path(fact + "edit/", facts.edit, name="edit_fact"),
+    path(fact + "link/", facts.link, name="link_fact"),
+    path(fact + "delete/", facts.delete, name="delete_fact"),
+    path(fact + "offer/", secrets.offer, name="offer_fact"),
+    path(fact + "lock/", secrets.lock, name="lock_fact"),
+    path(fact + "release/", secrets.release, name="release"),
+    path(fact + "tell/", secrets.tell, name="tell"),
+    path("facts/deceptions/", secrets.deception_list, name="deceptions"),
+    path("facts/deceptions/new/", deceptions.new, name="new_deception"),
+    path(deception, secrets.deception, name="deception"),
+    path(deception + "skill/", deceptions.name_skill, name="name_skill"),
+    path(deception + "delete/", deceptions.delete, name="delete_deception"),
+    path(deception + "offer/", secrets.offer, name="offer_deception"),
+    path(deception + "lock/", secrets.lock, name="lock_deception"),
+    path("locks/<uuid:attempt_id>/lift/", secrets.lift, name="lift"),
+    path("offers/<uuid:offer_id>/", journal.offer, name="offer"),
+    path("offers/<uuid:offer_id>/withdraw/", secrets.withdraw, name="withdraw"),
+    path("journal/", journal.journal, name="journal"),
+    path("journal/<uuid:journalentry_id>/research/", journal.research, name="research"),
+    path("research/<uuid:research_id>/", secrets.answer_research, name="answer_research"),
     path("", include("rolls.history.urls")),
-    path("characters/<uuid:character_id>/roll/", checks.check, name="check"),
-    path("characters/<uuid:character_id>/odds/", checks.odds, name="odds"),
-    path("characters/<uuid:character_id>/roll/<slug:action>/", checks.action, name="action"),
 ]

@@ -45,6 +45,8 @@ class Game(ABC):
     usual_dcs: tuple[int, ...] = ()
     pool_is_per_player = False
     needs_practice = False
+    has_battles = False
+    has_deceptions = False
 
     @abstractmethod
     def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:

@@ -89,7 +89,10 @@ def _related_fields(turn: Turn) -> Fields:
     return {
         "wanted": forms.ChoiceField(label="In place of", choices=[("", "Choose…"), *choices]),
         "penalty": WholeNumberField(
-            label="The GM's penalty", min_value=-99, max_value=99, initial=rules.USUAL_RELATED_PENALTY
+            label="The GM's penalty",
+            min_value=-99,
+            max_value=99,
+            initial=rules.USUAL_RELATED_PENALTY,
         ),
     }
 
@@ -159,7 +162,9 @@ ACTIONS = {
         on_skill("fast-arm"),
         don_armour,
         lambda turn: {
-            "rounds": WholeNumberField(label="Rounds it usually takes", min_value=1, max_value=9999),
+            "rounds": WholeNumberField(
+                label="Rounds it usually takes", min_value=1, max_value=9999
+            ),
             "pieces": WholeNumberField(label="Pieces", min_value=1, max_value=99, initial=1),
         },
     ),

@@ -15,7 +15,11 @@ from rulebook.numbers import signed
 
 def modifier_field(label: str = "Modifier", **kwargs: Any) -> WholeNumberField:
     return WholeNumberField(
-        label=label, required=False, min_value=-LARGEST_MODIFIER, max_value=LARGEST_MODIFIER, **kwargs
+        label=label,
+        required=False,
+        min_value=-LARGEST_MODIFIER,
+        max_value=LARGEST_MODIFIER,
+        **kwargs,
     )
 
 
@@ -26,7 +30,9 @@ def difficulty_field(game: Game) -> forms.ChoiceField:
 
 
 def difficulties(game: Game) -> list[tuple[str, str]]:
-    return [(name, f"{name} {signed(value)}" if value else name) for name, value in game.difficulties]
+    return [
+        (name, f"{name} {signed(value)}" if value else name) for name, value in game.difficulties
+    ]
 
 
 def visibilities(viewer: Member) -> list[Visibility]:

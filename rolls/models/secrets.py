@@ -125,3 +125,10 @@ class MakerCheck(CampaignRow):
 
     def __str__(self) -> str:
         return f"{self.skill} against {self.total}"
+
+    @property
+    def dc(self) -> int | None:
+        """What an examiner needs, or None if there is nothing to find."""
+        if self.deception.honest or self.total is None:
+            return None
+        return self.deception.rules.dc(self.total)

@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from campaign.templatetags.controls import moment
 from rolls.log import Entry
 from rolls.models import Roll
+from rolls.templatetags import roller
 
 register = template.Library()
 MOST_DICE_DRAWN = 12
@@ -75,6 +76,4 @@ def _element(tag: str, classes: str, text: str) -> str:
     return text and f'<{tag} class="{classes}">{escape(text)}</{tag}>'
 
 
-@register.simple_tag
-def roller(sheet: object) -> str:
-    return ""
+register.tags.update(roller.register.tags)

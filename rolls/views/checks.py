@@ -17,6 +17,7 @@ from rolls.actions.action import Turn
 from rolls.checks import roll_check
 from rolls.forms.actions import ActionForm
 from rolls.forms.circumstances import CheckForm, ChipsForm
+from rolls.models import Roll
 from rolls.other_rolls import roll_regiment
 from rolls.roller import odds_in_words
 from rolls.views.finding import controlled_character
@@ -30,10 +31,16 @@ def check(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespo
     data = cleaned(form)
     ability = load_sheet(character).ability(data["ability"])
     make = roll_regiment if data["regiment"] else roll_check
-    entry = log.fresh_entry(viewer, make(viewer, character, ability, form.circumstances()))
+    roll = make(viewer, character, ability, form.circumstances())
+    return result_of(request, viewer, roll, ability.key)
+
+
+def result_of(request: HttpRequest, viewer: Member, roll: Roll, slot: str) -> HttpResponse:
+    """Puts a new roll in the page's slot for it, or without htmx goes to its own page."""
+    entry = log.fresh_entry(viewer, roll)
     if not is_htmx(request):
         return redirect(entry.url)
-    return HttpResponse(render_to_string("rolls/result.html", {"entry": entry, "slot": ability.key}))
+    return HttpResponse(render_to_string("rolls/result.html", {"entry": entry, "slot": slot}))
 
 
 @member_view

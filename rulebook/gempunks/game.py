@@ -24,6 +24,7 @@ class Gempunks(Game):
     outcomes = (SUCCESS, FAILURE)
     usual_dcs = tuple(range(2, 10))
     pool_is_per_player = True
+    has_deceptions = True
 
     def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:
         if level < 0:

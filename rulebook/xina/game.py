@@ -23,6 +23,7 @@ class Xina(Game):
     classes = CLASSES
     difficulties = DIFFICULTIES
     needs_practice = True
+    has_battles = True
 
     def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:
         chart = TYPES[skill.type]

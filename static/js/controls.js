@@ -13,7 +13,7 @@
   // A second tap in the same place belongs to the first, even if the reply has moved the page.
   let lastTap = { at: -INERT_MS };
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("form[hx-post] button:not([type=button])");
+    const button = event.target.closest("form[hx-post] button:not([type=button], [type=reset])");
     if (!button) return;
     const near = event.detail && Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < 20;
     if (event.timeStamp - lastTap.at < INERT_MS && (button === lastTap.button || near)) {
@@ -29,6 +29,7 @@
     if (!successful || xhr.status === 422 || !elt.matches("form[hx-post]")) return;
     notice.textContent = "";
     if (elt.matches("[data-reset]")) {
+      if (document.activeElement.form === elt && document.activeElement.matches("input, textarea")) document.activeElement.blur();
       elt.reset();
       elt.dispatchEvent(new Event("change", { bubbles: true }));
     }
@@ -49,6 +50,20 @@
     if (target.closest("[data-print]")) print();
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   });
+
+  // data-when="kind a b" shows an element only while its form's field `kind` is a or b.
+  function showWhatApplies() {
+    for (const element of document.querySelectorAll("form [data-when]")) {
+      const [name, ...values] = element.dataset.when.split(" ");
+      element.hidden = !new FormData(element.closest("form")).getAll(name).some((value) => value && values.includes(value));
+    }
+    for (const chosen of document.querySelectorAll(".chips-scroll [type=radio]:checked")) {
+      const chip = chosen.parentElement, strip = chip.parentElement;
+      strip.scrollLeft += chip.getBoundingClientRect().x - strip.getBoundingClientRect().x - (strip.clientWidth - chip.offsetWidth) / 2;
+    }
+  }
+  document.addEventListener("change", showWhatApplies);
+  showWhatApplies();
 
   document.addEventListener("submit", (event) => {
     const question = event.submitter?.dataset.confirm;

@@ -17,8 +17,9 @@
     if (field.matches("select")) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
     return field.matches("[type=checkbox], [type=radio]") ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
   };
+  const busy = (node) => node.matches(".htmx-request, :has(.htmx-request)");
   const inUse = (node) =>
-    node.querySelector(".htmx-request") ||
+    busy(node) ||
     [...node.querySelectorAll("input:not([type=hidden]), textarea, select")].some(
       (field) => edited(field) || (field === document.activeElement && !field.matches("[type=checkbox], [type=radio]")),
     );
@@ -36,15 +37,18 @@
   function reconcile(region, source) {
     remember(source);
     const wanted = new Set([...source.children].map(keyOf));
-    for (const child of [...region.children]) if (!wanted.has(keyOf(child))) child.remove();
+    for (const child of [...region.children]) if (!wanted.has(keyOf(child)) && !busy(child)) child.remove();
     const current = new Map([...region.children].map((child) => [keyOf(child), child]));
     let previous = null;
     for (let child of [...source.children]) {
       const old = current.get(keyOf(child));
       if (!old) previous ? previous.after(child) : region.prepend(child);
-      else if (rendered.get(old) === rendered.get(child) || inUse(old)) child = old;
+      else if (rendered.get(old) === rendered.get(child) || old.matches("[data-keep]") || inUse(old)) child = old;
       else replace(old, child);
-      if (child !== old) htmx.process(child);
+      if (child !== old) {
+        child.querySelectorAll("[data-live]").forEach(remember);
+        htmx.process(child);
+      }
       previous = child;
     }
   }
@@ -82,12 +86,8 @@
       if (response.redirected || [403, 404].includes(response.status)) return location.reload();
       if (!response.ok) throw new Error(response.statusText);
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      holdingScroll(() => {
-        for (const region of regions()) {
-          const source = page.getElementById(region.id);
-          if (source) reconcile(region, source);
-        }
-      });
+      const pairs = [...regions()].map((region) => [region, page.getElementById(region.id)]);
+      holdingScroll(() => pairs.forEach(([region, source]) => source?.ownerDocument === page && reconcile(region, source)));
       if (url === location.href) behind = false;
     } catch {
       behind = true;

@@ -1,0 +1,112 @@
+from typing import Any
+
+from django import forms
+
+from campaign import limits
+from campaign.models import Member
+from characters.models import Character
+from rolls.forms.choices import SkillChoice, characters_field, labelled, skill_choices
+from rolls.forms.circumstances import (
+    ChipsForm,
+    difficulty_field,
+    modifier_field,
+    physical_dice_field,
+    visibility_field,
+)
+from rolls.models import Call, CallOption, Visibility
+
+EVERYONE = "all"
+MOST_OPTIONS = 4
+
+
+def _option(key: str, skills: dict[str, SkillChoice], **terms: Any) -> CallOption:
+    terms = {name: value for name, value in terms.items() if value is not None}
+    if key in skills:
+        return CallOption(skill=skills[key].skill, subject=skills[key].subject, **terms)
+    return CallOption(attribute=key, **terms)
+
+
+def _call(data: dict[str, Any]) -> Call:
+    return Call(
+        task=data["task"],
+        action_cost=data.get("action_cost", ""),
+        visibility=data["visibility"] or Visibility.OPEN,
+    )
+
+
+class GridCallForm(ChipsForm):
+    """Each ticked cell of the party grid is `character:ability`; a ticked row is `all:ability`."""
+
+    pick = forms.MultipleChoiceField(
+        label="Call", error_messages={"required": "Tap a skill or a cell of the grid first."}
+    )
+    task = forms.CharField(max_length=limits.LINE, required=False)
+    roll_now = forms.BooleanField(required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.party = {str(c.id): c for c in Character.objects.known_to(self.viewer).party()}
+        self.skills = skill_choices(self.viewer.campaign)
+        self.fields["pick"].choices = [  # type: ignore[attr-defined]
+            (f"{who}:{key}", "")
+            for who in (EVERYONE, *self.party)
+            for key in (*self.skills, *self.game.attributes)
+        ]
+
+    def parts(self) -> tuple[Call, list[Character], list[CallOption]]:
+        data = self.cleaned_data
+        who, keys = zip(*(pick.split(":") for pick in data["pick"]), strict=True)
+        terms = {
+            "dc": self.circumstances().dc,
+            "difficulty": data.get("difficulty"),
+            "modifier": data["modifier"],
+        }
+        return (
+            _call(data),
+            [each for key, each in self.party.items() if key in who or EVERYONE in who],
+            [_option(key, self.skills, **terms) for key in dict.fromkeys(keys)],
+        )
+
+
+class FullCallForm(forms.Form):
+    """A made-up check: several skills, each with its own DC or difficulty, and an action cost."""
+
+    task = forms.CharField(label="What they are trying", max_length=limits.LINE, required=False)
+    action_cost = forms.CharField(max_length=limits.NAME, required=False)
+    roll_now = forms.BooleanField(label="Roll for them now", required=False)
+
+    def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        game, self.skills = viewer.campaign.game, skill_choices(viewer.campaign)
+        party = Character.objects.known_to(viewer).party()
+        self.fields["characters"] = characters_field(viewer, initial=party)
+        self.fields["visibility"] = visibility_field(viewer)
+        self.terms = ("difficulty", "modifier") if game.difficulties else ("dc", "modifier")
+        choices = [("", "—"), *labelled(self.skills), *((a, a) for a in game.attributes)]
+        for row in range(MOST_OPTIONS):
+            self.fields[f"skill{row}"] = forms.ChoiceField(
+                label="Or" if row else "Skill", choices=choices, required=not row
+            )
+            first_term = difficulty_field(game) if game.difficulties else modifier_field("DC")
+            self.fields[f"{self.terms[0]}{row}"] = first_term
+            self.fields[f"modifier{row}"] = modifier_field()
+
+    def option_rows(self) -> list[list[forms.BoundField]]:
+        names = ("skill", *self.terms)
+        return [[self[f"{name}{row}"] for name in names] for row in range(MOST_OPTIONS)]
+
+    def parts(self) -> tuple[Call, list[Character], list[CallOption]]:
+        data = self.cleaned_data
+        options = [
+            _option(key, self.skills, **{term: data[f"{term}{row}"] for term in self.terms})
+            for row in range(MOST_OPTIONS)
+            if (key := data[f"skill{row}"])
+        ]
+        return _call(data), list(data["characters"]), options
+
+
+class AnswerForm(forms.Form):
+    """The pressed button names how to roll."""
+
+    way = forms.CharField(required=False)
+    dice = physical_dice_field()

@@ -1,0 +1,1 @@
+"""What each screen shows its viewer, as plain values from which the secrets are already gone."""

@@ -1,0 +1,89 @@
+"""The GM prepares facts."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign.access import find, gm_view
+from campaign.models import Member
+from campaign.pages import acted, bind, cleaned, form_page, refusals_on, url_in
+from campaign.writing import writing
+from characters.models import Character
+from rolls import facts
+from rolls.attempts import put_before
+from rolls.forms.facts import FactForm, QuickFactForm
+from rolls.forms.telling import SameDetailForm, SearchForm
+from rolls.models import Fact
+from rolls.screens.secrets import party_odds, similar_facts
+from rolls.trials import FactTrial
+
+
+@gm_view
+def edit(request: HttpRequest, viewer: Member, fact_id: UUID | None = None) -> HttpResponse:
+    fact = find(viewer, Fact, fact_id) if fact_id else None
+    form = bind(request, FactForm, viewer=viewer, fact=fact)
+    if form.is_valid():
+        with refusals_on(form):
+            try:
+                same_as = form.cleaned_data["same_as"]
+                return redirect(facts.save_fact(form.edited(), form.scope(), same_as=same_as))
+            except facts.StaleFact as stale:
+                form.data = request.POST.copy()
+                form.data["version"] = str(stale.version)
+                raise
+    return form_page(
+        request,
+        form,
+        "rolls/facts/form.html",
+        title="Edit a fact" if fact else "New fact",
+        is_new=fact is None,
+        back=fact.get_absolute_url() if fact else url_in(viewer, "rolls:facts"),
+    )
+
+
+@gm_view
+def odds(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """For a fact that is still being typed, so whatever is not valid yet is left out."""
+    form = FactForm(request.POST or request.GET, viewer=viewer)
+    form.full_clean()
+    fact, party = form.instance, Character.objects.known_to(viewer).party()
+    odds = party_odds(fact, FactTrial(fact, form.scope()), party)
+    return render(request, "rolls/facts/odds.html", {"odds": odds, "held": fact.held})
+
+
+@gm_view
+def similar(request: HttpRequest, viewer: Member) -> HttpResponse:
+    question = SearchForm({"q": request.GET.get("question")}).words
+    found = similar_facts(viewer.campaign, question)
+    return render(request, "rolls/facts/similar.html", {"similar": found})
+
+
+@gm_view
+@require_POST
+def ask(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = QuickFactForm(request.POST, viewer=viewer)
+    data = cleaned(form)
+    with writing(viewer.campaign):
+        fact = facts.save_fact(form.instance, form.scope(), same_as=data["same_as"])
+        put_before(viewer, fact, data["characters"], roll_now=data["roll_now"])
+    return acted(request, viewer.campaign.get_absolute_url())
+
+
+@gm_view
+@require_POST
+def link(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
+    fact = find(viewer, Fact, fact_id)
+    if "unlink" in request.POST:
+        facts.unlink_fact(fact)
+    else:
+        facts.link_facts(fact, cleaned(SameDetailForm(request.POST, fact=fact))["same_as"])
+    return redirect(fact)
+
+
+@gm_view
+@require_POST
+def delete(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
+    facts.delete_fact(find(viewer, Fact, fact_id))
+    return redirect(url_in(viewer, "rolls:facts"))

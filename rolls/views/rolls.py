@@ -1,0 +1,66 @@
+"""One roll's own page, and the rolls that start from the Table rather than a sheet."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign.access import find, gm_view, member_view
+from campaign.models import Member
+from campaign.pages import acted, bind, cleaned, form_page, refusals_on, url_in
+from rolls import log
+from rolls.corrections import reveal_roll, void_roll
+from rolls.forms.other_rolls import DiceForm, OpposedForm, ReasonForm
+from rolls.models import Roll, Visibility
+from rolls.other_rolls import roll_dice, roll_opposed
+from rolls.views.checks import result_of
+
+
+@member_view
+def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
+    found = find(viewer, Roll.objects.known_to(viewer).select_related("session"), roll_id)
+    (entry,) = log.entries(viewer, Roll.objects.filter(id=found.id))
+    by_another = viewer.is_gm and found.author_id != found.player_id
+    context = {"entry": entry, "session": found.session, "author": by_another and found.author}
+    return render(request, "rolls/roll.html", context)
+
+
+@gm_view
+@require_POST
+def void(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
+    void_roll(viewer, find(viewer, Roll, roll_id), cleaned(ReasonForm(request.POST))["reason"])
+    return acted(request, url_in(viewer, "rolls:roll", roll_id))
+
+
+@gm_view
+@require_POST
+def reveal(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
+    reveal_roll(viewer, find(viewer, Roll, roll_id))
+    return acted(request, url_in(viewer, "rolls:roll", roll_id))
+
+
+@member_view
+@require_POST
+def dice(request: HttpRequest, viewer: Member) -> HttpResponse:
+    data = cleaned(DiceForm(request.POST, viewer=viewer))
+    visibility = data["visibility"] or Visibility.OPEN
+    made = roll_dice(viewer, data["notation"], data["label"], visibility, data["dice"])
+    return result_of(request, viewer, made, "dice")
+
+
+@gm_view
+def opposed(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = bind(request, OpposedForm, viewer=viewer)
+    if form.is_valid():
+        with refusals_on(form):
+            roll_opposed(viewer, form.side("first"), form.side("second"))
+            return redirect(viewer.campaign)
+    return form_page(
+        request,
+        form,
+        title="Opposed check",
+        intro="The better result wins, and you decide a tie. Players never see an NPC's side.",
+        submit="Roll both",
+        back=viewer.campaign.get_absolute_url(),
+    )
