@@ -79,9 +79,8 @@ def faces_of(campaign: Campaign, dice: Dice, typed: str = "") -> Faces:
 
 
 def record(author: Member, check: Check, kind: str = Roll.Kind.CHECK, **more: Any) -> Roll:
-    """`more` adds to, or replaces, the fields that the check itself gives."""
     campaign, character, skill = author.campaign, check.character, check.ability.skill
-    roll = Roll(**{**_snapshot(check), **more}, campaign=campaign, author=author, kind=kind)
+    roll = unsaved_roll(author, check, kind=kind, **more)
     with writing(campaign):
         roll.session = campaign.open_session()
         # A roll that the player never hears of must not change their sheet.
@@ -113,11 +112,14 @@ def notify_audience(roll: Roll, topic: live.Topic, *, revealed: bool = False) ->
         live.notify_gms(roll.campaign, player_id, topic=topic)
 
 
-def _snapshot(check: Check) -> dict[str, Any]:
+def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
+    """`more` adds to, or replaces, the fields that the check itself gives."""
     character, ability, result = check.character, check.ability, check.result
     game = character.campaign.game
     chance = game.chance(check.level.value, check.circumstances.dc)
-    return {
+    snapshot = {
+        "campaign": author.campaign,
+        "author": author,
         "visibility": Visibility.GM if character.hidden else check.circumstances.visibility,
         "player_id": character.player_id,
         "character": character,
@@ -137,3 +139,4 @@ def _snapshot(check: Check) -> dict[str, Any]:
         "outcome": result.outcome,
         "critical": result.critical,
     }
+    return Roll(**snapshot | more)

@@ -8,9 +8,10 @@ from campaign.models import Member
 from characters.models import Character
 from characters.sheets import Ability, Sheet
 from rolls.checks import Check, Circumstances, record, throw
-from rolls.models import Roll
+from rolls.models import Roll, Visibility
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
+from rulebook.skills import SkillRule
 
 Fields = dict[str, forms.Field]
 Applies = Callable[[Sheet, Ability], bool]
@@ -55,6 +56,11 @@ class Action:
     without: tuple[str, ...] = ()  # the usual circumstances that its own rule settles
 
 
+def rule_of(ability: Ability) -> SkillRule:
+    assert ability.skill, "no action is offered on a bare attribute"
+    return ability.skill
+
+
 def on_skill(*keys: str) -> Applies:
     return lambda sheet, ability: ability.skill is not None and ability.skill.key in keys
 
@@ -74,5 +80,5 @@ def require_open(turn: Turn, what: str) -> None:
     """For an action that changes what others' rolls will do, which would give it away."""
     if turn.character.hidden:
         raise Refusal(f"{what} happens in the open. Show {turn.character} to the players first.")
-    if turn.circumstances.visibility != "open":
+    if turn.circumstances.visibility != Visibility.OPEN:
         raise Refusal(f"{what} happens in the open, so it cannot be a hidden roll.")

@@ -4,7 +4,7 @@ from django import forms
 
 from campaign.fields import WholeNumberField
 from characters.sheets import Ability, Sheet
-from rolls.actions.action import Action, Applies, Fields, Turn, on_skill
+from rolls.actions.action import Action, Applies, Fields, Turn, on_skill, rule_of
 from rolls.actions.xina_healing import HEALING
 from rolls.models import Roll
 from rulebook.levels import Level
@@ -18,8 +18,7 @@ IsWeapon = Callable[[Ability], bool]
 
 def use_related(turn: Turn, wanted: str, penalty: int) -> Roll:
     lacked = _lacked(turn.sheet)[wanted]
-    assert turn.ability.skill and lacked.skill
-    level = rules.related(turn.level(), turn.ability.skill, lacked.skill, penalty)
+    level = rules.related(turn.level(), rule_of(turn.ability), rule_of(lacked), penalty)
     return turn.record(turn.throw(level), f"In place of {lacked.name}")
 
 
@@ -40,8 +39,7 @@ def fight_blind(turn: Turn, weapon: str) -> Roll:
 
 def shoot_mounted(turn: Turn, weapon: str, moving: bool) -> Roll:
     held, skill = turn.sheet.ability(weapon), _special(turn, "mounted-archery")
-    assert held.skill and skill.skill
-    default = dict(skill.skill.defaults).get(held.skill.id, -3)
+    default = dict(rule_of(skill).defaults).get(rule_of(held).id, -3)
     level = rules.mounted(turn.level(held), _bought(turn, skill), moving=moving, default=default)
     mount = "moving" if moving else "standing"
     return turn.record(turn.throw(level, skill), f"{held.name} from a {mount} mount")

@@ -6,15 +6,22 @@ from campaign.models import Campaign
 from campaign.writing import writing
 from characters.models import Character
 from rolls import checks
-from rolls.actions.action import Action, Fields, Turn, character_field, on_skill, require_open
+from rolls.actions.action import (
+    Action,
+    Fields,
+    Turn,
+    character_field,
+    on_skill,
+    require_open,
+    rule_of,
+)
 from rolls.models import Roll, Treatment
 from rulebook.xina import healing as rules
 
 
 def heal(turn: Turn, patient: Character, damage: int, bleeding: str = "") -> Roll:
     require_open(turn, "Healing")
-    campaign, skill = turn.author.campaign, turn.ability.skill
-    assert skill
+    campaign, skill = turn.author.campaign, rule_of(turn.ability)
     with writing(campaign):
         earlier = Treatment.objects.filter(patient=patient).values_list("skill_key", "hit_points")
         detailed = campaign.healing == Campaign.Healing.DETAILED

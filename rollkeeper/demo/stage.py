@@ -1,0 +1,134 @@
+"""What both sample campaigns are written with."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaign.campaigns import create_campaign
+from campaign.models import GameSession, Member, User
+from campaign.sessions import start_session
+from characters.awards import end_session_with_award
+from characters.lifecycle import create_character
+from characters.models import Character, Skill, Subfield, TopicChoice
+from characters.plans import Change
+from characters.play import accept
+from characters.purchases import save_plan
+from characters.sheets import Ability, load_sheet, load_sheets
+from rolls.actions import actions_in
+from rolls.actions.action import Turn
+from rolls.checks import Circumstances, modifiers_of, roll_check, throw, unsaved_roll
+from rolls.facts import Scope, save_fact
+from rolls.models import Fact, Roll, Visibility
+
+Scene = Callable[["Stage"], object]
+ROLLS_PER_SESSION = 250
+ROLLS_PER_BATCH = 500
+EVENING = timedelta(hours=4)
+
+
+class Stage:
+    def __init__(self, gm: User, name: str, game: str, players: Sequence[User | str]) -> None:
+        self.gm = create_campaign(gm, name, game)
+        self.campaign = self.gm.campaign
+        self.players = [
+            Member.objects.create(
+                campaign=self.campaign, name=str(who), user=who if isinstance(who, User) else None
+            )
+            for who in players
+        ]
+        self.cast: dict[str, Character] = {}
+
+    @property
+    def party(self) -> list[Character]:
+        return [character for character in self.cast.values() if not character.is_npc]
+
+    def skill(self, name: str) -> Skill:
+        return Skill.objects.get(campaign=self.campaign, name=name)
+
+    def at(self, name: str, level: int, *topics: str, subject: str = "", study: str = "") -> Change:
+        """A topic is a specialization, a subfield, or `a specific subfield: its subject`."""
+        skill = self.skill(name)
+        chosen = tuple(self._topic(skill, topic) for topic in topics)
+        return Change(skill, subject, level, topics=chosen or None, study=study)
+
+    def add(self, name: str, player: Member | None, *skills: Change, **fields: Any) -> Character:
+        character = create_character(player or self.gm, name, player, **fields)
+        save_plan(self.gm, character, skills)
+        if player:
+            accept(self.gm, character)
+        self.cast[name] = character
+        return character
+
+    def fact(
+        self, question: str, *skills: str, subjects: Sequence[str] = (), **fields: Any
+    ) -> Fact:
+        allowed = [(self.skill(name), "") for name in skills]
+        fact = Fact(campaign=self.campaign, question=question, **fields)
+        return save_fact(fact, Scope(skills=allowed, subjects=subjects))
+
+    def side(self, who: str, what: str, **terms: Any) -> tuple[Character, Ability, Circumstances]:
+        sheet = load_sheet(self.cast[who])
+        ability = next(ability for ability in sheet.rollable if ability.name == what)
+        return sheet.character, ability, Circumstances(**terms)
+
+    def check(self, who: str, what: str, **terms: Any) -> Roll:
+        return roll_check(self.cast[who].player or self.gm, *self.side(who, what, **terms))
+
+    def act(self, who: str, what: str, action: str, **fields: Any) -> Roll:
+        character, ability, _ = self.side(who, what)
+        turn = Turn(character.player or self.gm, load_sheet(character), ability)
+        return actions_in(self.campaign.game)[action].perform(turn, **fields)
+
+    def play(self, scenes: Sequence[Scene], rolls: int) -> None:
+        """Ends with exactly `rolls` rolls: tonight's scenes as they fit, and the rest earlier."""
+        past = [self._past_session() for _ in range(max(2, rolls // ROLLS_PER_SESSION))]
+        start_session(self.campaign)
+        made = Roll.objects.filter(campaign=self.campaign)
+        for scene in scenes:
+            with transaction.atomic():
+                scene(self)
+                transaction.set_rollback(made.count() > rolls)
+        self._backdate(past)
+        earlier = self._ordinary_rolls(past, rolls - made.count())
+        while batch := list(islice(earlier, ROLLS_PER_BATCH)):
+            Roll.objects.bulk_create(batch)
+
+    def _topic(self, skill: Skill, topic: str) -> TopicChoice:
+        name, *subjects = topic.split(": ")
+        subfield = Subfield.objects.filter(skill=skill, name=name).first()
+        return TopicChoice(subfield, tuple(subjects) if subfield else (topic,))
+
+    def _past_session(self) -> GameSession:
+        session = start_session(self.campaign)
+        return end_session_with_award(self.gm, points=3 if session.number <= 2 else 0)
+
+    def _backdate(self, sessions: list[GameSession]) -> None:
+        for weeks, session in enumerate(reversed(sessions), start=1):
+            session.created_at = timezone.now() - timedelta(weeks=weeks)
+            session.ended_at = session.created_at + EVENING
+        GameSession.objects.bulk_update(sessions, ["created_at", "ended_at"])
+
+    def _ordinary_rolls(self, sessions: list[GameSession], count: int) -> Iterator[Roll]:
+        game, pick = self.campaign.game, random.choice
+        sheets = load_sheets(self.campaign, self.party)
+        visibilities = [Visibility.OPEN] * 12 + [
+            Visibility.PRIVATE,
+            Visibility.BLIND,
+            Visibility.GM,
+        ]
+        for number in range(count):
+            index, part = divmod(number * len(sessions), count)
+            sheet, session = pick(sheets), sessions[index]
+            circumstances = Circumstances(
+                modifiers=modifiers_of(game, pick([*dict(game.difficulties), ""]), 0),
+                dc=pick([*game.usual_dcs, None]),
+                visibility=pick(visibilities),
+            )
+            check = throw(sheet.character, pick(sheet.trained), circumstances)
+            at = session.created_at + EVENING * part / count
+            yield unsaved_roll(self.gm, check, kind=Roll.Kind.CHECK, session=session, created_at=at)
