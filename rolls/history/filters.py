@@ -15,8 +15,8 @@ from django.utils.formats import date_format
 from campaign import limits
 from campaign.models import Member
 from rolls.history.pickers import NPCS, Picker
-from rolls.models import Roll, Visibility
-from rolls.models.rolls import RollQuerySet
+from rolls.models import Reveal, Roll, Visibility, Void
+from rolls.models.rolls import NOT_A_CHECK, NOT_OPEN, RollQuerySet
 from rolls.models.visibility import outcome_known
 from rulebook.game import Game
 
@@ -96,10 +96,11 @@ class RollFilter(Scope):
         return [*filter(None, picked), *days]
 
     def rolls(self) -> RollQuerySet:
+        """For `entries`, which leaves out those that the viewer does not know of."""
         if not self.is_valid():
             return Roll.objects.none()
         conditions = (self._condition(name, value) for name, value in self.chosen.items())
-        return Roll.objects.filter(*conditions).known_to(self.viewer)
+        return Roll.objects.filter(*conditions)
 
     def _condition(self, name: str, value: Any) -> Q:
         match name:
@@ -112,7 +113,9 @@ class RollFilter(Scope):
             case "outcome":
                 return _ended_in(self.viewer, value)
             case "visibility":
-                return _labelled(value)
+                return _labelled(self.viewer, value)
+            case "kind" if value != Roll.Kind.CHECK:
+                return Q(kind=value) & NOT_A_CHECK
             case "player" if value == NPCS:
                 return Q(player=None)
         return Q(**{name: value})
@@ -135,16 +138,23 @@ def _visibilities(viewer: Member) -> dict[str, str]:
 
 def _ended_in(viewer: Member, outcome: str) -> Q:
     if outcome == VOID:
-        return Q(void__isnull=False)
+        return Q(void__isnull=False) & _at_times_of(viewer, Void)
     ended = BROAD_OUTCOMES[outcome][1] if outcome in BROAD_OUTCOMES else Q(outcome=outcome)
     return ended & outcome_known(viewer)
 
 
-def _labelled(visibility: str) -> Q:
+def _labelled(viewer: Member, visibility: str) -> Q:
     """Follows the entry's label: a revealed roll no longer says how it was hidden."""
     if visibility == REVEALED:
-        return Q(reveal__isnull=False)
-    return Q(visibility=visibility, reveal__isnull=True)
+        return Q(reveal__isnull=False) & _at_times_of(viewer, Reveal)
+    labelled = Q(visibility=visibility, reveal__isnull=True)
+    return labelled if visibility == Visibility.OPEN else labelled & NOT_OPEN
+
+
+def _at_times_of(viewer: Member, amendment: type[Void | Reveal]) -> Q:
+    """Lets the database seek the few amended rolls in its index, in place of trying each roll."""
+    amendments = amendment.objects.filter(campaign=viewer.campaign_id)
+    return Q(created_at__in=amendments.values("roll__created_at"))
 
 
 def _mentions(viewer: Member, word: str) -> Q:

@@ -367,6 +367,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='roll',
+            index=models.Index(fields=['outcome', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'margin', 'critical', 'player', 'character', 'skill'], name='roll_by_outcome'),
+        ),
+        migrations.AddIndex(
+            model_name='roll',
+            index=models.Index(condition=models.Q(('kind', 'check'), _negated=True), fields=['kind', 'campaign', 'created_at', 'id', 'visibility', 'outcome', 'margin', 'critical', 'player', 'character', 'skill'], name='roll_by_kind'),
+        ),
+        migrations.AddIndex(
+            model_name='roll',
+            index=models.Index(condition=models.Q(('visibility', 'open'), _negated=True), fields=['visibility', 'campaign', 'created_at', 'id', 'kind', 'outcome', 'margin', 'critical', 'player', 'character', 'skill'], name='roll_by_visibility'),
+        ),
+        migrations.AddIndex(
+            model_name='roll',
             index=models.Index(fields=['player', 'campaign', 'created_at', 'id', 'visibility', 'kind', 'outcome', 'margin', 'critical', 'character', 'skill'], name='roll_by_player'),
         ),
         migrations.AddIndex(

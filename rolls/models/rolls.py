@@ -4,6 +4,7 @@ from typing import Any, Self
 from uuid import UUID
 
 from django.db import models, transaction
+from django.db.models import Q
 
 from campaign import limits
 from campaign.models import Campaign, CampaignRow, GameSession, Member
@@ -13,6 +14,9 @@ from rolls.models.visibility import KnowledgeQuerySet
 from rolls.models.visibility import Visibility as Visibility
 
 ROLLS_PER_RECOUNT = 500
+# Most rolls are open checks, and skip two indexes. A query must repeat a condition to use one.
+NOT_A_CHECK = ~Q(kind="check")
+NOT_OPEN = ~Q(visibility=Visibility.OPEN.value)
 
 
 class RollQuerySet(KnowledgeQuerySet["Roll"]):
@@ -26,13 +30,14 @@ class RollQuerySet(KnowledgeQuerySet["Roll"]):
         return rolls
 
 
-def _newest_first(*scope: str, also: tuple[str, ...] = ()) -> models.Index:
+def _in_time_order(scope: str, *also: str, only: Q | None = None) -> models.Index:
     """Ends in the columns that the history filters on, so a rare match is found in the index.
 
     Naming the campaign after a narrower scope makes SQLite prefer the narrower index.
     """
     filtered = ("visibility", "kind", "outcome", "margin", "critical", *also)
-    return models.Index(fields=[*scope, "created_at", "id", *filtered], name=f"roll_by_{scope[0]}")
+    columns = dict.fromkeys([scope, "campaign", "created_at", "id", *filtered])
+    return models.Index(fields=list(columns), name=f"roll_by_{scope}", condition=only)
 
 
 class Roll(CampaignRow):
@@ -86,11 +91,14 @@ class Roll(CampaignRow):
         ordering = ["-created_at", "-id"]
         base_manager_name = "objects"
         indexes = [
-            _newest_first("campaign", also=("player",)),
-            _newest_first("player", "campaign", also=("character", "skill")),
-            _newest_first("character", "campaign", also=("player", "skill")),
-            _newest_first("skill", "campaign", also=("player", "character")),
-            _newest_first("session", "campaign", also=("player", "character", "skill")),
+            _in_time_order("campaign", "player"),
+            _in_time_order("outcome", "player", "character", "skill"),
+            _in_time_order("kind", "player", "character", "skill", only=NOT_A_CHECK),
+            _in_time_order("visibility", "player", "character", "skill", only=NOT_OPEN),
+            _in_time_order("player", "character", "skill"),
+            _in_time_order("character", "player", "skill"),
+            _in_time_order("skill", "player", "character"),
+            _in_time_order("session", "player", "character", "skill"),
         ]
 
     def __str__(self) -> str:
