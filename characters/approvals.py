@@ -1,5 +1,7 @@
 """The GM's one queue."""
 
+from contextlib import suppress
+
 from django.utils import timezone
 
 from campaign.models import Campaign, Member
@@ -7,9 +9,9 @@ from characters.budgets import within_budget
 from characters.catalogue import add_skill
 from characters.ledger import changing, notify_readers
 from characters.models import Request
-from characters.plans import Change, step_for
+from characters.plans import Change, describe, step_for
 from characters.play import accept
-from characters.sheets import load_sheet
+from characters.sheets import Sheet, load_sheet
 from characters.training import take_step
 from characters.traits import set_traits
 from rulebook.refusal import Refusal
@@ -47,7 +49,15 @@ def withdraw(author: Member, request: Request) -> None:
         _close(request, Request.Status.WITHDRAWN, author)
 
 
-def change_asked_by(request: Request) -> Change | None:
+def words_for(request: Request, sheet: Sheet) -> str:
+    """What approving would do today, since prices and attributes may have moved."""
+    with suppress(Refusal):
+        if change := _change_asked_by(request):
+            return describe(sheet, step_for(sheet, change))
+    return request.summary
+
+
+def _change_asked_by(request: Request) -> Change | None:
     """None unless the request is about one skill."""
     if request.skill is None:
         return None
@@ -60,7 +70,7 @@ def _grant(gm: Member | None, request: Request) -> None:
     author, character = gm or request.author, request.character
     remark = f"asked by {request.author}" if gm else "approved automatically"
     _close(request, Request.Status.APPROVED, gm)
-    if change := change_asked_by(request):
+    if change := _change_asked_by(request):
         sheet = load_sheet(character)
         how = f"studied: {request.why}; " if request.kind == Request.Kind.STUDY else ""
         with within_budget(character):

@@ -57,6 +57,26 @@ def budgets(campaign: Campaign, pools: Iterable[UUID]) -> dict[UUID, Budget]:
     return {pool: Budget(earned[pool], spent[pool], reserved[pool]) for pool in pools}
 
 
+def reckoning(character: Character) -> list[tuple[str, int]]:
+    """How the ledger comes to the points left."""
+    if character.is_npc:
+        return []
+    budget, lines = budget_of(character), LedgerLine.objects.behind(character)
+    earned = lines.earnings().aggregate(points=Sum("points", default=0))["points"]
+    spent = earned - lines.aggregate(points=Sum("points", default=0))["points"]
+    released = character.status == Character.Status.RETIRED and pool_of(character) != character.id
+    returned = spent if released else 0
+    sums = [
+        ("Point limit", budget.earned - earned),
+        ("Points received", earned),
+        ("Spent on this sheet", -spent),
+        ("Returned to the pool on retiring", returned),
+        ("Spent on the player's other sheets", spent - returned - budget.spent),
+        ("Held for requests", -budget.reserved),
+    ]
+    return [*((label, points) for label, points in sums if points), ("Points left", budget.left)]
+
+
 @contextmanager
 def within_budget(character: Character) -> Iterator[None]:
     """Refuses, inside a transaction, a change that overspends. One that overspends less stands."""

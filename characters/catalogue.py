@@ -50,6 +50,8 @@ def edit_skill(
         _refuse_to_regroup(skill, fields.get("specialization", skill.specialization))
         if skill.campaign.game.attributes and not fields.get("type", skill.type):
             raise Refusal("A skill needs a type, which sets its price.")
+        if fields.get("type", skill.type) != skill.type and skill.type_is_ruling:
+            fields["type_is_ruling"] = False  # it is the GM's choice now
         _save(skill, Skill.objects.filter(campaign=skill.campaign), fields)
         if defaults is not None:
             _set_links(skill, SkillLink.Kind.DEFAULT, defaults)
@@ -97,6 +99,8 @@ def delete_unused(row: Skill | Subfield | CharacterClass) -> None:
     with _editing(row.campaign):
         if _is_requested(row):
             raise in_use
+        if isinstance(row, CharacterClass) and row.trademarks.exists():
+            raise Refusal(f"{row}'s trademarks set other classes' prices. Clear them first.")
         RequestedTopic.objects.filter(Q(subfield=row.id) | Q(subfield__skill=row.id)).delete()
         try:
             _, deleted = type(row).objects.filter(id=row.id).delete()

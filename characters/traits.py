@@ -13,6 +13,8 @@ from characters.repricing import differences, standings
 from characters.sheets import Line, Sheet, load_sheet
 
 TRAITS = ("st", "dx", "iq", "ht", "character_class", "regiment_size")
+HIGHEST_ATTRIBUTE = 50
+LARGEST_REGIMENT = 1000
 
 
 def set_traits(

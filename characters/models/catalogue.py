@@ -108,6 +108,9 @@ class Subfield(CampaignRow):
     def __str__(self) -> str:
         return self.name
 
+    def is_offered(self, *, cybergems: bool) -> bool:
+        return not self.retired and (cybergems or not self.needs_cybergems)
+
     def name_in(self, *, cybergems: bool) -> str:
         return (cybergems and self.cybergems_name) or self.name
 

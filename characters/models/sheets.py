@@ -117,7 +117,7 @@ class TopicChoice(NamedTuple):
 
 
 class TopicRow(CampaignRow):
-    """A Xina specialization (a subject alone), or a Gempunks subfield with the subjects it names."""
+    """A Xina specialization (a subject alone), or a Gempunks subfield with its subjects."""
 
     subfield = models.ForeignKey(Subfield, models.RESTRICT, null=True, blank=True, related_name="+")
     subject = models.ForeignKey(Subject, models.RESTRICT, null=True, blank=True, related_name="+")

@@ -1,0 +1,154 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from campaign import limits
+from campaign.fields import ProseField, WholeNumberField
+from campaign.models import Campaign, Member
+from characters.forms.fields import NameField, SourceField, add_pairs, offered_skills, pairs_in
+from characters.forms.versioned import VersionedForm
+from characters.models import Character, CharacterClass, Skill
+from characters.npcs import preset_levels
+from characters.traits import HIGHEST_ATTRIBUTE, LARGEST_REGIMENT, TRAITS
+from rulebook.gempunks.presets import PRESETS
+from rulebook.skills import REQUIRED
+
+TYPED_LEVELS = 4
+
+
+class TraitsForm(forms.Form):
+    """A name and the traits of the campaign's game. An empty number keeps its initial value."""
+
+    name = NameField()
+
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for attribute in campaign.game.attributes:
+            self._add_number(attribute.lower(), HIGHEST_ATTRIBUTE, label=attribute)
+        if campaign.game.classes:
+            held = getattr(self.initial.get("character_class"), "id", None)
+            self.fields["character_class"] = forms.ModelChoiceField(
+                CharacterClass.objects.filter(Q(retired=False) | Q(id=held), campaign=campaign),
+                label="Class",
+                required=False,
+                empty_label="No class",
+                help_text="Another class's trademark skills cost double.",
+            )
+        if campaign.game.pool_is_per_player:
+            hint = "Leave it at 1 for one character. Identical minions pay for the first four."
+            self._add_number("regiment_size", LARGEST_REGIMENT, help_text=hint)
+
+    @property
+    def traits(self) -> dict[str, Any]:
+        traits = {name: self.cleaned_data[name] for name in TRAITS if name in self.fields}
+        return {n: v for n, v in traits.items() if v is not None or n == "character_class"}
+
+    def _add_number(self, name: str, highest: int, **words: str) -> None:
+        usual = getattr(Character(), name)
+        self.fields[name] = WholeNumberField(
+            min_value=1, max_value=highest, required=False, initial=usual, **words
+        )
+
+
+class NewCharacterForm(TraitsForm):
+    def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
+        super().__init__(*args, campaign=viewer.campaign, **kwargs)
+        self.fields["name"].widget.attrs["autofocus"] = True
+        if viewer.is_gm:
+            self.fields["player"] = _player_field(viewer.campaign, required=False)
+            self.fields["new_player"] = NameField(
+                label="Or a player who has no account",
+                required=False,
+                help_text="Type their name. You keep the sheet for them.",
+            )
+            self.order_fields(["name", "player", "new_player"])
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if "player" in data and bool(data["player"]) == bool(data.get("new_player")):
+            self.add_error("player", "Choose a player or name a new one, but not both.")
+
+
+class NpcForm(TraitsForm):
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, campaign=campaign, **kwargs)
+        game = campaign.game
+        skills = list(offered_skills(campaign).exclude(specialization=REQUIRED))
+        self.fields.pop("character_class", None)
+        if game.pool_is_per_player:
+            presets = [("", "None: +0 in everything"), *((k, p.name) for k, p in PRESETS.items())]
+            self.fields["preset"] = forms.ChoiceField(choices=presets, required=False)
+            self.fields["known_for"] = SourceField(skills, label="The preset's skill")
+            self.order_fields(["name", "preset", "known_for"])
+        level = WholeNumberField(
+            min_value=1, max_value=game.highest_level, required=False, label=game.level_name
+        )
+        add_pairs(self, "skill", TYPED_LEVELS, [*skills], level)
+        self.fields["shown"] = forms.BooleanField(
+            label="Show the name to players now", required=False
+        )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if "preset" in data and bool(data["preset"]) != bool(data.get("known_for")):
+            self.add_error("known_for", "A preset and its skill go together: choose both.")
+        if any(level is None for _, level in pairs_in(data, "skill")):
+            raise forms.ValidationError("Type a level beside each skill that you picked.")
+
+    @property
+    def levels(self) -> list[tuple[Skill, Any]]:
+        data = self.cleaned_data
+        preset = PRESETS.get(data.get("preset", ""))
+        by_preset = preset_levels(preset, data["known_for"]) if preset else []
+        return [*by_preset, *pairs_in(data, "skill")]
+
+
+class EditCharacterForm(TraitsForm, VersionedForm):
+    def __init__(self, *args: Any, viewer: Member, character: Character, **kwargs: Any) -> None:
+        stored = {name: getattr(character, name) for name in ("name", *TRAITS, "notes", "gm_notes")}
+        super().__init__(*args, campaign=viewer.campaign, initial=stored, **kwargs)
+        if not viewer.is_gm and character.status == Character.Status.IN_PLAY:
+            self.fields["why"] = forms.CharField(
+                label="Why, if you changed any of these",
+                max_length=limits.LINE,
+                required=False,
+                help_text="In play, the GM approves such a change. A new name needs no approval.",
+            )
+        self.fields["notes"] = ProseField(
+            required=False, help_text="Anyone who can read the sheet can read these."
+        )
+        if viewer.is_gm:
+            self.fields["gm_notes"] = ProseField(
+                label="GM notes", required=False, help_text="No player ever sees these."
+            )
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {n: v for n, v in super().values.items() if n not in TRAITS} | self.traits
+
+
+class HandOverForm(forms.Form):
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["player"] = _player_field(campaign, label="New player")
+
+
+class PracticeForm(forms.Form):
+    subject = NameField(required=False, help_text="Only for a skill that is bought by subject.")
+
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["skill"] = forms.ModelChoiceField(
+            offered_skills(campaign), empty_label="Choose a skill"
+        )
+        self.order_fields(["skill"])
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=limits.LINE, required=False)
+
+
+def _player_field(campaign: Campaign, **options: Any) -> forms.ModelChoiceField:
+    players = campaign.members.filter(removed=False)
+    return forms.ModelChoiceField(players, empty_label="Choose a player", **options)

@@ -1,0 +1,69 @@
+"""A form that refuses a stale save, says what changed and keeps the typing."""
+
+from typing import Any
+from zlib import crc32
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.text import Truncator
+
+from rulebook.refusal import Refusal
+
+LONGEST_QUOTE = 200
+
+
+class VersionedForm(forms.Form):
+    """Its `initial` is the row as it now stands, and its version a digest of each field.
+
+    A counter on the row would move when the GM edits private notes, and so tell the player.
+    """
+
+    version = forms.CharField(widget=forms.HiddenInput)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        if field_name == "version":
+            return " ".join(_digest(name, value) for name, value in self._stored.items())
+        return self._typed.get(field_name, super().get_initial_for_field(field, field_name))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._typed: dict[str, Any] = {}
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "version"}
+
+    def refuse_if_stale(self) -> None:
+        seen = self.cleaned_data["version"].split()
+        missed = {n: value for n, value in self._stored.items() if _digest(n, value) not in seen}
+        if not missed:
+            return
+        # Shown again unbound: what was typed, over what has been saved since.
+        self._typed = {
+            n: value for n, value in self.values.items() if _digest(n, value) not in seen
+        }
+        self.is_bound = False
+        changes = "; ".join(
+            f"{self[name].label} is now “{Truncator(_words(value)).chars(LONGEST_QUOTE)}”"
+            for name, value in missed.items()
+        )
+        raise Refusal(
+            f"Someone saved this while you were editing. {changes}. "
+            "Your typing is kept: check it, then save again."
+        )
+
+    @property
+    def _stored(self) -> dict[str, Any]:
+        return {name: self.initial[name] for name in self.fields if name in self.initial}
+
+
+def _digest(name: str, value: Any) -> str:
+    return f"{name}:{crc32(_words(value).encode())}"
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list | tuple | QuerySet):
+        return ", ".join(map(_words, value))
+    return "" if value is None else str(value)

@@ -1,0 +1,65 @@
+"""Game sessions and awards."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign import sessions
+from campaign.access import find, gm_view, member_view
+from campaign.models import GameSession, Member
+from campaign.pages import acted, bind, form_page, refusals_on, url_in
+from characters.awards import award_points, end_session_with_award
+from characters.forms.campaigns import AwardForm, EndSessionForm
+from characters.models import LedgerLine
+
+
+@member_view
+def session_list(request: HttpRequest, viewer: Member) -> HttpResponse:
+    held = list(viewer.campaign.sessions.all())
+    running = any(session.ended_at is None for session in held)
+    return render(request, "characters/sessions.html", {"sessions": held, "running": running})
+
+
+@gm_view
+@require_POST
+def start(request: HttpRequest, viewer: Member) -> HttpResponse:
+    sessions.start_session(viewer.campaign)
+    return acted(request, viewer.campaign.get_absolute_url())
+
+
+@gm_view
+def end(request: HttpRequest, viewer: Member) -> HttpResponse:
+    back = url_in(viewer, "characters:sessions")
+    session = viewer.campaign.open_session()
+    if session is None:
+        messages.info(request, "No session is running, so there is none to end.")
+        return redirect(back)
+    form = bind(request, EndSessionForm, campaign=viewer.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            end_session_with_award(viewer, **form.cleaned_data)
+            return redirect(url_in(viewer, "rolls:recap", session.id))
+    awarded = LedgerLine.objects.filter(session=session).awards().exists()
+    intro = "Points have already been awarded in this session. These would be more." * awarded
+    title = f"End session {session.number}"
+    return form_page(request, form, title=title, intro=intro, submit="End the session", back=back)
+
+
+@gm_view
+@require_POST
+def reopen(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpResponse:
+    sessions.reopen_session(find(viewer, GameSession, gamesession_id))
+    return acted(request, url_in(viewer, "characters:sessions"))
+
+
+@gm_view
+def award(request: HttpRequest, viewer: Member) -> HttpResponse:
+    back = url_in(viewer, "characters:list")
+    form = bind(request, AwardForm, campaign=viewer.campaign)
+    if form.is_valid():
+        award_points(viewer, **form.cleaned_data)
+        return redirect(back)
+    return form_page(request, form, title="Award points", submit="Award", back=back)
