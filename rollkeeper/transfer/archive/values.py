@@ -1,0 +1,107 @@
+"""Turns an archive's JSON into rows, trusting none of it."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from campaign import limits
+
+JSON_TYPES: dict[type[models.Field], tuple[type, ...]] = {
+    models.BooleanField: (bool,),
+    models.IntegerField: (int,),
+    models.FloatField: (int, float),
+    models.JSONField: (list, dict),
+}
+# SQLite would take far larger numbers than PostgreSQL does.
+SMALL_FIELDS = (models.SmallIntegerField, models.PositiveSmallIntegerField)
+LARGEST_SMALL, LARGEST = 2**15 - 1, 2**31 - 1
+YEARS = range(1970, 3000)
+LONGEST_TEXT = 10 * limits.TEXT
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Damage(Exception):
+    """What is wrong with a row, worded to follow its table and line."""
+
+
+class NewIds:
+    """The same new id for each mention of an old one, with no table to keep.
+
+    The key is random, so no archive can name a row that is already on the server.
+    """
+
+    def __init__(self) -> None:
+        self._key = secrets.token_bytes(32)
+
+    def __call__(self, old: str) -> UUID:
+        digest = hashlib.blake2b(ascii(old).encode(), key=self._key, digest_size=16).digest()
+        return UUID(bytes=digest, version=4)
+
+
+class Column:
+    def __init__(self, field: models.Field, new_id: NewIds) -> None:
+        self.field, self.new_id = field, new_id
+        self.is_id = field.is_relation or isinstance(field, models.UUIDField)
+        self.types = next((t for kind, t in JSON_TYPES.items() if isinstance(field, kind)), (str,))
+        self.largest = LARGEST_SMALL if isinstance(field, SMALL_FIELDS) else LARGEST
+        self.longest = (isinstance(field, models.CharField) and field.max_length) or LONGEST_TEXT
+        self.choices = {choice for choice, _ in field.flatchoices}
+
+    def read(self, row: dict[str, Any]) -> Any:
+        if self.field.name not in row and not self.field.primary_key:
+            default = self.field.get_default()  # the field is newer than the archive
+            if default is not None or self.field.null:
+                return default
+        value = row.get(self.field.name)
+        if value is None and self.field.null:
+            return None
+        try:
+            return self._checked(value)
+        except (ValueError, ValidationError) as error:
+            raise Damage(f"its {self.field.name} is not valid") from error
+
+    def _checked(self, value: Any) -> Any:
+        require(type(value) in self.types)
+        if self.is_id:
+            return self.new_id(value)
+        if isinstance(self.field, models.DateTimeField):
+            moment = datetime.fromisoformat(value)
+            require(moment.tzinfo is not None and moment.year in YEARS)
+            return moment
+        if isinstance(value, str):
+            require(is_text(value, self.longest))
+            require(not self.choices or value in self.choices or (self.field.blank and not value))
+        elif isinstance(value, int | float):
+            require(abs(value) <= self.largest)
+            self.field.run_validators(value)
+        return value
+
+
+class RowReader:
+    def __init__(self, fields: Iterable[models.Field], new_id: NewIds) -> None:
+        self.columns = {field.name: Column(field, new_id) for field in fields}
+
+    def __call__(self, row: object) -> dict[str, Any]:
+        """Keyword arguments for the model."""
+        if not isinstance(row, dict):
+            raise Damage("it is not a row")
+        for name in row.keys() - self.columns.keys():
+            raise Damage(f"it has an unknown field, {name[: limits.NAME]!a}")
+        return {column.field.attname: column.read(row) for column in self.columns.values()}
+
+
+def is_text(value: object, longest: int) -> bool:
+    """Text that both databases can store: JSON can spell NUL and half a surrogate pair."""
+    return isinstance(value, str) and len(value) <= longest and not UNSTORABLE.search(value)
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError
