@@ -26,7 +26,7 @@ def writing(subject: Campaign | User) -> Iterator[None]:
 
 
 class Line:
-    """First come, first served. SQLite's own waiters sleep and retry, and a long job starves them."""
+    """First come, first served. SQLite's own waiters poll, so a long job would starve them."""
 
     def __init__(self) -> None:
         self._waiting: deque[object] = deque()

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.core.management import CommandError
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
@@ -34,6 +33,6 @@ def holding(folder: Path) -> Iterator[None]:
     try:
         lock = FileLock(folder / "server.lock").acquire(timeout=0)
     except Timeout as held:
-        raise CommandError(f"A Rollkeeper server is using {folder}. Stop it first.") from held
+        raise SystemExit(f"A Rollkeeper server is using {folder}. Stop it first.") from held
     with lock:
         yield

@@ -38,7 +38,7 @@ def keep(target: Path) -> bool:
 
 
 def load(backup: Path) -> None:
-    """In one transaction. pg_restore's own --clean would leave behind tables newer than the dump."""
+    """In one transaction. pg_restore's own --clean would leave tables newer than the dump."""
     tables = map(connection.ops.quote_name, connection.introspection.table_names())
     drops = [f"--command=DROP TABLE {table} CASCADE" for table in tables]
     with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from campaign.models import User
 from rollkeeper.data_folder import holding
@@ -60,10 +60,11 @@ def _copy_everything() -> int:
 
 
 def _copy(model: type[Model]) -> int:
-    rows = model._base_manager.using(SOURCE).order_by().iterator()
+    table = QuerySet(model)  # a model's own manager would count its rolls a second time
+    rows = table.using(SOURCE).order_by().iterator()
     while batch := list(islice(rows, ROWS_PER_BATCH)):
-        model._base_manager.bulk_create(batch)
-    return model._base_manager.count()
+        table.bulk_create(batch)
+    return table.count()
 
 
 def _execute(statements: list[str]) -> None:
