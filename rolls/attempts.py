@@ -14,9 +14,10 @@ from campaign.writing import writing
 from characters.models import Character
 from characters.sheets import Ability, load_sheet, load_sheets
 from rolls.checks import record, throw
+from rolls.facts import Scope, save_fact
 from rolls.models import Attempt, Deception, Fact, Offer, Roll, Visibility
+from rolls.offers import locks_on, pointing_to, reopen
 from rolls.offers import offer as offer_to
-from rolls.offers import pointing_to, reopen
 from rolls.telling import write_entry
 from rolls.trials import Trial, trial_of, usable
 from rulebook.refusal import Refusal
@@ -55,6 +56,14 @@ def put_before(
         raise Refusal("Everyone chosen has rolled for this already. You can lift a lock.")
 
 
+def ask_unprepared(
+    author: Member, fact: Fact, scope: Scope, characters: Iterable[Character], *, roll_now: bool
+) -> None:
+    """Stores the fact only if someone can be asked it."""
+    with writing(author.campaign):
+        put_before(author, save_fact(fact, scope), characters, roll_now=roll_now)
+
+
 def roll_for(
     author: Member, secret: Fact | Deception, characters: Iterable[Character]
 ) -> list[Attempt]:
@@ -74,15 +83,15 @@ def roll_for(
         return [attempt(author, each, best[each.character].key) for each in offers]
 
 
-def record_lock(secret: Fact | Deception, character: Character, told: str = "") -> Attempt:
-    """For a roll that was made away from the app."""
+def record_locks(secret: Fact | Deception, characters: Iterable[Character], told: str = "") -> None:
+    """For rolls that were made away from the app."""
     with writing(secret.campaign):
-        made = _take_lock(secret, character)
-        if made is None:
-            raise Refusal(f"{character} is locked out of this already.")
-        secret.offer_set.filter(character=character).update(state=Offer.State.ROLLED)
-        write_entry(secret, character, told or ROLLED_ELSEWHERE, made)
-    return made
+        for character in characters:
+            made = _take_lock(secret, character)
+            if made is None:
+                raise Refusal(f"{character} is locked out of this already.")
+            secret.offer_set.filter(character=character).update(state=Offer.State.ROLLED)
+            write_entry(secret, character, told or ROLLED_ELSEWHERE, made)
 
 
 def lift_lock(author: Member, lock: Attempt, reason: str) -> None:
@@ -131,9 +140,7 @@ def _take_lock(secret: Fact | Deception, character: Character) -> Attempt | None
 
 
 def _note_refusal(offer: Offer) -> Attempt:
-    locks = Attempt.objects.filter(
-        character=offer.character, detail=offer.secret.detail, locks=True
-    )
+    locks = locks_on(offer.secret).filter(character=offer.character)
     locks.update(refused_retries=F("refused_retries") + 1, last_refused_at=timezone.now())
     Offer.objects.filter(id=offer.id).update(state=Offer.State.ROLLED)
     return locks.get()

@@ -21,6 +21,7 @@ class Scope:
     subfields: Sequence[Subfield] = ()
     subjects: Sequence[str] = ()
     foreign_for: Sequence[Character] = ()
+    same_as: Fact | None = None  # whose locks it comes to share
 
     @classmethod
     def of(cls, fact: Fact) -> "Scope":
@@ -36,7 +37,7 @@ def skills_allowed(fact: Fact) -> list[tuple[Skill, str]]:
     return [(row.skill, row.subject.name if row.subject else "") for row in fact.skills.all()]
 
 
-def save_fact(fact: Fact, scope: Scope, *, same_as: Fact | None = None) -> Fact:
+def save_fact(fact: Fact, scope: Scope) -> Fact:
     """Stores a new fact, or an edit of the version that `fact.version` names."""
     campaign = fact.campaign
     fact.rules.dc(fact.dc)
@@ -44,8 +45,8 @@ def save_fact(fact: Fact, scope: Scope, *, same_as: Fact | None = None) -> Fact:
         shown = None if fact._state.adding else _shown_to_players(_advance_version(fact))
         fact.save()
         _store_scope(fact, scope)
-        if same_as:
-            link_facts(fact, same_as)
+        if scope.same_as:
+            link_facts(fact, scope.same_as)
         if shown and shown != _shown_to_players(fact):
             notify_offered(fact)
         else:
@@ -115,7 +116,8 @@ class StaleFact(Refusal):
             if getattr(stored, name) != getattr(typed, name)
         ]
         super().__init__(
-            f"This fact was saved elsewhere while you typed. It now has {'; '.join(changes) or 'other settings'}. "
+            "This fact was saved elsewhere while you typed. "
+            f"It now has {'; '.join(changes) or 'other settings'}. "
             "Your typing is kept: save again to replace that."
         )
         self.version = stored.version

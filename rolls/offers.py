@@ -16,11 +16,14 @@ def pointing_to(secret: Fact | Deception) -> dict[str, Fact | Deception]:
     return {"fact" if isinstance(secret, Fact) else "deception": secret}
 
 
+def locks_on(secret: Fact | Deception) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(campaign=secret.campaign_id, detail=secret.detail, locks=True)
+
+
 def offer(secret: Fact | Deception, characters: Iterable[Character]) -> list[Offer]:
     """Offers it to those who are not locked out, and returns their offers."""
     with writing(secret.campaign):
-        locks = Attempt.objects.filter(campaign=secret.campaign, detail=secret.detail, locks=True)
-        locked = set(locks.values_list("character", flat=True))
+        locked = set(locks_on(secret).values_list("character", flat=True))
         offers = [reopen(secret, each) for each in characters if each.id not in locked]
         live.notify_gms(secret.campaign, *(each.character.player_id for each in offers))
     return offers

@@ -3,7 +3,7 @@
 from characters.catalogue import add_skill
 from characters.editing import propose_skill
 from rollkeeper.demo.stage import Stage
-from rolls.attempts import record_lock, roll_for
+from rolls.attempts import record_locks, roll_for
 from rolls.calls import make_call
 from rolls.deceptions import allow_knowledge, make_deception
 from rolls.models import Call, CallOption, Deception, Visibility
@@ -61,7 +61,7 @@ def what_they_know(stage: Stage) -> None:
         falsehood="Something to do with flooding.",
     )
     roll_for(stage.gm, shaft, stage.party[:3])
-    record_lock(shaft, stage.party[3], "Their fathers never spoke of it.")
+    record_locks(shaft, stage.party[3:], "Their fathers never spoke of it.")
     winch = stage.fact("Was the winch tampered with?", kind="sabotage")
     roll_for(stage.gm, winch, [stage.cast["Tam Underhill"]])
 

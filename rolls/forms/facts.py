@@ -62,7 +62,8 @@ class QuestionForm(forms.ModelForm):
 
     def scope(self) -> Scope:
         chosen = [self.skill_choices[key].named for key in self.cleaned_data.get("skills", ())]
-        return Scope(skills=chosen or skills_of_preset(self.instance))
+        skills = chosen or skills_of_preset(self.instance)
+        return Scope(skills=skills, same_as=self.cleaned_data.get("same_as"))
 
     def kinds_reading(self) -> dict[str, str]:
         """For each field that only some kinds read, those kinds."""
@@ -154,6 +155,7 @@ class FactForm(QuestionForm):
             subfields=list(data.get("subfields", ())),
             subjects=[*(s.name for s in data.get("subjects", ())), *data.get("new_subjects", ())],
             foreign_for=list(data.get("foreign_for", ())),
+            same_as=data.get("same_as"),
         )
 
     def bracketed_skills(self) -> str:

@@ -1,66 +1,16 @@
 """The GM's record of secrets: who could learn what, who is locked, and who believes what."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from campaign.models import Campaign
+from campaign.models import Member
 from characters.models import Character
 from characters.sheets import load_sheets
-from characters.subjects import fold
-from rolls.models import Attempt, Deception, Fact, JournalEntry
-from rolls.trials import Trial, usable
+from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer
+from rolls.trials import Trial, names_of, trial_of, usable
 from rulebook.knowledge import Band
 from rulebook.numbers import percent
-
-COMMON_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "can",
-        "did",
-        "do",
-        "does",
-        "for",
-        "from",
-        "has",
-        "have",
-        "how",
-        "in",
-        "is",
-        "it",
-        "its",
-        "know",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "their",
-        "there",
-        "this",
-        "to",
-        "was",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "whom",
-        "whose",
-        "why",
-        "with",
-    ]
-)
 
 
 @dataclass(frozen=True)
@@ -129,25 +79,22 @@ def _belief(secret: Fact | Deception, attempt: Attempt | None, told_more: bool) 
     return Belief(words, is_false=attempt.band == Band.FALSEHOOD)
 
 
-def similar_facts(campaign: Campaign, question: str) -> list[tuple[Fact, str]]:
-    """Facts that may be this question reworded, each with who has rolled for it."""
-    wanted = _stems(question)
-    questions = Fact.objects.filter(campaign=campaign).values_list("id", "question")
-    scores = {fact_id: _overlap(wanted, _stems(text)) for fact_id, text in questions}
-    closest = sorted((i for i in scores if scores[i] >= 1 / 3), key=lambda i: -scores[i])[:4]
-    facts = sorted(Fact.objects.filter(id__in=closest), key=lambda fact: closest.index(fact.id))
-    locks = Attempt.objects.filter(
-        campaign=campaign, detail__in=[f.detail for f in facts], locks=True
+def record_of(viewer: Member, secret: Fact | Deception) -> dict[str, Any]:
+    """What the pages of a fact and of a deception share."""
+    characters = Character.objects.known_to(viewer).active()
+    trial, party = trial_of(secret), list(characters.party())
+    made = Attempt.objects.filter(campaign=viewer.campaign, detail=secret.detail).select_related(
+        "character", "session", "roll__void", "entry", "lifted_by"
     )
-    rolled = list(locks.values_list("detail", "character__name"))
-    return [(f, ", ".join(name for detail, name in rolled if detail == f.detail)) for f in facts]
-
-
-def _stems(question: str) -> set[str]:
-    """Four letters are enough to make "built" meet "builders"."""
-    words = re.findall(r"\w{2,}", fold(question))
-    return {word[:4] for word in words if word not in COMMON_WORDS}
-
-
-def _overlap(first: set[str], second: set[str]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+    locked = {each.character_id for each in made if each.locks}
+    return {
+        "secret": secret,
+        "url": secret.get_absolute_url(),
+        "skills": names_of(trial.allowed),
+        "odds": party_odds(secret, trial, party),
+        "party": party,
+        "free": [character for character in party if character.id not in locked],
+        "npcs": [npc for npc in characters.filter(player=None) if npc.id not in locked],
+        "attempts": [(each, each.band and secret.label_of(each.band)) for each in made],
+        "offers": secret.offer_set.exclude(state=Offer.State.ROLLED).select_related("character"),
+    }

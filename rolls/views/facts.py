@@ -9,14 +9,14 @@ from django.views.decorators.http import require_POST
 from campaign.access import find, gm_view
 from campaign.models import Member
 from campaign.pages import acted, bind, cleaned, form_page, refusals_on, url_in
-from campaign.writing import writing
 from characters.models import Character
 from rolls import facts
-from rolls.attempts import put_before
+from rolls.attempts import ask_unprepared
 from rolls.forms.facts import FactForm, QuickFactForm
 from rolls.forms.telling import SameDetailForm, SearchForm
 from rolls.models import Fact
-from rolls.screens.secrets import party_odds, similar_facts
+from rolls.rewordings import similar_facts
+from rolls.screens.secrets import party_odds
 from rolls.trials import FactTrial
 
 
@@ -27,8 +27,7 @@ def edit(request: HttpRequest, viewer: Member, fact_id: UUID | None = None) -> H
     if form.is_valid():
         with refusals_on(form):
             try:
-                same_as = form.cleaned_data["same_as"]
-                return redirect(facts.save_fact(form.edited(), form.scope(), same_as=same_as))
+                return redirect(facts.save_fact(form.edited(), form.scope()))
             except facts.StaleFact as stale:
                 form.data = request.POST.copy()
                 form.data["version"] = str(stale.version)
@@ -65,9 +64,9 @@ def similar(request: HttpRequest, viewer: Member) -> HttpResponse:
 def ask(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = QuickFactForm(request.POST, viewer=viewer)
     data = cleaned(form)
-    with writing(viewer.campaign):
-        fact = facts.save_fact(form.instance, form.scope(), same_as=data["same_as"])
-        put_before(viewer, fact, data["characters"], roll_now=data["roll_now"])
+    ask_unprepared(
+        viewer, form.instance, form.scope(), data["characters"], roll_now=data["roll_now"]
+    )
     return acted(request, viewer.campaign.get_absolute_url())
 
 

@@ -16,7 +16,7 @@ from rolls.attempts import AlreadyRolled, attempt
 from rolls.forms.calls import AnswerForm
 from rolls.forms.telling import ResearchForm, SearchForm
 from rolls.models import Attempt, JournalEntry, Offer
-from rolls.offers import decline
+from rolls.offers import decline, locks_on
 from rolls.screens import journal as screen
 from rolls.telling import ask_to_research
 
@@ -68,11 +68,11 @@ def offer(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpResponse:
 
 
 def _offer_page(request: HttpRequest, offer: Offer) -> HttpResponse:
-    tried = Attempt.objects.filter(character=offer.character, detail=offer.secret.detail).last()
+    lock = locks_on(offer.secret).filter(character=offer.character).first()
     is_open = offer.state == Offer.State.OPEN
     context = {
         "ask": is_open and screen.ask(offer, load_sheet(offer.character)),
-        "told": tried and not is_open and screen.told_for(tried),
+        "told": lock and not is_open and screen.told_for(lock),
     }
     return render(request, "rolls/journal/offer.html", context)
 

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from campaign.access import find, gm_view
 from campaign.models import Member
 from campaign.pages import acted, cleaned
-from campaign.writing import writing
 from characters.models import Character
 from rolls import attempts, offers, telling
 from rolls.facts import mark_delivered
@@ -20,9 +19,8 @@ from rolls.forms.deceptions import KnowledgeForm
 from rolls.forms.other_rolls import ReasonForm
 from rolls.forms.telling import ChosenForm, SearchForm, TextForm, WordingForm
 from rolls.models import Attempt, Deception, Fact, Offer, Research
-from rolls.screens.secrets import beliefs, party_odds
+from rolls.screens.secrets import beliefs, record_of
 from rolls.screens.waiting import held_results
-from rolls.trials import names_of, trial_of
 from rulebook.knowledge import Band
 
 PAGE_LENGTH = 30
@@ -50,7 +48,7 @@ def fact(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
         "linked": others.filter(detail=found.detail),
         "others": others.exclude(detail=found.detail).values_list("id", "question"),
     }
-    return render(request, "rolls/facts/fact.html", _record(viewer, found) | own)
+    return render(request, "rolls/facts/fact.html", record_of(viewer, found) | own)
 
 
 @gm_view
@@ -61,7 +59,7 @@ def deception(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpR
         "knowledge_form": KnowledgeForm(viewer=viewer),
         "held": None,
     }
-    return render(request, "rolls/facts/deception.html", _record(viewer, found) | own)
+    return render(request, "rolls/facts/deception.html", record_of(viewer, found) | own)
 
 
 @gm_view
@@ -76,9 +74,7 @@ def offer(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
 @require_POST
 def lock(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
     secret, data = _secret(viewer, **ids), cleaned(ChosenForm(request.POST, viewer=viewer))
-    with writing(viewer.campaign):
-        for character in data["characters"]:
-            attempts.record_lock(secret, character, data["text"])
+    attempts.record_locks(secret, data["characters"], data["text"])
     return acted(request, secret.get_absolute_url())
 
 
@@ -145,23 +141,3 @@ def _grid(
     party = list(Character.objects.known_to(viewer).party())
     context = {"words": words, "page": page, "party": party, "rows": beliefs(list(page), party)}
     return render(request, template, context)
-
-
-def _record(viewer: Member, secret: Fact | Deception) -> dict[str, Any]:
-    characters = Character.objects.known_to(viewer).active()
-    trial, party = trial_of(secret), list(characters.party())
-    made = Attempt.objects.filter(campaign=viewer.campaign, detail=secret.detail).select_related(
-        "character", "session", "roll__void", "entry", "lifted_by"
-    )
-    locked = {each.character_id for each in made if each.locks}
-    return {
-        "secret": secret,
-        "url": secret.get_absolute_url(),
-        "skills": names_of(trial.allowed),
-        "odds": party_odds(secret, trial, party),
-        "party": party,
-        "free": [character for character in party if character.id not in locked],
-        "npcs": [npc for npc in characters.filter(player=None) if npc.id not in locked],
-        "attempts": [(each, each.band and secret.label_of(each.band)) for each in made],
-        "offers": secret.offer_set.exclude(state=Offer.State.ROLLED).select_related("character"),
-    }

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from campaign import limits
@@ -46,7 +47,7 @@ class FactImporter(Importer):
 
     def store(self) -> None:
         for fact, scope, same_as in self.new:
-            save_fact(fact, scope, same_as=same_as)
+            save_fact(fact, replace(scope, same_as=same_as))
 
     def _load_names(self) -> None:
         campaign, kinds = self.campaign, kinds_in(self.campaign.game)
