@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from rolls import checks
 from tests.cast import Table
+from tests.server import Site
 
 settings.register_profile(
     "seeded",
@@ -22,6 +23,14 @@ def xina(db):
 @pytest.fixture
 def gempunks(db):
     return Table("gempunks", "The Gempunks Deep")
+
+
+@pytest.fixture
+def site(transactional_db):
+    site = Site()
+    site.start()
+    yield site
+    site.stop()
 
 
 class LoadedDice:

@@ -1,6 +1,6 @@
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
@@ -12,8 +12,14 @@ from rolls.forms.deceptions import DeceptionForm, KnowledgeForm
 from rolls.models import Deception
 
 
+def require_deceptions(viewer: Member) -> None:
+    if not viewer.campaign.game.has_deceptions:
+        raise Http404
+
+
 @gm_view
 def new(request: HttpRequest, viewer: Member) -> HttpResponse:
+    require_deceptions(viewer)
     form = bind(request, DeceptionForm, viewer=viewer)
     if form.is_valid():
         with refusals_on(form):

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign.access import find, gm_view
+from campaign.access import even_if_read_only, find, gm_view
 from campaign.models import Member
 from campaign.pages import acted, bind, cleaned, form_page, refusals_on, url_in
 from characters.models import Character
@@ -43,6 +43,7 @@ def edit(request: HttpRequest, viewer: Member, fact_id: UUID | None = None) -> H
 
 
 @gm_view
+@even_if_read_only
 def odds(request: HttpRequest, viewer: Member) -> HttpResponse:
     """For a fact that is still being typed, so whatever is not valid yet is left out."""
     form = FactForm(request.POST or request.GET, viewer=viewer)

@@ -21,6 +21,7 @@ from rolls.forms.telling import ChosenForm, SearchForm, TextForm, WordingForm
 from rolls.models import Attempt, Deception, Fact, Offer, Research
 from rolls.screens.secrets import beliefs, record_of
 from rolls.screens.waiting import held_results
+from rolls.views.deceptions import require_deceptions
 from rulebook.knowledge import Band
 
 PAGE_LENGTH = 30
@@ -33,6 +34,7 @@ def fact_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 def deception_list(request: HttpRequest, viewer: Member) -> HttpResponse:
+    require_deceptions(viewer)
     return _grid(request, viewer, Deception.objects.all(), "truth", "rolls/facts/deceptions.html")
 
 

@@ -1,16 +1,10 @@
-"""Real Chromium against the real server, which runs in a thread so that tests can load its dice."""
+"""Real Chromium against the real server."""
 
 import os
 import shutil
-import socket
-import threading
-import time
 
 import pytest
-import uvicorn
 from playwright.sync_api import sync_playwright
-
-from campaign import live
 
 PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1366, "height": 768}
@@ -29,42 +23,6 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
-
-
-class Site:
-    def __init__(self):
-        self.port = 0
-
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}"
-
-    def start(self):
-        from rollkeeper.asgi import application
-
-        listener = socket.create_server(("127.0.0.1", self.port))
-        self.port = listener.getsockname()[1]
-        config = uvicorn.Config(
-            application, lifespan="off", log_config=None, timeout_graceful_shutdown=1
-        )
-        self.server = uvicorn.Server(config)
-        self.thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
-        self.thread.start()
-        while not self.server.started:
-            time.sleep(0.01)
-
-    def stop(self):
-        self.server.should_exit = True
-        self.thread.join()
-        live.deliver_on(None)
-
-
-@pytest.fixture
-def site(transactional_db):
-    site = Site()
-    site.start()
-    yield site
-    site.stop()
 
 
 @pytest.fixture

@@ -1,0 +1,117 @@
+import pytest
+
+from rolls.models import Deception, MakerCheck, Roll
+from tests.helpers import soup, words
+from tests.rolls.playing import act, attempt, last_roll, offer, told
+
+NO_SIGN = "You notice no sign of a lie."
+
+
+@pytest.fixture
+def make(gempunks):
+    def deception(kind, **terms):
+        data = {"kind": kind, "question": "Nobody goes below.", **terms}
+        assert gempunks.post(gempunks.gm, "rolls:new_deception", **data).status_code == 302
+        return Deception.objects.first()
+
+    return deception
+
+
+@pytest.fixture
+def examine(gempunks, dice):
+    """A new character examines it, with a check of the given total."""
+
+    def once(deception, skill, total):
+        examiner = gempunks.character("Examiner", gempunks.player, {skill: 5})
+        offer(gempunks, deception, examiner)
+        dice(total - 5)
+        attempt(gempunks, deception, examiner, skill)
+        return examiner
+
+    return once
+
+
+@pytest.mark.parametrize(
+    ("kind", "skill", "needed", "failure", "success"),
+    [
+        ("statement", "Insight", 8, NO_SIGN, "That is a lie."),
+        ("disguise", "Insight", 8, "They seem to be who they say they are.", "That is a disguise."),
+        ("document", "Scripts", 7, "You find nothing amiss.", "That is a forgery."),
+    ],
+)
+def test_the_ties_differ_against_a_check_of_7(make, examine, kind, skill, needed, failure, success):
+    deception = make(kind, total=7)
+    assert told(examine(deception, skill, needed - 1)) == [failure]
+    assert told(examine(deception, skill, needed)) == [success]
+
+
+def test_the_truth_reads_like_an_undetected_lie(make, examine):
+    assert told(examine(make("statement", honest="on"), "Insight", 11)) == [NO_SIGN]
+
+
+def test_the_maker_s_check_is_rolled_once_and_kept(gempunks, make, examine, dice):
+    grue = gempunks.character("Grue", None, {"Bluff": 4})
+    dice(3)
+    lie = make("statement", maker=grue.id)
+    for total in (7, 8):
+        examine(lie, "Insight", total)
+    assert MakerCheck.objects.get().total == Roll.objects.get(character=grue).total == 7
+
+
+def test_a_listener_uses_insight_or_knowledge_never_both(gempunks, make, examine):
+    lie = make("statement", total=9)
+    gempunks.post(gempunks.gm, "rolls:name_skill", lie, skill=gempunks.key("People"), total=6)
+    listener = examine(lie, "Insight", 7)
+    assert "already rolled" in words(attempt(gempunks, lie, listener, "People"))
+    assert told(examine(lie, "People", 7)) == ["That is a lie."]
+
+
+def test_only_a_statement_can_be_checked_with_knowledge(gempunks, make):
+    mask, people = make("disguise", total=9), gempunks.key("People")
+    reply = gempunks.post(gempunks.gm, "rolls:name_skill", mask, skill=people, total=6)
+    assert "Only a statement" in words(reply)
+
+
+@pytest.mark.parametrize(("check", "dc"), [(5, 8), (6, 9), (7, 11)])
+def test_a_code_needs_half_again_its_maker_s_check(make, check, dc):
+    assert make("code", total=check).checks.get().dc == dc
+
+
+def test_decoding_is_retried_and_the_time_adds_up(gempunks, make, examine, dice):
+    code = make("code", total=5, minutes=20, truth="By the north cart.")
+    reader = examine(code, "Scripts", 7)
+    dice(3)
+    for _ in range(2):
+        attempt(gempunks, code, reader, "Scripts")
+    assert told(reader) == [
+        "You cannot read it yet. Time spent in all: 20 min.",
+        "You break the code. Time spent in all: 40 min.\nBy the north cart.",
+    ]
+
+
+def test_a_player_lies_blind_and_never_learns_who_checked(gempunks, dice):
+    petra = gempunks.character("Petra", gempunks.other, {"Bluff": 3})
+    listener = gempunks.character("Listener", gempunks.player)
+    dice(2, 6)
+    act(gempunks, gempunks.other, petra, "statement", "Bluff", question="I am the inspector.")
+    assert not soup(gempunks.get(gempunks.other, "rolls:roll", last_roll())).select(".die")
+    assert "ready to be examined" in words(gempunks.get(gempunks.gm, "rolls:table"))
+    offer(gempunks, Deception.objects.get(), listener, roll_now="")
+    assert told(listener) == ["That is a lie."]
+    assert "Listener" not in words(gempunks.get(gempunks.other, "rolls:log"))
+
+
+def test_the_gm_s_grid_marks_who_was_fooled(gempunks, make, examine):
+    examine(make("document", total=9), "Scripts", 6)
+    grid = soup(gempunks.get(gempunks.gm, "rolls:deceptions"))
+    assert grid.select_one(".is-false").text == "Fooled"
+
+
+def test_a_lie_needs_a_maker_or_a_total(gempunks):
+    reply = gempunks.post(gempunks.gm, "rolls:new_deception", kind="statement", question="Hm.")
+    assert "Choose who made it" in words(reply)
+    assert not Deception.objects.exists()
+
+
+def test_xina_has_no_deceptions(xina):
+    assert xina.get(xina.gm, "rolls:new_deception").status_code == 404
