@@ -25,6 +25,14 @@ class Table:
         self.other = self.seat("other")
         self._clients = {}
 
+    @classmethod
+    def at(cls, campaign):
+        """For a campaign at which the cast is seated already."""
+        table, seats = cls.__new__(cls), {seat.name: seat for seat in campaign.members.all()}
+        table.campaign, table._clients = campaign, {}
+        table.gm, table.player, table.other = seats["gm"], seats["player"], seats["other"]
+        return table
+
     def seat(self, name):
         return Member.objects.create(campaign=self.campaign, user=account(name), name=name)
 
@@ -43,8 +51,10 @@ class Table:
         return self.client(who).get(self.url(name, *rows), query)
 
     def post(self, who, name, /, *rows, htmx=False, **data):
-        headers = {"HX-Request": "true"} if htmx else {}
-        return self.client(who).post(self.url(name, *rows), data, headers=headers)
+        return self.send(who, self.url(name, *rows), data, htmx=htmx)
+
+    def send(self, who, url, data, *, htmx=False):
+        return self.client(who).post(url, data, headers={"HX-Request": "true"} if htmx else {})
 
     def configure(self, **settings):
         Campaign.objects.filter(id=self.campaign.id).update(**settings)

@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from rollkeeper.demo import add_samples
 from rolls import checks
-from tests.cast import Table
+from tests.cast import Table, account
 from tests.server import Site
 
 settings.register_profile(
@@ -31,6 +32,13 @@ def site(transactional_db):
     site.start()
     yield site
     site.stop()
+
+
+@pytest.fixture
+def samples(db):
+    """Both sample campaigns, in which every feature has left some rows."""
+    players = [account(name) for name in ("player", "other", "third")]
+    return [Table.at(campaign) for campaign in add_samples(account("gm"), players, rolls=60)]
 
 
 class LoadedDice:

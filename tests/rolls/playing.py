@@ -10,7 +10,7 @@ def roll(table, who, character, skill, **terms):
 
 def act(table, who, character, action, skill, subject=None, /, **fields):
     url = table.url("rolls:action", character, action)
-    return table.client(who).post(f"{url}?ability={table.key(skill, subject)}", fields)
+    return table.send(who, f"{url}?ability={table.key(skill, subject)}", fields)
 
 
 def last_roll():
@@ -26,7 +26,7 @@ def write_fact(table, question="Who built the tower?", skills=(), **fields):
 
 def offer(table, secret, *characters, **buttons):
     url = secret.get_absolute_url() + "offer/"
-    return table.client(table.gm).post(url, {"characters": [c.id for c in characters], **buttons})
+    return table.send(table.gm, url, {"characters": [c.id for c in characters], **buttons})
 
 
 def offer_of(secret, character):

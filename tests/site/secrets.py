@@ -1,0 +1,230 @@
+"""Each kind of secret, played so that the twins differ in it and in nothing public.
+
+Those in which the player acts yield the replies that the player gets.
+"""
+
+from characters.awards import award_points
+from characters.editing import edit_character, propose_skill
+from characters.lifecycle import copy_character, create_character
+from characters.plans import Change
+from characters.purchases import save_plan
+from rolls.models import Attempt, Callee, Deception, JournalEntry, Research
+from tests.rolls.playing import act, attempt, last_roll, offer, roll, write_fact
+
+TEXTS = ("answer", "clue", "lead", "falsehood")
+
+
+def fact_telling(twin, band, words, **terms):
+    texts = {text: f"Zanzibar {text} {twin.second}" for text in TEXTS} | {band: words}
+    fact = write_fact(twin, skills=["History"], **texts | terms)
+    offer(twin, fact, twin.hero)
+    return fact
+
+
+def hopeless(twin):
+    return {"modifier": -9} if twin.is_xina else {"deduced": "on", "foreign_for": twin.hero.id}
+
+
+def call(twin, character, **terms):
+    twin.post(twin.gm, "rolls:call", pick=f"{character.id}:{twin.key('History')}", **terms)
+    return Callee.objects.last()
+
+
+def answer(twin, callee):
+    way = f"{callee.call.options.get().id}:{twin.key('History')}:0"
+    return twin.post(callee.character.player, "rolls:answer_call", callee, htmx=True, way=way)
+
+
+def facts_not_offered(twin):
+    if twin.second:
+        fact = write_fact(twin, "Zanzibar?", new_subjects="Zanzibar", answer="Zanzibar")
+        twin.post(twin.gm, "rolls:edit_fact", fact, question="Zanzibar, really?", version=0)
+
+
+def an_offered_fact_s_terms(twin):
+    other_kind = {"modifier": -30} if twin.is_xina else {"kind": "critical_detail", "dc": 14}
+    terms = twin.either({}, {**other_kind, "notes": "Zanzibar", "new_subjects": "Zanzibar Bay"})
+    fact = fact_telling(twin, "answer", "Unheard", **terms)
+    if twin.second:
+        edit = {"question": fact.question, "skills": twin.key("History"), "version": 0}
+        twin.post(twin.gm, "rolls:edit_fact", fact, **edit, always_held="on")
+
+
+def whether_it_is_true(twin):
+    band, terms = twin.either(("answer", {}), ("falsehood", hopeless(twin)))
+    fact = fact_telling(twin, band, "Elves built it.", **terms)
+    twin.throw_at_secret(4, 5)
+    yield attempt(twin, fact, twin.hero, "History")
+    yield attempt(twin, fact, twin.hero, "History")
+    yield twin.post(twin.player, "rolls:research", JournalEntry.objects.first(), htmx=True)
+    twin.post(twin.gm, "rolls:answer_research", Research.objects.get(), text="Or was it dwarves?")
+
+
+def why_they_have_no_idea(twin):
+    if twin.is_xina:
+        terms = {"modifier": twin.either(-6, -7)}
+    else:
+        terms = twin.either({"kind": "critical_detail", "dc": 12}, {"kind": "plot_hook"})
+    fact = fact_telling(twin, "answer", "Unheard", **terms | twin.either({}, {"falsehood": ""}))
+    twin.throw_at_secret(*(3, 6) if twin.is_xina else (2, 1))
+    yield attempt(twin, fact, twin.hero, "History")
+    if twin.second:
+        twin.post(twin.gm, "rolls:tell", fact, characters=twin.rival.id, text="Zanzibar")
+
+
+def held_results(twin):
+    for release in (True, False):
+        fact = write_fact(twin, skills=["History"], **twin.either({}, hopeless(twin)))
+        offer(twin, fact, twin.hero)
+        twin.throw_at_secret(4, 5)
+        yield attempt(twin, fact, twin.hero, "History")
+        if release:
+            band = Attempt.objects.get(fact=fact).band
+            twin.post(twin.gm, "rolls:release", fact, **{band: "A rumour."})
+
+
+def what_others_were_told(twin):
+    if twin.second:
+        fact = write_fact(twin, "Zanzibar?", **dict.fromkeys(TEXTS, "Zanzibar"))
+        offer(twin, fact, twin.rival)
+        twin.throw(1)
+        attempt(twin, fact, twin.rival, "History")
+        twin.post(twin.other, "rolls:research", JournalEntry.objects.first(), how="Zanzibar")
+        twin.post(twin.gm, "rolls:lift", Attempt.objects.last(), reason="Zanzibar")
+
+
+def their_own_blind_rolls(twin):
+    for _ in range(3):
+        twin.throw(twin.either(1, 6))
+    yield roll(twin, twin.player, twin.hero, "History", visibility="blind", dc=7)
+    twin.post(twin.gm, "rolls:void", last_roll(), reason="Too early")
+    yield answer(twin, call(twin, twin.hero, visibility="blind", dc=7))
+    notation = str(twin.campaign.game.dice)
+    yield twin.post(twin.player, "rolls:dice", htmx=True, notation=notation, visibility="blind")
+
+
+def gm_only_rolls(twin):
+    if twin.second:
+        twin.dice(*[1] * (2 * twin.campaign.game.dice.count + 1))
+        roll(twin, twin.gm, twin.hero, "Throwing" if twin.is_xina else "Items", visibility="gm")
+        twin.post(twin.gm, "rolls:void", last_roll(), reason="Zanzibar")
+        call(twin, twin.hero, visibility="gm", task="Zanzibar", dc=2)
+        twin.post(twin.gm, "rolls:dice", notation="d20", label="Zanzibar", visibility="gm")
+
+
+def another_player_s_hidden_rolls(twin):
+    if twin.second:
+        for visibility in ("private", "blind"):
+            twin.dice(*[1] * 2 * twin.campaign.game.dice.count)
+            skill = "Jumping" if twin.is_xina else "Bluff"
+            roll(twin, twin.other, twin.rival, skill, visibility=visibility)
+            answer(twin, call(twin, twin.rival, visibility=visibility, task="Zanzibar"))
+        twin.post(twin.gm, "rolls:void", last_roll(), reason="Zanzibar")
+
+
+def hidden_npcs(twin):
+    if twin.second:
+        npc = create_character(twin.gm, "Zanzibar", None)
+        bracketed = [Change(twin.skill("Lore"), "Zanzibar Docks", 12)] if twin.is_xina else []
+        save_plan(twin.gm, npc, [Change(twin.skill("History"), level=9), *bracketed])
+        copy_character(twin.gm, npc)
+        twin.throw(1)
+        roll(twin, twin.gm, npc, "History", visibility="open")
+
+
+def a_shown_npc_s_numbers(twin):
+    npc = create_character(twin.gm, "Dray", None, hidden=False)
+    save_plan(twin.gm, npc, [Change(twin.skill("History"), level=twin.either(4, 7))])
+    if twin.second:
+        edit_character(twin.gm, npc, gm_notes="Zanzibar", **{"st": 18} if twin.is_xina else {})
+    twin.throw(twin.either(1, 2) if twin.is_xina else twin.either(4, 2))
+    roll(twin, twin.gm, npc, "History", visibility="open", dc=7)
+    twin.throw(1 if twin.is_xina else 6)
+    twin.throw(twin.either(3, 2))
+    first, second = (f"{each.id}:{twin.key('History')}:0" for each in (twin.hero, npc))
+    twin.post(twin.gm, "rolls:opposed", first=first, second=second)
+
+
+def gm_notes(twin):
+    if twin.second:
+        for character in (twin.hero, twin.rival):
+            edit_character(twin.gm, character, gm_notes="Zanzibar")
+
+
+def another_player_s_sheet(twin):
+    if twin.second and not twin.campaign.open_sheets:
+        award_points(twin.gm, 30, [twin.rival if twin.is_xina else twin.other])
+        save_plan(twin.gm, twin.rival, [Change(twin.skill("History"), level=twin.usual_level + 1)])
+        edit_character(twin.other, twin.rival, notes="Zanzibar")
+        useless = {"type": "ME"} if twin.is_xina else {"useless": True}
+        propose_skill(twin.other, twin.rival, "Zanzibar Dancing", **useless)
+
+
+def whether_it_is_a_lie(twin):
+    for kind, skill in (("statement", "Insight"), ("disguise", "Insight"), ("document", "Scripts")):
+        terms = twin.either({"honest": "on"}, {"total": 12, "truth": "Zanzibar"})
+        twin.post(twin.gm, "rolls:new_deception", kind=kind, question="All is well.", **terms)
+        offer(twin, Deception.objects.first(), twin.hero)
+        twin.throw_at_secret(6, 1)
+        yield attempt(twin, Deception.objects.first(), twin.hero, skill)
+
+
+def how_hard_a_code_is(twin):
+    terms = {"total": twin.either(5, 20), "truth": f"Zanzibar {twin.second}", "minutes": 5}
+    twin.post(twin.gm, "rolls:new_deception", kind="code", question="Tallies", **terms)
+    offer(twin, Deception.objects.first(), twin.hero)
+    twin.throw_at_secret(6, 1)
+    yield attempt(twin, Deception.objects.first(), twin.hero, "Scripts")
+
+
+def their_own_lie_and_who_checked_it(twin):
+    twin.throw(twin.either(6, 1))
+    yield act(twin, twin.player, twin.hero, "statement", "Bluff", question="I am the inspector.")
+    if twin.second:
+        twin.dice(1, 6)
+        lie = Deception.objects.first()
+        twin.post(twin.gm, "rolls:name_skill", lie, skill=twin.key("People"))
+        offer(twin, lie, twin.rival, roll_now="")
+
+
+def another_player_s_lie(twin):
+    if twin.second:
+        twin.throw(1)
+        act(twin, twin.other, twin.rival, "statement", "Bluff", question="Zanzibar")
+
+
+def silent_observers(twin):
+    twin.dice(6, twin.either(1, 5))
+    yield act(twin, twin.player, twin.hero, "legerdemain", "Legerdemain", observers=twin.rival.id)
+    if twin.second:
+        twin.dice(1, 6)
+        thief = twin.character("Zanzibar the Thief", None, hidden=True)
+        act(twin, twin.gm, thief, "legerdemain", "Legerdemain", observers=twin.hero.id)
+
+
+IN_BOTH_GAMES = (
+    facts_not_offered,
+    an_offered_fact_s_terms,
+    whether_it_is_true,
+    why_they_have_no_idea,
+    held_results,
+    what_others_were_told,
+    their_own_blind_rolls,
+    gm_only_rolls,
+    another_player_s_hidden_rolls,
+    hidden_npcs,
+    a_shown_npc_s_numbers,
+    gm_notes,
+    another_player_s_sheet,
+)
+SECRETS = {
+    "xina": IN_BOTH_GAMES,
+    "gempunks": (
+        *IN_BOTH_GAMES,
+        whether_it_is_a_lie,
+        how_hard_a_code_is,
+        their_own_lie_and_who_checked_it,
+        another_player_s_lie,
+        silent_observers,
+    ),
+}

@@ -1,0 +1,71 @@
+"""With more of every kind of row, each page still takes the same number of queries."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.sessions import start_session
+from characters.awards import end_session_with_award
+from characters.editing import propose_skill
+from rolls.models import Deception, JournalEntry
+from tests.rolls.playing import last_roll, offer, roll, write_fact
+from tests.site.routes import routes
+from tests.site.visiting import content_of
+
+
+def add_one_of_everything(table, number):
+    is_xina = table.campaign.game_key == "xina"
+    newcomer = table.seat(f"newcomer{number}")
+    owners = (table.player, newcomer, None)
+    cast = [
+        table.character(f"Extra {number}", owner, {"Items": 1} if not is_xina else {})
+        for owner in owners
+    ]
+    for character in cast:
+        table.train(character, "History", 12 if is_xina else 3, topics=[f"era {number}"])
+        roll(table, table.gm, character, "History", visibility="blind", dc=5)
+        table.post(table.gm, "rolls:void", last_roll(), reason="Again")
+    propose_skill(
+        table.player, cast[0], f"Skill {number}", **{"type": "ME"} if is_xina else {"useless": True}
+    )
+    for answer in ("Told at once.", ""):
+        fact = write_fact(
+            table, skills=["History"], answer=answer, kind="" if is_xina else "plot_hook"
+        )
+        offer(table, fact, *cast, roll_now="")
+    table.post(table.player, "rolls:research", JournalEntry.objects.filter(character=cast[0]).get())
+    offer(table, write_fact(table, skills=["History"]), *cast)
+    if not is_xina:
+        table.post(table.gm, "rolls:new_deception", kind="statement", question="Hm.", total=5)
+        offer(table, Deception.objects.first(), *cast)
+    table.post(table.gm, "rolls:call", pick=f"all:{table.key('History')}")
+    table.post(table.gm, "campaign:create_invite")
+    end_session_with_award(table.gm, 1)
+    start_session(table.campaign)
+
+
+def query_counts(table, who):
+    counts = {}
+    for route in routes():
+        for url in route.urls(table.campaign, most=1)[:1]:
+            with CaptureQueriesContext(connection) as queries:
+                content_of(table.client(who).get(url))
+            counts[route.name] = len(queries)
+    return counts
+
+
+@pytest.mark.parametrize("game", [0, 1], ids=["xina", "gempunks"])
+def test_no_page_takes_more_queries_as_rows_are_added(samples, game):
+    table = samples[game]
+    add_one_of_everything(table, 1)
+    before = [query_counts(table, who) for who in (table.gm, table.player)]
+    for number in (2, 3):
+        add_one_of_everything(table, number)
+    after = [query_counts(table, who) for who in (table.gm, table.player)]
+    grown = {
+        name: (count, later[name])
+        for earlier, later in zip(before, after, strict=True)
+        for name, count in earlier.items()
+        if later[name] > count
+    }
+    assert grown == {}

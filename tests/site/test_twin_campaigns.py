@@ -1,0 +1,68 @@
+"""Two campaigns differ only in what a player may not know, so nothing that reaches them differs."""
+
+from difflib import unified_diff
+from itertools import zip_longest
+
+import pytest
+from django.core.management import call_command
+
+from campaign import live
+from characters.models import Character
+from characters.models.sheets import CharacterQuerySet
+from rolls import log
+from rolls.models.visibility import KnowledgeQuerySet
+from tests.site import secrets
+from tests.site.twins import Twin, record
+
+OPENED = {"open_dice": True, "open_sheets": True, "physical_dice": True}
+
+
+@pytest.fixture
+def leaks(site, dice):
+    """Plays each twin on an empty database. Returns the places where they differ, with how."""
+
+    def play(game, kept, settings, second, **how):
+        call_command("flush", interactive=False)
+        dice.faces.clear()
+        return list(record(Twin(game, settings, dice, second=second), site, kept, **how))
+
+    def compare(game, kept, settings=None, **how):
+        twins = [play(game, kept, settings or {}, second, **how) for second in (False, True)]
+        return [
+            (place or other, "\n".join(unified_diff(first.split("\n"), second.split("\n"), n=0)))
+            for (place, first), (other, second) in zip_longest(*twins, fillvalue=("", ""))
+            if (place, first) != (other, second)
+        ]
+
+    return compare
+
+
+@pytest.mark.parametrize("settings", [{}, OPENED], ids=["by default", "opened"])
+@pytest.mark.parametrize("game", secrets.SECRETS)
+def test_a_player_cannot_tell_the_twins_apart(leaks, game, settings):
+    found = leaks(game, secrets.SECRETS[game], settings)
+    assert not found, "\n".join(f"{place}\n{difference}" for place, difference in found[:8])
+
+
+class TestAPlantedLeakIsCaught:
+    @pytest.fixture
+    def places(self, leaks):
+        return lambda secret: {place for place, _ in leaks("gempunks", [secret], posts=False)}
+
+    def test_in_a_reply(self, places, monkeypatch):
+        monkeypatch.setattr(log, "_result", lambda viewer, row, public: {"total": row["total"]})
+        assert "a reply in their_own_blind_rolls" in places(secrets.their_own_blind_rolls)
+
+    def test_in_a_signal(self, places, monkeypatch):
+        monkeypatch.setattr(
+            live, "notify_gms", lambda campaign, *_, **__: live.notify_everyone(campaign)
+        )
+        assert places(secrets.gm_only_rolls) == {"the signals of gm_only_rolls"}
+
+    def test_in_the_statistics(self, places, monkeypatch):
+        monkeypatch.setattr(KnowledgeQuerySet, "numbers_known_to", KnowledgeQuerySet.known_to)
+        assert "rolls:statistics" in places(secrets.their_own_blind_rolls)
+
+    def test_in_a_list(self, places, monkeypatch):
+        monkeypatch.setattr(CharacterQuerySet, "known_to", lambda *_: Character.objects.all())
+        assert "characters:list" in places(secrets.hidden_npcs)

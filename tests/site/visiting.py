@@ -1,0 +1,100 @@
+"""Reads pages, and fills in their forms, as a browser would."""
+
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import NamedTuple
+from urllib.parse import urlencode, urljoin
+
+from bs4 import BeautifulSoup, SoupStrainer
+from django.db import transaction
+
+HTMX = {"HX-Request": "true"}
+TOKENS = ("csrfmiddlewaretoken", "once")
+
+
+class Form(NamedTuple):
+    url: str
+    method: str
+    headers: dict
+    data: dict  # each field's values, as the page suggests them or else made up
+    options: dict  # what each list or group offers
+    buttons: list  # each a dictionary of what pressing it adds
+
+    def submissions(self):
+        return [self.data | button for button in self.buttons or [{}]]
+
+    def searches(self, words):
+        """The URLs of a search or a filter, with each option and each word in turn."""
+        tries = [(name, value) for name in self.data for value in self.options.get(name, words)]
+        return [f"{self.url.split('?')[0]}?{urlencode([each])}" for each in tries]
+
+
+def content_of(response):
+    return b"".join(response.streaming_content) if response.streaming else response.content
+
+
+def is_page(response):
+    return response.status_code == 200 and "html" in response["Content-Type"]
+
+
+def links_in(response):
+    links = BeautifulSoup(response.content, "html.parser", parse_only=SoupStrainer("a", href=True))
+    return [urljoin(response.request["PATH_INFO"], link["href"]) for link in links("a")]
+
+
+def forms_in(response):
+    url = response.wsgi_request.get_full_path()
+    page = BeautifulSoup(response.content, "html.parser", parse_only=SoupStrainer("form"))
+    return [_form(form, url) for form in page("form")]
+
+
+@contextmanager
+def undone(client):
+    """Whatever is sent inside leaves no trace, even signing out."""
+    cookies = deepcopy(client.cookies)
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    client.cookies = cookies
+
+
+def _form(form, page_url):
+    data, options = {}, {}
+    for field in form.select("input[name], select[name], textarea[name]"):
+        name = field["name"]
+        if field.name == "select" or field.get("type") in ("checkbox", "radio"):
+            options.setdefault(name, []).extend(field("option") or [field])
+        elif name not in TOKENS and field.get("type") != "file":
+            data.setdefault(name, []).append(_typed(field))
+    data |= {name: _chosen(offered) for name, offered in options.items()}
+    return Form(
+        url=urljoin(page_url, form.get("action", "")),
+        method=form.get("method", "get").lower(),
+        headers=HTMX if form.has_attr("hx-post") else {},
+        data=data,
+        options={name: [*map(_value, offered)] for name, offered in options.items()},
+        buttons=[
+            {button["name"]: [button.get("value", "")]} if button.has_attr("name") else {}
+            for button in form.select("button:not([type=button], [type=reset], [disabled])")
+        ],
+    )
+
+
+def _typed(field):
+    if value := field.get("value") or field.text.strip():
+        return value
+    if not field.has_attr("required"):
+        return ""
+    numeric = field.get("inputmode") == "numeric" or field.get("type") == "number"
+    return "3" if numeric else "2d6" if field["name"] == "notation" else "Some words"
+
+
+def _chosen(offered):
+    values = [_value(each) for each in offered if {"selected", "checked"} & set(each.attrs)]
+    if any(values) or len(offered) == 1 or offered[0].get("type") == "radio":
+        return values
+    return [value for value in map(_value, offered) if value][:1]
+
+
+def _value(option):
+    return option.get("value", "on")
