@@ -44,7 +44,7 @@ def facts_not_offered(twin):
 def an_offered_fact_s_terms(twin):
     other_kind = {"modifier": -30} if twin.is_xina else {"kind": "critical_detail", "dc": 14}
     terms = twin.either({}, {**other_kind, "notes": "Zanzibar", "new_subjects": "Zanzibar Bay"})
-    fact = fact_telling(twin, "answer", "Unheard", **terms)
+    fact = fact_telling(twin, "answer", "Unheard", always_held="on", **terms)
     if twin.second:
         edit = {"question": fact.question, "skills": twin.key("History"), "version": 0}
         twin.post(twin.gm, "rolls:edit_fact", fact, **edit, always_held="on")
