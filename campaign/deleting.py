@@ -3,6 +3,7 @@
 from graphlib import TopologicalSorter
 
 from django.apps import apps
+from django.utils import timezone
 
 from campaign import live
 from campaign.models import Campaign, CampaignRow, Deletion
@@ -22,7 +23,7 @@ def delete_campaign(campaign: Campaign) -> None:
 
 
 def finish_deletions() -> None:
-    for deletion in Deletion.objects.select_related("campaign"):
+    for deletion in Deletion.objects.filter(due_at__lte=timezone.now()).select_related("campaign"):
         _purge(deletion.campaign)
 
 

@@ -1,6 +1,5 @@
 """The planner's running commentary: levels and odds before and after, and what needs the GM."""
 
-from contextlib import suppress
 from typing import Any
 
 from campaign.models import Member

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
-from characters.forms.plans import MOST_SLOTS, skill_id_in
-from characters.models import Request, Skill, Specialization, Subfield, Topic
+from characters.forms.plans import skill_id_in
+from characters.models import Request, Skill, Specialization, Subfield
 from characters.outlooks import outlook
 from characters.plans import Permissions, identity
 from characters.sheets import Line, Sheet, ability_key

@@ -2,7 +2,7 @@
 
 from campaign.models import Member
 from characters.budgets import budget_of
-from characters.ledger import changing, note, notify_acquaintances
+from characters.ledger import changing, note, notify_acquaintances, notify_readers
 from characters.models import Character, Debut, Request
 from rulebook.refusal import Refusal
 
@@ -65,9 +65,11 @@ def refuse_if_retired(character: Character) -> None:
 
 
 def _enter_play(author: Member | None, character: Character, words: str) -> None:
+    # Everyone sees who has retired, but a first roll may be one that others must not hear of.
+    retired = character.status == Character.Status.RETIRED
+    (notify_acquaintances if retired else notify_readers)(character)
     character.status = Character.Status.IN_PLAY
     character.save(update_fields=["status"])
     character.requests.filter(kind=Request.Kind.PLAY).withdraw()
     if author:
         note(author, character, words)
-    notify_acquaintances(character)

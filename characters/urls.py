@@ -1,20 +1,52 @@
-from django.shortcuts import render
-from django.urls import path
+from django.urls import include, path
 
-from campaign.access import member_view
+from characters.views import approvals, characters, plans, rules, sessions, sheets
 
 app_name = "characters"
-placeholder = member_view(lambda request, viewer, **ids: render(request, "base.html"))
+
+character_pages = [
+    path("", sheets.sheet, name="sheet"),
+    path("ledger/", sheets.ledger, name="ledger"),
+    path("plan/", plans.plan, name="plan"),
+    path("plan/preview/", plans.preview, name="preview_plan"),
+    path("edit/", characters.edit, name="edit"),
+    path("propose/", characters.propose_skill, name="propose_skill"),
+    path("practice/", characters.mark_practice, name="mark_practice"),
+    path("hand-over/", characters.hand_over, name="hand_over"),
+    path("copy/", characters.copy, name="copy"),
+    path("retire/", characters.retire, name="retire"),
+    path("ask-to-play/", characters.ask_to_play, name="ask_to_play"),
+    path("accept/", characters.accept, name="accept"),
+    path("show/", characters.show, name="show"),
+    path("delete/", characters.delete, name="delete"),
+]
+
+rules_pages = [
+    path("", rules.rules, name="rules"),
+    path("skills/new/", rules.edit_skill, name="add_skill"),
+    path("skills/<uuid:skill_id>/", rules.edit_skill, name="edit_skill"),
+    path("skills/<uuid:skill_id>/delete/", rules.delete_skill, name="delete_skill"),
+    path("skills/<uuid:skill_id>/subfields/new/", rules.add_subfield, name="add_subfield"),
+    path("subfields/<uuid:subfield_id>/", rules.edit_subfield, name="edit_subfield"),
+    path("subfields/<uuid:subfield_id>/delete/", rules.delete_subfield, name="delete_subfield"),
+    path("classes/new/", rules.edit_class, name="add_class"),
+    path("classes/<uuid:characterclass_id>/", rules.edit_class, name="edit_class"),
+    path("classes/<uuid:characterclass_id>/delete/", rules.delete_class, name="delete_class"),
+]
 
 urlpatterns = [
-    path("characters/", placeholder, name="list"),
-    path("characters/new/", placeholder, name="create"),
-    path("characters/new-npc/", placeholder, name="create_npc"),
-    path("characters/approvals/", placeholder, name="approvals"),
-    path("characters/<uuid:character_id>/", placeholder, name="sheet"),
-    path("characters/<uuid:character_id>/plan/", placeholder, name="plan"),
-    path("rules/", placeholder, name="rules"),
-    path("settings/rules/", placeholder, name="house_rules"),
-    path("sessions/start/", placeholder, name="start_session"),
-    path("sessions/end/", placeholder, name="end_session"),
+    path("characters/", sheets.character_list, name="list"),
+    path("characters/new/", characters.create, name="create"),
+    path("characters/new-npc/", characters.create_npc, name="create_npc"),
+    path("characters/award/", sessions.award, name="award"),
+    path("characters/approvals/", approvals.queue, name="approvals"),
+    path("characters/<uuid:character_id>/", include(character_pages)),
+    path("requests/<uuid:request_id>/approve/", approvals.approve, name="approve"),
+    path("requests/<uuid:request_id>/refuse/", approvals.refuse, name="refuse"),
+    path("requests/<uuid:request_id>/withdraw/", approvals.withdraw, name="withdraw"),
+    path("rules/", include(rules_pages)),
+    path("settings/rules/", rules.house_rules, name="house_rules"),
+    path("sessions/start/", sessions.start, name="start_session"),
+    path("sessions/end/", sessions.end, name="end_session"),
+    path("sessions/<uuid:gamesession_id>/reopen/", sessions.reopen, name="reopen_session"),
 ]

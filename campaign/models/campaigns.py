@@ -62,9 +62,10 @@ class CampaignRow(models.Model):
 
 
 class Deletion(models.Model):
-    """Marks a campaign whose rows are being deleted, so that an interrupted job is finished."""
+    """Marks a campaign that is half deleted or half imported, so that no half is left behind."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    due_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"Deletion of {self.campaign}"

@@ -33,7 +33,7 @@ class ProposalForm(forms.Form):
         label="A useless skill",
         required=False,
         initial=True,
-        help_text="So narrow that its checks gain half its bonus again. Its subfields are invented.",
+        help_text="So narrow that its checks gain half its bonus again. You invent its subfields.",
     )
     description = ProseField(label="What it covers", required=False)
 

@@ -11,7 +11,6 @@ from campaign.access import gm_view, member_view
 from campaign.members import add_player
 from campaign.models import Member
 from campaign.pages import acted, bind, form_page, refusals_on, url_in
-from campaign.writing import writing
 from characters import editing, lifecycle, npcs, play
 from characters.forms.catalogue import ProposalForm
 from characters.forms.characters import (
@@ -33,7 +32,7 @@ def create(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = bind(request, NewCharacterForm, viewer=viewer)
     if form.is_valid():
         data = form.cleaned_data
-        with refusals_on(form), writing(viewer.campaign):
+        with refusals_on(form):
             player = data.get("player", viewer) or add_player(viewer.campaign, data["new_player"])
             character = lifecycle.create_character(viewer, data["name"], player, **form.traits)
             return redirect(url_in(viewer, "characters:plan", character.id))

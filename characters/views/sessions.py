@@ -4,23 +4,16 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaign import sessions
-from campaign.access import find, gm_view, member_view
+from campaign.access import find, gm_view
 from campaign.models import GameSession, Member
 from campaign.pages import acted, bind, form_page, refusals_on, url_in
 from characters.awards import award_points, end_session_with_award
 from characters.forms.campaigns import AwardForm, EndSessionForm
 from characters.models import LedgerLine
-
-
-@member_view
-def session_list(request: HttpRequest, viewer: Member) -> HttpResponse:
-    held = list(viewer.campaign.sessions.all())
-    running = any(session.ended_at is None for session in held)
-    return render(request, "characters/sessions.html", {"sessions": held, "running": running})
 
 
 @gm_view
@@ -32,7 +25,7 @@ def start(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 def end(request: HttpRequest, viewer: Member) -> HttpResponse:
-    back = url_in(viewer, "characters:sessions")
+    back = url_in(viewer, "rolls:sessions")
     session = viewer.campaign.open_session()
     if session is None:
         messages.info(request, "No session is running, so there is none to end.")
@@ -52,7 +45,7 @@ def end(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpResponse:
     sessions.reopen_session(find(viewer, GameSession, gamesession_id))
-    return acted(request, url_in(viewer, "characters:sessions"))
+    return acted(request, url_in(viewer, "rolls:sessions"))
 
 
 @gm_view

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from django.template.defaultfilters import pluralize
+
 from campaign.models import Member
 from campaign.writing import writing
 from rollkeeper.transfer import limits
@@ -15,9 +17,11 @@ Record = dict[str, object]  # one row of an export, by column
 
 
 class Importer(ABC):
+    noun: str
     columns: Sequence[str]
     list_columns: Sequence[str]
     most_rows = limits.ROWS
+    result_url = ""  # where one thing was stored, its page
 
     def __init__(self, author: Member) -> None:
         self.author, self.campaign = author, author.campaign
@@ -30,12 +34,22 @@ class Importer(ABC):
             self._check_amount(rows)
             self.records = self.plan(rows)
 
-    def run(self, text: str) -> None:
-        """Stores everything, or nothing if the report has a problem."""
+    def run(self, text: str) -> bool:
+        """Stores everything, or nothing if the report has a problem. Says which."""
         with writing(self.campaign):
             self.preview(text)
             if not self.report.problems:
                 self.store()
+        return not self.report.problems
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.records):,} {self.noun}{pluralize(len(self.records))}"
+
+    def filled_table(self) -> list[Sequence[object]]:
+        """For a preview, which leaves out the empty columns."""
+        filled = [c for c in self.columns if any(record.get(c) for record in self.records)]
+        return as_table(filled, self.records)
 
     @abstractmethod
     def read(self, text: str) -> list[Row]: ...

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from django.utils import timezone
+
 from campaign.models import Member
 from characters.models import Character
 from rolls.models import JournalEntry
-from django.utils import timezone
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")

@@ -1,20 +1,21 @@
-from django.shortcuts import render
-from django.urls import path
+from django.urls import include, path
 
-from campaign.access import member_view
+from rollkeeper.transfer.views import archives, exports, imports
 
 app_name = "transfer"
-placeholder = member_view(lambda request, viewer, **ids: render(request, "base.html"))
-campaign = "c/<uuid:campaign_id>/"
+
+campaign_pages = [
+    path("settings/archive.zip", archives.download, name="export_archive"),
+    path("rules/import/", imports.skills, name="import_skills"),
+    path("rules/skills.csv", exports.skills, name="export_skills"),
+    path("characters/import/", imports.sheet, name="import_sheet"),
+    path("characters/<uuid:character_id>/sheet.csv", exports.sheet, name="export_sheet"),
+    path("facts/import/", imports.facts, name="import_facts"),
+    path("facts/facts.csv", exports.facts, name="export_facts"),
+    path("journal/<uuid:character_id>/journal.md", exports.journal, name="export_journal"),
+]
 
 urlpatterns = [
-    path("archives/import/", lambda request: render(request, "base.html"), name="import_archive"),
-    path(campaign + "settings/archive.zip", placeholder, name="export_archive"),
-    path(campaign + "rules/import/", placeholder, name="import_skills"),
-    path(campaign + "rules/skills.csv", placeholder, name="export_skills"),
-    path(campaign + "characters/import/", placeholder, name="import_sheet"),
-    path(campaign + "characters/<uuid:character_id>/sheet.csv", placeholder, name="export_sheet"),
-    path(campaign + "facts/import/", placeholder, name="import_facts"),
-    path(campaign + "facts/facts.csv", placeholder, name="export_facts"),
-    path(campaign + "journal/<uuid:character_id>/journal.md", placeholder, name="export_journal"),
+    path("archives/import/", archives.upload, name="import_archive"),
+    path("c/<uuid:campaign_id>/", include(campaign_pages)),
 ]

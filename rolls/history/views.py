@@ -56,7 +56,8 @@ def sessions(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paginator.get_page(request.GET.get("page"))
     counts = counts_in(viewer, page)
     rows = [(session, counts[session.id]) for session in page]
-    return render(request, "history/sessions.html", {"page": page, "rows": rows})
+    context = {"page": page, "rows": rows, "running": viewer.campaign.open_session()}
+    return render(request, "history/sessions.html", context)
 
 
 @member_view

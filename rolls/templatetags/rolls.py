@@ -10,7 +10,6 @@ from django.utils.safestring import mark_safe
 from campaign.templatetags.controls import moment
 from rolls.log import Entry
 from rolls.models import Roll
-from rolls.templatetags import roller
 
 register = template.Library()
 MOST_DICE_DRAWN = 12
@@ -74,6 +73,3 @@ def _die(face: int, sides: int) -> str:
 
 def _element(tag: str, classes: str, text: str) -> str:
     return text and f'<{tag} class="{classes}">{escape(text)}</{tag}>'
-
-
-register.tags.update(roller.register.tags)

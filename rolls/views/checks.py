@@ -11,6 +11,7 @@ from campaign.access import member_view
 from campaign.models import Member
 from campaign.pages import bind, cleaned, form_page, is_htmx, refusals_on
 from characters.sheets import load_sheet
+from characters.views.finding import controlled
 from rolls import log
 from rolls.actions import actions_in
 from rolls.actions.action import Turn
@@ -20,13 +21,12 @@ from rolls.forms.circumstances import CheckForm, ChipsForm
 from rolls.models import Roll
 from rolls.other_rolls import roll_regiment
 from rolls.roller import odds_in_words
-from rolls.views.finding import controlled_character
 
 
 @member_view
 @require_POST
 def check(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
-    character = controlled_character(viewer, character_id)
+    character = controlled(viewer, character_id)
     form = CheckForm(request.POST, viewer=viewer)
     data = cleaned(form)
     ability = load_sheet(character).ability(data["ability"])
@@ -46,7 +46,7 @@ def result_of(request: HttpRequest, viewer: Member, roll: Roll, slot: str) -> Ht
 @member_view
 def odds(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
     """Each row's odds under the chosen difficulty. Half-typed numbers count as none."""
-    sheet = load_sheet(controlled_character(viewer, character_id))
+    sheet = load_sheet(controlled(viewer, character_id))
     form = ChipsForm(request.GET, viewer=viewer)
     form.full_clean()
     odds = [
@@ -60,7 +60,7 @@ def odds(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
 
 @member_view
 def action(request: HttpRequest, viewer: Member, character_id: UUID, action: str) -> HttpResponse:
-    sheet = load_sheet(controlled_character(viewer, character_id))
+    sheet = load_sheet(controlled(viewer, character_id))
     chosen = actions_in(sheet.game).get(action)
     rows = [ability for ability in sheet.rollable if chosen and chosen.applies(sheet, ability)]
     if not chosen or not rows:

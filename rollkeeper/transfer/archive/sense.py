@@ -6,6 +6,7 @@ from typing import Any
 from campaign import limits
 from characters.models import Character, Request, SheetSkill, Skill, Subfield, Subject
 from characters.subjects import fold
+from characters.traits import LARGEST_REGIMENT
 from rollkeeper.transfer.archive.values import Damage, NewIds, RowReader, is_text
 from rolls.models import CallOption, Deception, Fact, Roll, Visibility
 from rulebook.dice import MOST_DICE, MOST_SIDES
@@ -42,7 +43,7 @@ def _subfield(subfield: Subfield, game: Game) -> None:
 
 @check_row.register
 def _character(character: Character, game: Game) -> None:
-    _expect(1 <= character.regiment_size <= MOST_DICE, "its regiment's size is impossible")
+    _expect(1 <= character.regiment_size <= LARGEST_REGIMENT, "its regiment's size is impossible")
 
 
 @check_row.register
@@ -93,7 +94,7 @@ def _fact(fact: Fact, game: Game) -> None:
 
 @check_row.register
 def _deception(deception: Deception, game: Game) -> None:
-    _expect(not game.attributes, "this game has no deceptions")
+    _expect(game.has_deceptions, "this game has no deceptions")
 
 
 def _check_points(points: int, game: Game) -> None:
@@ -106,7 +107,7 @@ def _read_details(model: type[Any], names: tuple[str, ...], details: object) -> 
 
 
 def _are_faces(roll: Roll) -> bool:
-    return _is_list(roll.faces, MOST_DICE) and all(
+    return _is_list(roll.faces, max(MOST_DICE, LARGEST_REGIMENT)) and all(
         type(face) is int and 1 <= face <= roll.sides for face in roll.faces
     )
 

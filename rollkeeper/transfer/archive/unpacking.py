@@ -11,10 +11,12 @@ from typing import IO, Any
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 
-from campaign.models import Campaign, Member, User
+from campaign.deleting import delete_campaign
+from campaign.models import Campaign, Deletion, Member, User
+from campaign.writing import writing
 from rollkeeper.transfer import limits
 from rollkeeper.transfer.archive.format import FORMAT, MANIFEST, SETTINGS, VERSION, Table, tables
 from rollkeeper.transfer.archive.sense import check_row
@@ -22,7 +24,6 @@ from rollkeeper.transfer.archive.values import Damage, NewIds, RowReader
 from rulebook.refusal import Refusal
 
 BATCH = 250
-UNFINISHED = ""  # a campaign's name while it loads; no form takes an empty one
 ABANDONED_AFTER = timedelta(days=1)
 
 NOT_AN_ARCHIVE = "That is not a Rollkeeper archive. Download one from a campaign's Settings."
@@ -41,18 +42,15 @@ def import_archive(user: User, file: IO[bytes]) -> Member:
     new_id = NewIds()
     with _damage_in(MANIFEST):
         settings = RowReader(SETTINGS, new_id)(manifest.get("campaign"))
-        if settings["name"] == UNFINISHED:
+        if not settings["name"]:
             raise Damage("the campaign has no name")
-    _discard_abandoned()
-    campaign = Campaign.objects.create(
-        **{**settings, "name": UNFINISHED, "created_at": timezone.now()}
-    )
+    campaign = _start(user, settings)
     try:
         for table in tables():
             _load(archive, table, manifest["rows"].get(table.name, 0), campaign, new_id)
-        return _seat(user, campaign, settings, new_id(str(manifest.get("exported_by"))))
-    except BaseException:
-        _discard(campaign)
+        return _seat(user, campaign, new_id(str(manifest.get("exported_by"))))
+    except Exception:
+        delete_campaign(campaign)
         raise
 
 
@@ -99,7 +97,7 @@ def _load(archive: ZipFile, table: Table, count: int, campaign: Campaign, new_id
     with _damage_in(table.filename):
         # Each batch is checked before the write lock is taken, which lets other tables play on.
         while batch := list(islice(rows, BATCH)):
-            with transaction.atomic():
+            with writing(campaign):
                 table.model._base_manager.bulk_create(batch)
 
 
@@ -131,25 +129,18 @@ def _damage_in(place: str) -> Iterator[None]:
         ) from error
 
 
-@transaction.atomic
-def _seat(user: User, campaign: Campaign, settings: dict[str, Any], seat_id: UUID) -> Member:
-    gms = campaign.members.filter(role=Member.Role.GM, removed=False)
-    if not gms.filter(id=seat_id).update(user=user):
-        raise Refusal("That archive is damaged, so nothing was imported. It has no GM.")
-    Campaign.objects.filter(id=campaign.id).update(**settings)
-    return Member.objects.select_related("campaign").get(campaign=campaign, user=user)
+def _start(user: User, settings: dict[str, Any]) -> Campaign:
+    """Nobody has a seat yet. If the server is killed meanwhile, the deletion clears up."""
+    with writing(user):
+        campaign = Campaign.objects.create(**settings)
+        Deletion.objects.create(campaign=campaign, due_at=timezone.now() + ABANDONED_AFTER)
+    return campaign
 
 
-def _discard_abandoned() -> None:
-    """What a server that was killed during an import has left."""
-    long_ago = timezone.now() - ABANDONED_AFTER
-    for campaign in Campaign.objects.filter(name=UNFINISHED, created_at__lt=long_ago):
-        _discard(campaign)
-
-
-def _discard(campaign: Campaign) -> None:
-    for table in reversed(tables()):
-        newest = table.rows_in(campaign).reverse().values_list("pk", flat=True)
-        while ids := list(newest[:BATCH]):
-            table.model._base_manager.filter(pk__in=ids).delete()
-    campaign.delete()
+def _seat(user: User, campaign: Campaign, seat_id: UUID) -> Member:
+    with writing(campaign):
+        gms = campaign.members.filter(role=Member.Role.GM, removed=False)
+        if not gms.filter(id=seat_id).update(user=user):
+            raise Refusal("That archive is damaged, so nothing was imported. It has no GM.")
+        Deletion.objects.filter(campaign=campaign).delete()
+    return gms.get(user=user)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from uuid import UUID
 
 from campaign.models import Campaign
@@ -37,14 +38,15 @@ def fact_records(campaign: Campaign) -> list[Record]:
     facts = Fact.objects.filter(campaign=campaign).order_by("created_at")
     first: dict[UUID, Fact] = {}
     return [
-        fact_record(fact, Scope.of(fact), first.setdefault(fact.detail, fact))
+        fact_record(fact, replace(Scope.of(fact), same_as=first.setdefault(fact.detail, fact)))
         for fact in facts.prefetch_related(
             "skills__skill", "skills__subject", "subfields__skill", "subjects", "foreign_for"
         )
     ]
 
 
-def fact_record(fact: Fact, scope: Scope, same_as: Fact | None) -> Record:
+def fact_record(fact: Fact, scope: Scope) -> Record:
+    same_as = scope.same_as
     return {
         "question": fact.question,
         "kind": fact.rules.name.lower(),

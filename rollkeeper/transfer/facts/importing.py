@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 from campaign import limits
@@ -24,10 +23,10 @@ from rulebook.skills import REQUIRED
 class NewFact(NamedTuple):
     fact: Fact
     scope: Scope
-    same_as: Fact | None
 
 
 class FactImporter(Importer):
+    noun = "fact"
     columns = tuple(COLUMNS)
     list_columns = ("skills", "subfields", "subjects", "foreign_for")
 
@@ -46,8 +45,8 @@ class FactImporter(Importer):
         return [fact_record(*new) for new in self.new]
 
     def store(self) -> None:
-        for fact, scope, same_as in self.new:
-            save_fact(fact, replace(scope, same_as=same_as))
+        for fact, scope in self.new:
+            save_fact(fact, scope)
 
     def _load_names(self) -> None:
         campaign, kinds = self.campaign, kinds_in(self.campaign.game)
@@ -70,7 +69,7 @@ class FactImporter(Importer):
         if fold(question) in self.planned:
             self.report.note(row.line, f"{quoted(question)} is asked twice, as two facts.")
         fact = self._fact(row, question)
-        self.new.append(NewFact(fact, self._scope(row, fact), self._same_as(row)))
+        self.new.append(NewFact(fact, self._scope(row, fact)))
         self.planned.setdefault(fold(question), fact)
         self._note_unused(row, fact)
 
@@ -114,6 +113,7 @@ class FactImporter(Importer):
             subfields=self._subfields(row, [skill for skill, _ in skills]),
             subjects=[short_name(name) for name in row.items("subjects")],
             foreign_for=self._foreign_for(row),
+            same_as=self._same_as(row),
         )
 
     def _allowed_skill(self, name: str) -> tuple[Skill, str]:

@@ -5,12 +5,12 @@ from typing import Any
 from campaign import limits
 from campaign.models import Member
 from characters.models import CharacterClass
+from characters.traits import HIGHEST_ATTRIBUTE, LARGEST_REGIMENT
 from rollkeeper.transfer.reading.cells import Row
 from rollkeeper.transfer.reading.names import Names
 from rollkeeper.transfer.reading.report import Report
 from rollkeeper.transfer.reading.skill_names import short_name
 from rollkeeper.transfer.sheets.stat_blocks import ATTRIBUTE_NAMES
-from rulebook.dice import MOST_DICE
 from rulebook.refusal import Refusal
 
 
@@ -28,7 +28,7 @@ class Details:
             self._set("name", short_name(row["character"]))
         if row["class"] in self.classes or row.word("class"):
             self._set("character_class", self.classes[row["class"]])
-        if (size := row.number("regiment_size", 1, MOST_DICE)) not in (None, 1):
+        if (size := row.number("regiment_size", 1, LARGEST_REGIMENT)) not in (None, 1):
             if self.game.attributes:
                 raise Refusal(f"{self.game.name} has no regiments. Take the size out.")
             self._set("regiment_size", size)
@@ -43,7 +43,7 @@ class Details:
         attribute = ATTRIBUTE_NAMES[row["skill"]]
         if attribute not in self.game.attributes:
             raise Refusal(f"{self.game.name} has no attributes. Take {attribute} out.")
-        if (value := row.number("level", 1, self.game.highest_level)) is None:
+        if (value := row.number("level", 1, HIGHEST_ATTRIBUTE)) is None:
             raise Refusal(f"{attribute} has no number. Write one as its level.")
         self._set(attribute.lower(), value)
 

@@ -65,11 +65,10 @@ def _topic(topic: TopicChoice) -> str:
 
 
 def _details(viewer: Member, character: Character) -> Record:
-    controls = viewer.is_gm or character.player_id == viewer.id
     return {
         "character": character.name,
         "class": character.character_class and character.character_class.name,
         "regiment_size": character.regiment_size,
-        "character_notes": character.notes if controls else "",
+        "character_notes": character.notes,
         "gm_notes": character.gm_notes if viewer.is_gm else "",
     }

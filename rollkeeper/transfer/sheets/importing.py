@@ -36,7 +36,12 @@ class SheetImporter(Importer):
         super().__init__(author)
         self.player, self.name, self.game = player, name, self.campaign.game
         self.columns = sheet_columns(author)
-        self.budget: Budget | None = None
+
+    @property
+    def summary(self) -> str:
+        spent = sum(step.cost for step in self.steps.values())
+        kind = f"a draft with {spent} points spent" if self.player else "a hidden NPC"
+        return f"{self.character}, {kind}"
 
     def read(self, text: str) -> list[Row]:
         skills = Skill.objects.filter(campaign=self.campaign).prefetch_related("subfields")
@@ -66,6 +71,7 @@ class SheetImporter(Importer):
     def store(self) -> None:
         self.character = create_character(self.author, player=self.player, **self.fields)
         fill_draft(self.author, self.character, [step.change for step in self.steps.values()])
+        self.result_url = self.character.get_absolute_url()
 
     def _read_details(self, row: Row, details: Details) -> bool:
         """Says whether that was all there is to the row."""
@@ -133,10 +139,10 @@ class SheetImporter(Importer):
         shared = self.game.pool_is_per_player
         before = budget_of(self.character) if shared else Budget(self.campaign.points, 0, 0)
         cost = sum(step.cost for step in self.steps.values())
-        self.budget = replace(before, spent=before.spent + cost)
-        if self.budget.overspent:
+        budget = replace(before, spent=before.spent + cost)
+        if budget.overspent:
             self.report.note(
                 0,
-                f"Over budget by {self.budget.overspent}: {self.budget.spent} points of "
-                f"{self.budget.earned}. The draft is flagged until it fits or the GM accepts it.",
+                f"Over budget by {budget.overspent}: {budget.spent} points of "
+                f"{budget.earned}. The draft is flagged until it fits or the GM accepts it.",
             )

@@ -26,6 +26,7 @@ SUBFIELD_FIELDS = ("key", "subjects", "needs_cybergems", "cybergems_name", "reti
 
 
 class SkillImporter(Importer):
+    noun = "skill"
     list_columns = ("defaults", "caps", "subjects", "trademark_of", "subfields")
 
     def __init__(self, author: Member) -> None:
