@@ -5,7 +5,6 @@ account before, or else a network address, which a whole table may share.
 """
 
 import secrets
-from typing import cast
 
 from django.contrib.auth import authenticate
 from django.http import HttpRequest, HttpResponse
@@ -37,7 +36,7 @@ def check_password(request: HttpRequest, username: str, password: str) -> User |
     user = authenticate(request, username=username, password=password)
     if user:
         recent.delete()
-    return cast(User | None, user)
+    return user
 
 
 def remember_device(request: HttpRequest, response: HttpResponse) -> None:

@@ -19,7 +19,7 @@ class LiveSocket(AsyncWebsocketConsumer):
         # Listening starts before the seat is read, so that a removal cannot fall between the two.
         self.groups = [group_name(campaign_id)]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
-        self.seat = await self._find_seat(campaign_id)
+        self.seat = await database_sync_to_async(self._find_seat)(campaign_id)
         await (self.accept() if self.seat else self.close())
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -41,7 +41,6 @@ class LiveSocket(AsyncWebsocketConsumer):
             self.seat = None
             await self.close()
 
-    @database_sync_to_async
     def _find_seat(self, campaign_id: UUID) -> Member | None:
         user = self.scope["user"]
         if not user.is_authenticated:

@@ -2,8 +2,10 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from campaign.models import Campaign, User
 
@@ -20,8 +22,8 @@ def writing(subject: Campaign | User) -> Iterator[None]:
     turn = nullcontext() if locks_rows or connection.in_atomic_block else _writers.turn()
     with turn, transaction.atomic():
         if locks_rows:
-            rows = subject._meta.model._default_manager.filter(pk=subject.pk)
-            rows.select_for_update(no_key=True).exists()
+            rows: QuerySet[Any] = QuerySet(subject._meta.model)
+            rows.filter(pk=subject.pk).select_for_update(no_key=True).exists()
         yield
 
 

@@ -1,6 +1,7 @@
 """Putting a secret before characters."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -11,7 +12,7 @@ from rolls.models import Attempt, Deception, Fact, Offer
 from rulebook.refusal import Refusal
 
 
-def pointing_to(secret: Fact | Deception) -> dict[str, Fact | Deception]:
+def pointing_to(secret: Fact | Deception) -> dict[str, Any]:
     """The foreign key by which an offer, an attempt or a journal entry names this secret."""
     return {"fact" if isinstance(secret, Fact) else "deception": secret}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ATTRIBUTES = ("ST", "DX", "IQ", "HT")
 REQUIRED = "required"
@@ -16,7 +16,7 @@ class Default(NamedTuple):
 
 @dataclass(frozen=True)
 class SkillRule:
-    id: Hashable
+    id: Any
     name: str
     key: str = ""  # special mechanics hang on this, so they survive a rename
     type: str = ""

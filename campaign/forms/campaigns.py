@@ -51,5 +51,4 @@ class InviteForm(forms.Form):
         coerce=int,
         required=False,
         initial=USUAL_DAYS,
-        empty_value=USUAL_DAYS,
     )

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from campaign.access import even_if_read_only, find, gm_view
 from campaign.forms.accounts import SignUpForm
 from campaign.forms.campaigns import InviteForm
-from campaign.invites import DEAD_LINK, accept_invite, create_invite, revoke_invite
+from campaign.invites import DEAD_LINK, USUAL_DAYS, accept_invite, create_invite, revoke_invite
 from campaign.links import shared_link
 from campaign.models import Invite, Member, User
 from campaign.pages import bind, cleaned, form_page, refusals_on, url_in
@@ -21,7 +21,7 @@ from campaign.pages import bind, cleaned, form_page, refusals_on, url_in
 @require_POST
 def create(request: HttpRequest, viewer: Member, member_id: UUID | None = None) -> HttpResponse:
     seat = find(viewer, Member, member_id) if member_id else None
-    days = cleaned(InviteForm(request.POST))["days"]
+    days = cleaned(InviteForm(request.POST))["days"] or USUAL_DAYS
     return redirect(create_invite(viewer.campaign, days, seat))
 
 

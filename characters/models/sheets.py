@@ -1,4 +1,5 @@
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -102,7 +103,8 @@ class SheetSkill(CampaignRow):
         return f"{self.character}: {self.skill}"
 
 
-class TopicChoice(NamedTuple):
+@dataclass(frozen=True)
+class TopicChoice:
     """A topic as someone picked or typed it, before its subjects are rows."""
 
     subfield: Subfield | None = None

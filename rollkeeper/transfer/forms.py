@@ -32,8 +32,7 @@ class ImportForm(forms.Form):
             raise forms.ValidationError(str(refusal)) from refusal
         if not data["text"].strip():
             raise forms.ValidationError("Choose a file that has something in it, or paste text.")
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["text"] = data["text"]  # type: ignore[index]
+        self.data = dict(self.data.items(), text=data["text"])
 
     def previewed(self) -> list[forms.BoundField]:
         """What the confirming form sends again."""

@@ -45,8 +45,8 @@ class DeceptionForm(forms.ModelForm):
         }
 
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
-        blank = Deception(campaign=viewer.campaign, kind="statement", minutes=10)
-        super().__init__(*args, instance=blank, **kwargs)
+        kwargs["instance"] = Deception(campaign=viewer.campaign, kind="statement", minutes=10)
+        super().__init__(*args, **kwargs)
         fields: dict[str, Any] = self.fields
         fields["kind"].choices = fields["kind"].choices[1:]
         fields["minutes"].required = False

@@ -35,8 +35,8 @@ class QuestionForm(forms.ModelForm):
 
     def __init__(self, *args: Any, viewer: Member, fact: Fact | None = None, **kwargs: Any) -> None:
         self.kinds = kinds_in(viewer.campaign.game)
-        blank = Fact(campaign=viewer.campaign, kind=next(iter(self.kinds)))
-        super().__init__(*args, instance=fact or blank, **kwargs)
+        kwargs["instance"] = fact or Fact(campaign=viewer.campaign, kind=next(iter(self.kinds)))
+        super().__init__(*args, **kwargs)
         self.allowed = (
             [SkillChoice(row.skill, row.subject) for row in fact.skills.all()] if fact else []
         )

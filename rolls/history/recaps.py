@@ -1,6 +1,6 @@
 """What a game session came to, as far as the viewer may know."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -28,8 +28,8 @@ class Recap:
     counts: Counts
     latest: list[Entry]
     criticals: list[Entry]
-    learned: list[dict[str, Any]]
-    awards: list[dict[str, Any]]
+    learned: list[Mapping[str, Any]]
+    awards: list[Mapping[str, Any]]
 
 
 def recap_of(viewer: Member, session: GameSession) -> Recap:
@@ -50,7 +50,8 @@ def recap_of(viewer: Member, session: GameSession) -> Recap:
 def counts_in(viewer: Member, sessions: Iterable[GameSession]) -> dict[UUID, Counts]:
     """The rolls that stand, and the criticals among them."""
     ids = [session.id for session in sessions]
-    tallies = Tally.objects.filter(session__in=ids, thrown=None).values_list("session")
-    rolls = dict(tallies.known_to(viewer).annotate(count=Sum("rolls")))
-    criticals = dict(tallies.outcome_known_to(viewer).annotate(count=Sum("criticals")))
+    tallies = Tally.objects.filter(session__in=ids, thrown=None)
+    rolls = dict(tallies.known_to(viewer).values_list("session").annotate(Sum("rolls")))
+    outcomes = tallies.outcome_known_to(viewer)
+    criticals = dict(outcomes.values_list("session").annotate(Sum("criticals")))
     return {id_: Counts(rolls.get(id_, 0), criticals.get(id_, 0)) for id_ in ids}

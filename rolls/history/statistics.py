@@ -28,7 +28,7 @@ class Statistics:
     tallies: QuerySet[Tally]
 
     @classmethod
-    def of(cls, viewer: Member, session: str | None = None, character: str | None = None) -> Self:
+    def of(cls, viewer: Member, session: Any = None, character: Any = None) -> Self:
         tallies = Tally.objects.numbers_known_to(viewer).filter(session=session)
         return cls(tallies.filter(character=character) if character else tallies)
 
@@ -37,7 +37,8 @@ class Statistics:
 
     def luck_by_character(self) -> dict[str, Luck]:
         """By id, since the viewer may not know every character's present name."""
-        groups = self._by_skill.filter(checks__gt=0).values("character").annotate(**_TOTALS)
+        checked: QuerySet[Any, Any] = self._by_skill.filter(checks__gt=0).values("character")
+        groups = checked.annotate(**_TOTALS)
         ranked = groups.order_by("-all_checks", "character__name", "character__created_at")
         return {str(group["character"]): _totals(group).luck for group in ranked[:TOP_CHARACTERS]}
 

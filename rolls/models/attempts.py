@@ -1,5 +1,7 @@
 """One mechanism for every secret: it is offered, attempted once, and something is told."""
 
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import Q
 
@@ -21,7 +23,7 @@ class AtSecret(CampaignRow):
     class Meta:
         abstract = True
         ordering = ["created_at"]
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(
                 name="%(class)s_has_one_secret",
                 condition=Q(fact=None) ^ Q(deception=None),

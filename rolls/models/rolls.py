@@ -104,7 +104,7 @@ class Roll(CampaignRow):
     def __str__(self) -> str:
         return f"{self.who}: {self.what}"
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         is_new = self._state.adding
         with transaction.atomic(savepoint=False):
             super().save(**kwargs)
@@ -150,7 +150,7 @@ class Amendment(CampaignRow):
         abstract = True
         base_manager_name = "objects"
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         with _recounting([self.roll_id]):
             super().save(**kwargs)
 

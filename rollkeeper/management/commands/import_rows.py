@@ -39,10 +39,10 @@ class Command(BaseCommand):
                 (importer.preview if dry_run else importer.run)(text_of(content))
         except (OSError, Refusal) as error:
             raise CommandError(error) from error
-        for remark in (*importer.report.notes, *importer.report.problems):
-            self.stderr.write(str(remark), style_func=str)
-        if importer.report.problems:
-            raise CommandError("Nothing was imported.")
+        for note in importer.report.notes:
+            self.stderr.write(str(note), style_func=str)
+        if problems := importer.report.problems:
+            raise CommandError("\n".join(["Nothing was imported.", *map(str, problems)]))
         if dry_run:
             table = as_table(importer.columns, importer.records)
             self.stdout.write("".join(csv_chunks(table)), ending="")

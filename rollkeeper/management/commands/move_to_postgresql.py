@@ -60,7 +60,8 @@ def _copy_everything() -> int:
 
 
 def _copy(model: type[Model]) -> int:
-    table = QuerySet(model)  # a model's own manager would count its rolls a second time
+    # A model's own manager would count its rolls a second time.
+    table: QuerySet[Model] = QuerySet(model)
     rows = table.using(SOURCE).order_by().iterator()
     while batch := list(islice(rows, ROWS_PER_BATCH)):
         table.bulk_create(batch)

@@ -51,7 +51,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Rollkeeper is at {url}/ (Ctrl+C stops it)")
         self.stdout.write(f"Its data is in {settings.DATA_FOLDER}")
         if with_qr_code:
-            segno.make_qr(url).terminal(out=self.stdout, compact=True)
+            segno.make_qr(url).terminal(compact=True)
         if path := set_up_path():
             self.stdout.write(f"\nOpen this link to make your account:\n\n    {url}{path}\n\n")
         self.stdout.flush()

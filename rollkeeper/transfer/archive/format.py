@@ -42,7 +42,7 @@ class Table:
         return [field for field in self.model._meta.concrete_fields if field.name not in left_out]
 
     @property
-    def needs(self) -> set[type[Any]]:
+    def needs(self) -> set[Any]:
         return {field.related_model for field in self.fields if field.is_relation} - {self.model}
 
     def rows_in(self, campaign: Campaign) -> models.QuerySet:

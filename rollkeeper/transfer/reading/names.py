@@ -39,7 +39,8 @@ class Names(Generic[Thing]):
         return self._exact[spelling]
 
     def get(self, name: str) -> Thing | None:
-        return self[name] if name in self else None
+        spelling = self._spelling(name)
+        return None if spelling is None else self._exact[spelling]
 
     def nearest(self, name: str, likeness: float = 0.7) -> str | None:
         matches = get_close_matches(fold(name[: limits.NAME]), self._folded, 1, likeness)
