@@ -13,7 +13,7 @@ EXTRAS = {"DATABASE_URL": "psycopg", "REDIS_URL": "channels_redis"}
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rollkeeper.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot carry a QR code's blocks
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that no name is mangled
     for variable, package in EXTRAS.items():
         if os.environ.get(variable) and not find_spec(package):
             sys.exit(f'{variable} needs more packages. In the checkout: pip install ".[scale]"')

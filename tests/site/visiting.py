@@ -42,10 +42,11 @@ def links_in(response):
     return [urljoin(response.request["PATH_INFO"], link["href"]) for link in links("a")]
 
 
-def forms_in(response):
+def forms_in(response, *, as_shown=False):
+    """Unless `as_shown`, whatever is still to be chosen gets its first option."""
     url = response.wsgi_request.get_full_path()
     page = BeautifulSoup(response.content, "html.parser", parse_only=SoupStrainer("form"))
-    return [_form(form, url) for form in page("form")]
+    return [_form(form, url, as_shown) for form in page("form")]
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def undone(client):
     client.cookies = cookies
 
 
-def _form(form, page_url):
+def _form(form, page_url, as_shown):
     data, options = {}, {}
     for field in form.select("input[name], select[name], textarea[name]"):
         name = field["name"]
@@ -66,7 +67,7 @@ def _form(form, page_url):
             options.setdefault(name, []).extend(field("option") or [field])
         elif name not in TOKENS and field.get("type") != "file":
             data.setdefault(name, []).append(_typed(field))
-    data |= {name: _chosen(offered) for name, offered in options.items()}
+    data |= {name: _chosen(offered, as_shown) for name, offered in options.items()}
     return Form(
         url=urljoin(page_url, form.get("action", "")),
         method=form.get("method", "get").lower(),
@@ -89,9 +90,9 @@ def _typed(field):
     return "3" if numeric else "2d6" if field["name"] == "notation" else "Some words"
 
 
-def _chosen(offered):
+def _chosen(offered, as_shown):
     values = [_value(each) for each in offered if {"selected", "checked"} & set(each.attrs)]
-    if any(values) or len(offered) == 1 or offered[0].get("type") == "radio":
+    if as_shown or any(values) or len(offered) == 1 or offered[0].get("type") == "radio":
         return values
     return [value for value in map(_value, offered) if value][:1]
 

@@ -103,6 +103,8 @@ class FactImporter(Importer):
             has = f"always has DC {fact.rules.fixed_dc}" if fact.rules.fixed_dc else "has no DC"
             other_way = "use a modifier" if "modifier" in fact.rules.fields else "change its kind"
             raise Refusal(f"A {fact.rules.name.lower()} {has}. Clear the DC, or {other_way}.")
+        if dc is None and "dc" in fact.rules.fields:
+            self.report.note(row.line, f"No DC is given, so it is {fact.rules.fixed_dc}.")
         return dc if "dc" in fact.rules.fields else None
 
     def _scope(self, row: Row, fact: Fact) -> Scope:

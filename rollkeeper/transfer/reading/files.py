@@ -16,6 +16,7 @@ from rollkeeper.transfer import limits
 from rulebook.refusal import Refusal
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+FENCED = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)  # as copied from a chat
 ZIP_SIGNATURE = b"PK\x03\x04"
 UNREADABLE = "That is not text, CSV, TSV or xlsx. Save it as one of those, or paste its rows."
 TOO_LARGE = (
@@ -38,7 +39,8 @@ def tidy(text: str) -> str:
         raise Refusal(UNREADABLE)
     if len(text.encode()) > limits.FILE_BYTES or text.count("\n") > limits.LINES:
         raise Refusal(TOO_LARGE)
-    return text
+    fenced = FENCED.fullmatch(text.rstrip())
+    return fenced[1] if fenced else text
 
 
 def _decode(content: bytes) -> str:

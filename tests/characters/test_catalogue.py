@@ -1,0 +1,110 @@
+import pytest
+
+from characters.models import CharacterClass, LedgerLine, Skill, Subfield
+from tests.characters.planning import confirm, create, edit, in_play, levels, plan, subfield
+from tests.helpers import words
+from tests.rolls.playing import write_fact
+
+
+@pytest.fixture
+def wren(xina):
+    return in_play(xina, {"Bow": 4, "Boxing": 4})
+
+
+def edit_skill(table, skill, **changes):
+    return edit(table, table.gm, "characters:edit_skill", table.skill(skill), **changes)
+
+
+def test_an_edit_that_reprices_shows_who_changes_before_it_is_saved(xina, wren):
+    save = edit_skill(xina, "Bow", type="PH")
+    assert "Wren Bow: 10 → 9" in words(save())
+    assert xina.skill("Bow").type == "PA"
+    confirm(save)
+    assert levels(wren)["Bow"] == 9
+    assert "Bow: 10 → 9" in LedgerLine.objects.first().words
+
+
+def test_agreeing_to_some_changes_agrees_to_no_others(xina, wren):
+    save = edit_skill(xina, "Bow", type="PH")
+    token = save().context["repriced"].token
+    plan(xina, xina.other, create(xina, xina.other, "Odo"), {"Bow": 8})
+    assert "Odo Bow: 11 → 10" in words(save(agreed=token))
+
+
+def test_a_trademark_list_reprices_other_classes(xina):
+    classes = {each.name: each for each in CharacterClass.objects.all()}
+    bard = in_play(xina, {"Bow": 4}, character_class=classes["Bard"].id)
+    confirm(
+        edit(xina, xina.gm, "characters:edit_class", classes["Ranger"], trademarks=xina.key("Bow"))
+    )
+    assert levels(bard) == {"Bow": 9}
+
+
+def test_renaming_a_skill_keeps_its_mechanics(xina, wren):
+    assert edit_skill(xina, "Boxing", name="Fisticuffs")().status_code == 302
+    assert "Fisticuffs Hand-to-hand damage +2" in words(xina.get(xina.player, "rolls:table"))
+
+
+def test_a_new_skill_takes_defaults_caps_and_suggestions(xina, wren):
+    terms = {"default0": "DX", "default0_number": "+3", "cap0": xina.key("Bow")}
+    edit(
+        xina, xina.gm, "characters:add_skill", type="PE", name="Sling", suggestions="staff", **terms
+    )()
+    rules = words(xina.get(xina.player, "characters:rules"))
+    assert "Defaults to: DX +3 Capped by: Bow Subjects such as: staff" in rules
+    assert "capped by Bow −3 = 10" in words(xina.get(xina.player, "rolls:table"))
+
+
+def test_two_skills_that_default_to_each_other_are_stable(xina):
+    wren = in_play(xina, {"Bow": 12, "Fencing": 1})
+    confirm(edit_skill(xina, "Fencing", default0=xina.key("Bow"), default0_number=-1))
+    edit_skill(xina, "Bow", default0=xina.key("Fencing"), default0_number=3)()
+    assert levels(wren) == {"Bow": 12, "Fencing": 11}
+
+
+def test_a_name_cannot_be_taken_twice(xina):
+    assert "already one called “Bow”" in words(
+        edit(xina, xina.gm, "characters:add_skill", type="PE", name=" bow")()
+    )
+
+
+def test_nothing_in_use_can_be_deleted(xina, wren):
+    write_fact(xina, skills=["History"])
+    for name in ("Bow", "History", "Physician", "Artist"):
+        xina.post(xina.gm, "characters:delete_skill", xina.skill(name))
+    names = set(Skill.objects.values_list("name", flat=True))
+    assert {"Bow", "History", "Physician", "Artist"} - names == {"Artist"}
+
+
+def test_a_retired_skill_stays_on_sheets_but_takes_no_points(xina):
+    draft = create(xina)
+    plan(xina, xina.player, draft, {"Filch": 4})
+    edit_skill(xina, "Filch", retired="on")()
+    assert "is retired" in words(plan(xina, xina.player, draft, {"Filch": 6}))
+    assert levels(draft) == {"Filch": 10}
+
+
+def test_subfields_are_added_and_kept_while_a_sheet_or_a_fact_uses_them(gempunks):
+    edit(
+        gempunks,
+        gempunks.gm,
+        "characters:add_subfield",
+        gempunks.skill("Nature"),
+        name="caves",
+        subjects=0,
+    )()
+    caves, forests, cities = (subfield(gempunks, name) for name in ("caves", "forests", "cities"))
+    plan(gempunks, gempunks.player, create(gempunks), {"Nature": {"amount": 8, "subfield0": caves}})
+    write_fact(gempunks, subfields=forests)
+    for each in (caves, forests, cities):
+        gempunks.post(gempunks.gm, "characters:delete_subfield", each)
+    assert {each.id for each in Subfield.objects.filter(id__in=[caves, forests, cities])} == {
+        caves,
+        forests,
+    }
+
+
+def test_new_starting_points_reach_drafts_but_not_characters_in_play(xina, wren):
+    create(xina, xina.other, "Odo")
+    preview = edit(xina, xina.gm, "characters:house_rules", points=50)()
+    assert [*map(str, preview.context["repriced"].changes)] == ["Odo"]

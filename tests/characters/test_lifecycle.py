@@ -1,0 +1,60 @@
+import pytest
+
+from characters.models import Character
+from tests.characters.planning import create, edit, in_play, left, levels, plan
+from tests.helpers import words
+from tests.rolls.playing import roll
+
+
+@pytest.fixture
+def wren(xina):
+    return in_play(xina, {"Bow": 4})
+
+
+def test_the_gm_keeps_a_sheet_for_a_player_with_no_account(xina):
+    kept = create(xina, xina.gm, new_player="Grandad")
+    plan(xina, xina.gm, kept, {"Bow": 4})
+    assert (kept.player.name, kept.player.user, left(kept)) == ("Grandad", None, 36)
+    assert roll(xina, xina.gm, kept, "Bow").status_code == 200
+
+
+def test_players_read_each_other_s_sheets_only_if_the_campaign_opens_them(xina, wren):
+    assert xina.get(xina.other, "characters:sheet", wren).status_code == 403
+    xina.configure(open_sheets=True)
+    assert "Bow" in words(xina.get(xina.other, "characters:sheet", wren))
+    assert plan(xina, xina.other, wren, {"Bow": 0}).status_code == 403
+
+
+def test_gm_notes_are_neither_shown_to_nor_erased_by_the_player(xina, wren):
+    edit(xina, xina.gm, "characters:edit", wren, gm_notes="A changeling")()
+    edit(xina, xina.player, "characters:edit", wren, notes="An orphan", gm_notes="")()
+    assert "A changeling" in words(xina.get(xina.gm, "characters:sheet", wren))
+    assert "A changeling" not in words(xina.get(xina.player, "characters:sheet", wren))
+
+
+def test_a_copy_is_a_draft_with_the_same_skills(xina, wren):
+    xina.post(xina.player, "characters:copy", wren)
+    copy = Character.objects.get(name="Wren (copy)")
+    assert (copy.status, levels(copy), left(copy)) == ("draft", {"Bow": 10}, 36)
+
+
+def test_a_character_is_handed_to_another_player(xina, wren):
+    xina.post(xina.gm, "characters:hand_over", wren, player=xina.other.id)
+    replies = [roll(xina, who, wren, "Bow").status_code for who in (xina.player, xina.other)]
+    assert replies == [403, 200]
+
+
+def test_a_retired_character_neither_rolls_nor_changes_until_brought_back(xina, wren):
+    xina.post(xina.player, "characters:retire", wren)
+    assert "is retired" in words(roll(xina, xina.player, wren, "Bow"))
+    assert "is retired" in words(plan(xina, xina.player, wren, {"Bow": 8}))
+    xina.post(xina.gm, "characters:accept", wren)
+    assert roll(xina, xina.player, wren, "Bow").status_code == 200
+
+
+def test_only_a_character_with_no_history_can_be_deleted(xina):
+    unused, rolled = create(xina, name="Unused"), create(xina, name="Rolled")
+    roll(xina, xina.player, rolled, "DX")
+    for character in (unused, rolled):
+        xina.post(xina.gm, "characters:delete", character)
+    assert list(Character.objects.all()) == [rolled]

@@ -1,0 +1,167 @@
+import io
+import json
+from pathlib import Path
+from uuid import UUID
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.deleting import finish_deletions
+from campaign.models import Campaign, Deletion, User
+from rollkeeper.transfer import limits
+from rollkeeper.transfer.archive import unpacking
+from rollkeeper.transfer.archive.format import tables
+from rolls.models import Attempt, Roll
+from rolls.models.tallies import SUMS, Tally
+from tests.cast import account
+from tests.helpers import words
+from tests.transfer.bringing import export, upload
+
+RELEASED = sorted(Path(__file__).with_name("archives").glob("*.zip"))
+
+
+def send(content, who="newcomer"):
+    client = Client()
+    client.force_login(account(who))
+    return client.post(reverse("transfer:import_archive"), {"archive": upload(content)})
+
+
+def imported(content):
+    reply = send(content)
+    assert reply.status_code == 302, words(reply)
+    return account("newcomer").seats.last().campaign
+
+
+def contents(campaign):
+    """Every row, with each id replaced by when its row was made, so that links are compared too."""
+    rows = {
+        table: list(table.rows_in(campaign).values(*(f.name for f in table.fields)))
+        for table in tables()
+    }
+    made = {row["id"]: row["created_at"] for found in rows.values() for row in found if "id" in row}
+    return {
+        table.name: sorted(
+            str([made.get(v) if isinstance(v, UUID) else v for v in row.values()]) for row in found
+        )
+        for table, found in rows.items()
+    }
+
+
+def altered(content, name, change):
+    source, result = ZipFile(io.BytesIO(content)), io.BytesIO()
+    with ZipFile(result, "w") as archive:
+        for part in source.namelist():
+            archive.writestr(part, change(source.read(part)) if part == name else source.read(part))
+    return result.getvalue()
+
+
+def with_first_row(**fields):
+    def change(content):
+        first, _, rest = content.partition(b"\n")
+        return json.dumps(json.loads(first) | fields).encode() + b"\n" + rest
+
+    return change
+
+
+def test_everything_arrives_intact(samples):
+    for table in samples:
+        copy = imported(export(table, "archive"))
+        assert contents(copy) == contents(table.campaign)
+        tallies = [
+            sorted(Tally.objects.filter(campaign=each, rolls__gt=0).values_list(*SUMS))
+            for each in (copy, table.campaign)
+        ]
+        assert tallies[0] == tallies[1]
+
+
+def test_every_model_is_archived_or_left_out_on_purpose():
+    own = {m for m in apps.get_models() if m._meta.app_label in ("campaign", "characters", "rolls")}
+    left_out = {model.__name__ for model in own - {table.model for table in tables()}}
+    credentials = {"User", "PasswordReset", "SignInTry", "Invite", "Receipt"}
+    assert left_out == credentials | {"Campaign", "Deletion", "Tally"}
+
+
+def test_it_holds_no_credentials_and_touches_no_account(samples):
+    table = samples[0]
+    table.post(table.gm, "campaign:create_invite")
+    content = export(table, "archive")
+    archive = ZipFile(io.BytesIO(content))
+    text = b"".join(map(archive.read, archive.namelist())).decode()
+    assert table.campaign.invites.get().token not in text
+    assert table.player.user.password not in text
+    seats = imported(content).members.exclude(user=None)
+    assert [(seat.user.username, seat.role) for seat in seats] == [("newcomer", "gm")]
+
+
+def test_a_player_claims_their_seat_by_invite_and_is_still_locked(samples):
+    copy = imported(export(samples[1], "archive"))
+    gm, player = Client(), Client()
+    gm.force_login(account("newcomer"))
+    seat = copy.members.get(name="player")
+    gm.post(reverse("campaign:invite_to_seat", args=[copy.id, seat.id]))
+    join = reverse("campaign:join", args=[copy.invites.get().token])
+    player.post(join, {"username": "returning", "password": "salt and lanterns"})
+    assert "Why was the ninth shaft sealed?" in words(
+        player.get(reverse("rolls:journal", args=[copy.id]))
+    )
+    locks = Attempt.objects.filter(character__player=seat, fact__isnull=False, locks=True)
+    assert [lock.detail == lock.fact.detail for lock in locks] == [True]
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
+def test_an_archive_of_each_format_opens_whole(db, path):
+    counts = json.loads(ZipFile(path).read("manifest.json"))["rows"]
+    campaign = imported(path.read_bytes())
+    assert {t.name: t.rows_in(campaign).count() for t in tables() if t.name in counts} == counts
+    client = Client()
+    client.force_login(account("newcomer"))
+    for page in ("rolls:table", "rolls:history", "rolls:facts", "characters:approvals"):
+        assert client.get(reverse(page, args=[campaign.id])).status_code == 200
+
+
+def test_a_damaged_or_forged_archive_is_refused_and_leaves_nothing(transactional_db, samples):
+    table, elsewhere = samples
+    content, rolls = export(table, "archive"), "rolls.roll.jsonl"
+    forgeries = {
+        "not a Rollkeeper archive": content[:-50],
+        "newer Rollkeeper": altered(
+            content, "manifest.json", lambda c: c.replace(b'n": 1', b'n": 9')
+        ),
+        "rolls.roll.jsonl, line 2": altered(content, rolls, lambda c: c.split(b"\n")[0]),
+        "its dice are impossible": altered(content, rolls, with_first_row(faces=[7, 7, 7])),
+        "its who is not valid": altered(content, rolls, with_first_row(who="a\0b")),
+        "not in the archive": altered(
+            content, rolls, with_first_row(player=str(elsewhere.player.id))
+        ),
+        "unknown field": altered(content, "campaign.member.jsonl", with_first_row(user=1)),
+    }
+    before = Roll.objects.count()
+    for cause, forgery in forgeries.items():
+        assert cause in words(send(forgery))
+    assert (Campaign.objects.count(), Roll.objects.count()) == (2, before)
+
+
+def test_one_that_is_too_large_is_refused_before_it_is_read(xina, monkeypatch):
+    content = export(xina, "archive")
+    monkeypatch.setattr(limits, "UNPACKED_ARCHIVE_BYTES", 1000)
+    assert "at most" in words(send(content))
+
+
+def test_an_interrupted_import_is_never_seen_and_is_cleared_away(xina, monkeypatch):
+    def killed(*args):
+        raise SystemExit
+
+    content = export(xina, "archive")
+    monkeypatch.setattr(unpacking, "_seat", killed)
+    with pytest.raises(SystemExit):
+        unpacking.import_archive(account("newcomer"), io.BytesIO(content))
+    assert not User.objects.get(username="newcomer").seats.exists()
+    finish_deletions()
+    assert Campaign.objects.count() == 2
+    Deletion.objects.update(due_at=timezone.now())
+    finish_deletions()
+    assert list(Campaign.objects.all()) == [xina.campaign]
