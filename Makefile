@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test bench lint lock
+.PHONY: run test test-postgresql bench lint lock
 
 # Each takes more arguments in ARGS, as in: make run ARGS=--lan
 run: .venv/requirements.installed
@@ -9,6 +9,10 @@ run: .venv/requirements.installed
 
 test: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+# pg_virtualenv, from Debian's postgresql-common, runs a command beside a throwaway server.
+test-postgresql:
+	DATABASE_URL=postgres:///rollkeeper pg_virtualenv -t $(MAKE) test
 
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)

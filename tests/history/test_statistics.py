@@ -41,10 +41,12 @@ def test_too_few_rolls_say_nothing_of_fairness(gempunks, throw):
     assert "Too few" in page(gempunks)
 
 
-@pytest.mark.parametrize(("faces", "verdict"), [([1, 2, 3, 4, 5, 6], "fair"), ([6] * 6, "loaded")])
+@pytest.mark.parametrize(
+    ("faces", "verdict"),
+    [([1, 2, 3, 4, 5, 6], "Yes, as far as 60 throws"), ([6] * 6, "do not look fair")],
+)
 def test_enough_rolls_get_a_plain_answer(gempunks, throw, faces, verdict):
     throw(faces * 10)
-    print(page(gempunks))
     assert verdict in page(gempunks)
 
 

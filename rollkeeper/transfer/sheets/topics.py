@@ -29,9 +29,11 @@ class Subfields(Names[Subfield]):
         """`forests`, `a nation: Ur`, `a nation (Ur)`, `two psychic bloodlines: Ash and Elm`"""
         if words in self:
             return TopicChoice(self[words])
-        for opener in _OPENER.finditer(words):
-            name, subjects = words[: opener.start()].strip(), words[opener.end() :].strip()
+        splits = [(words[: each.start()].strip(), each) for each in _OPENER.finditer(words)]
+        # A name may itself hold a colon or a bracket, so one spelt exactly goes first.
+        for name, opener in sorted(splits, key=lambda split: split[0] not in self._exact):
             if name in self:
+                subjects = words[opener.end() :].strip()
                 subjects = subjects if opener[0] == ":" else subjects.removesuffix(_closer(opener))
                 return TopicChoice(self[name], _subjects(self[name], subjects))
         return _typed(words) if self.invented else TopicChoice(self[_OPENER.split(words)[0]])

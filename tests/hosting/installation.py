@@ -1,0 +1,74 @@
+"""Rollkeeper as a host runs it: its own processes, data folder and database."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from tests.programs import wait_until
+
+CHECKOUT = Path(__file__).parents[2]
+MANAGE = (sys.executable, str(CHECKOUT / "manage.py"))
+INHERITED = re.compile(r"ROLLKEEPER_|DJANGO_|DATABASE_URL|REDIS_URL")
+
+
+class Installation:
+    def __init__(self, folder, command=MANAGE, **env):
+        self.folder, self.command = Path(folder), command
+        machine = {name: value for name, value in os.environ.items() if not INHERITED.match(name)}
+        self.env = machine | {"ROLLKEEPER_DATA": str(folder)} | env
+
+    def run(self, *arguments, fails=False):
+        """Returns all that the command printed."""
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        assert bool(done.returncode) == fails, done.stdout
+        assert "Traceback" not in done.stdout, done.stdout
+        return done.stdout
+
+    def ask(self, function, *arguments):
+        """Calls a function in a process that is connected to this installation's database."""
+        call = f"{function.__name__}(*{arguments!r})"
+        script = f"import json, {function.__module__} as m; print(json.dumps(m.{call}))"
+        return json.loads(self.run("shell", "--no-imports", "--command", script))
+
+    @contextmanager
+    def serving(self, *arguments, port=0):
+        command = [*self.command, "serve", f"--port={port}", *arguments]
+        with (
+            NamedTemporaryFile() as output,
+            subprocess.Popen(
+                command, env=self.env, stdout=output, stderr=output, cwd=self.folder.parent
+            ) as process,
+        ):
+            try:
+                yield Server(process, Path(output.name))
+            finally:
+                process.terminate()
+
+
+class Server:
+    def __init__(self, process, output):
+        self.process, self._output = process, output
+        self.url = wait_until(self._announced)[1]
+
+    @property
+    def printed(self):
+        return self._output.read_text(encoding="utf-8")
+
+    @property
+    def set_up_path(self):
+        return re.search(r"/setup/\S+", self.printed)[0]
+
+    def _announced(self):
+        assert self.process.poll() is None, self.printed
+        return re.search(r"Rollkeeper is at (\S+)/ ", self.printed)

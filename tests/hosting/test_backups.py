@@ -1,0 +1,98 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.hosting import inside
+from tests.hosting.conftest import POSTGRESQL, on_sqlite
+from tests.programs import wait_until
+
+SUFFIX = ".dump" if POSTGRESQL else ".sqlite3"
+
+
+@pytest.fixture
+def backup(used, tmp_path):
+    used.run("backup", tmp_path / "my backup")
+    return tmp_path / "my backup"
+
+
+def kept(installation, pattern):
+    return sorted((installation.folder / "backups").glob(pattern))
+
+
+def test_a_backup_made_during_play_restores_on_another_machine(used, new, table, tmp_path):
+    with used.serving() as server, ThreadPoolExecutor() as pool:
+        player = table.visit(server)
+        table.roll(player)
+        (first,) = used.ask(inside.rolls)
+        backing_up = pool.submit(used.run, "backup", tmp_path / "backup")
+        while not backing_up.done():
+            assert table.roll(player).status_code == 200
+        backing_up.result()
+    new.run("restore", tmp_path / "backup")
+    assert {first} <= set(new.ask(inside.rolls)) <= set(used.ask(inside.rolls))
+
+
+def test_a_restore_waits_for_the_server_to_stop_and_keeps_what_it_replaces(used, table, backup):
+    before = used.ask(inside.digests)
+    with used.serving() as server:
+        table.roll(table.visit(server))
+        assert "Stop it first" in used.run("restore", backup, fails=True)
+        server.process.kill()
+    said = used.run("restore", backup)
+    assert used.ask(inside.digests) == before
+    (replaced,) = kept(used, "before-restore-*")
+    assert str(replaced) in said
+    used.run("restore", replaced)
+    assert len(used.ask(inside.rolls)) == 1
+
+
+def test_a_bad_file_is_refused_and_changes_nothing(used, backup):
+    before, whole = used.ask(inside.digests), backup.read_bytes()
+    assert "already exists" in used.run("backup", backup, fails=True)
+    for content in (whole[: len(whole) // 2], b"Not a backup at all", b""):
+        backup.write_bytes(content)
+        used.run("restore", backup, fails=True)
+    assert "There is no file" in used.run("restore", backup.with_name("missing"), fails=True)
+    assert used.ask(inside.digests) == before
+    assert kept(used, "*") == []
+
+
+def test_data_from_a_newer_version_is_left_alone(used, new, tmp_path):
+    used.ask(inside.record_migration, "rolls", "9999_from_the_future")
+    used.run("backup", tmp_path / "newer")
+    assert "newer Rollkeeper" in used.run("serve", "--port=0", fails=True)
+    assert "newer Rollkeeper" in new.run("restore", tmp_path / "newer", fails=True)
+
+
+@on_sqlite
+def test_a_restore_rescues_a_ruined_database_and_keeps_the_ruin(used, backup):
+    before = used.ask(inside.digests)
+    (used.folder / "rollkeeper.sqlite3").write_bytes(b"ruined" * 1000)
+    assert "restore" in used.run("serve", "--port=0", fails=True)
+    used.run("restore", backup)
+    assert used.ask(inside.digests) == before
+    assert kept(used, "before-restore-*3")[0].read_bytes() == b"ruined" * 1000
+
+
+def test_an_empty_folder_is_not_passed_off_as_a_backup(new, tmp_path):
+    assert "There is no data yet" in new.run("backup", tmp_path / "backup", fails=True)
+
+
+def test_serve_backs_up_before_it_migrates(used):
+    used.run("migrate", "sessions", "zero")
+    with used.serving() as server:
+        (before,) = kept(used, "before-upgrade-*")
+        assert str(before) in server.printed
+    assert "[ ]" not in used.run("showmigrations")
+
+
+def test_serve_makes_a_daily_backup_and_keeps_fourteen(used):
+    (used.folder / "backups").mkdir()
+    old = [used.folder / "backups" / f"daily-2001-01-{day:02}{SUFFIX}" for day in range(1, 21)]
+    for path in old:
+        path.touch()
+    with used.serving():
+        wait_until(lambda: len(kept(used, "daily-*")) == 14)
+    *survivors, today = kept(used, "daily-*")
+    assert survivors == old[-13:]
+    used.run("restore", today)

@@ -1,0 +1,99 @@
+"""Whatever the server has acknowledged stays, whatever happens to it next."""
+
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from uuid import uuid4
+
+import httpx
+import psutil
+import pytest
+
+from tests.helpers import soup
+from tests.hosting import inside
+from tests.hosting.conftest import on_sqlite
+from tests.hosting.visitor import Visitor
+from tests.programs import free_port, wait_until
+
+KILLS = 5
+
+
+class Writer:
+    """Rolls and buys by turns. Like a person, it sends again whatever got no answer."""
+
+    def __init__(self, url, table, sheet):
+        self.visitor = Visitor(url, table.sessions["player"])
+        self.sheet, self.skill = sheet, table.skill
+        self.rolls, self.points = [], 0
+
+    def play(self, stop):
+        while not stop.is_set():
+            rolled = answered(self.visitor.tap, f"{self.sheet}roll/", uuid4(), ability=self.skill)
+            self.rolls.append(re.search(r"history/([\w-]{36})/", rolled.text)[1])
+            page = soup(answered(self.visitor.get, f"{self.sheet}plan/"))
+            plan = {
+                "version": page.select_one("[name=version]")["value"],
+                "row": self.skill,
+                f"{self.skill}-amount": self.points + 1,
+            }
+            assert answered(self.visitor.tap, f"{self.sheet}plan/", uuid4(), **plan).is_redirect
+            self.points += 1
+
+
+def answered(send, *arguments, **fields):
+    def attempt():
+        try:
+            return send(*arguments, **fields)
+        except httpx.TransportError:
+            return None
+
+    return wait_until(attempt)
+
+
+def test_killing_the_server_under_eight_writers_loses_and_doubles_nothing(used, table):
+    port, stop, chance = free_port(), Event(), random.Random(1)
+    writers = [Writer(f"http://127.0.0.1:{port}", table, sheet) for sheet in table.sheets]
+
+    def progress():
+        assert not [job.result() for job in jobs if job.done()]
+        return sum(writer.points for writer in writers)
+
+    with ThreadPoolExecutor(len(writers)) as pool:
+        jobs = [pool.submit(writer.play, stop) for writer in writers]
+        try:
+            for _ in range(KILLS):
+                with used.serving(port=port) as server:
+                    wait_until(lambda before=progress(): progress() > before)  # noqa: B008
+                    time.sleep(chance.random() / 2)
+                    server.process.kill()
+        finally:
+            stop.set()
+        with used.serving(port=port):
+            for job in jobs:
+                job.result()
+
+    found = used.ask(inside.audit)
+    assert sorted(found["rolls"]) == sorted(roll for each in writers for roll in each.rolls)
+    assert found["unbalanced"] == 0
+    assert found["sheets"] == {
+        writer.sheet: {"points": writer.points, "purchases": writer.points} for writer in writers
+    }
+
+
+@on_sqlite
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux can limit a running process's files")
+def test_a_full_disk_is_named_and_play_goes_on_once_there_is_room(used, table):
+    with used.serving("--no-backups") as server:
+        player, process = table.visit(server), psutil.Process(server.process.pid)
+        assert table.roll(player).status_code == 200
+        room = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (0, room[1]))
+        refused = table.roll(player, "the same tap")
+        process.rlimit(psutil.RLIMIT_FSIZE, room)
+        assert refused.status_code == 503
+        assert "disk may be full" in refused.text
+        assert len(used.ask(inside.rolls)) == 1
+        assert table.roll(player, "the same tap").status_code == 200
+    assert len(used.ask(inside.rolls)) == 2
