@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.db import DatabaseError
 
 EXTRAS = {"DATABASE_URL": "psycopg", "REDIS_URL": "channels_redis"}
 
@@ -19,11 +19,11 @@ def main() -> None:
             sys.exit(f'{variable} needs more packages. In the checkout: pip install ".[scale]"')
     try:
         execute_from_command_line(sys.argv)
-    except (OSError, OperationalError, sqlite3.OperationalError) as error:
+    except (OSError, DatabaseError, sqlite3.DatabaseError) as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(
             f"Rollkeeper could not read or write: {error}\n"
             "Check that the folder exists and is writable, that its disk has room, "
-            "and that the database is running."
+            "and that the database is running. If the data is damaged, restore a backup."
         )

@@ -25,7 +25,9 @@ def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
         campaign=campaign,
         maker__player__isnull=False,
     )
-    research = Research.objects.filter(campaign=campaign).select_related("entry__character")
+    research = Research.objects.filter(campaign=campaign).select_related(
+        "entry__character", "entry__fact", "entry__deception"
+    )
     return {
         "held": held_results(campaign),
         "hooks": _hooks(campaign),

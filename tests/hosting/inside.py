@@ -6,6 +6,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import QuerySet
+from django.test.utils import setup_test_environment
 
 from characters.models import Character, LedgerLine, SheetSkill
 from rolls.models import Roll
@@ -17,16 +18,16 @@ WRITERS = 8
 
 def lay_table():
     """Returns the paths and sessions that a test needs to play from outside."""
-    from django.test.utils import setup_test_environment
-
     setup_test_environment()
     table = Table("xina")
     table.configure(points=100_000)
-    characters = [in_play(table, name=f"Writer {number}") for number in range(WRITERS)]
+    characters = [
+        in_play(table, {"History": 1}, name=f"Writer {number}") for number in range(WRITERS)
+    ]
     return {
         "campaign": table.campaign.get_absolute_url(),
         "sheets": [character.get_absolute_url() for character in characters],
-        "skill": table.key("Climbing"),
+        "skill": table.key("History"),
         "sessions": {
             seat.name: table.client(seat).cookies["sessionid"].value
             for seat in (table.gm, table.player, table.other)

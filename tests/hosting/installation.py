@@ -67,7 +67,7 @@ class Server:
 
     @property
     def set_up_path(self):
-        return re.search(r"/setup/\S+", self.printed)[0]
+        return wait_until(lambda: re.search(r"/setup/\S+", self.printed))[0]
 
     def _announced(self):
         assert self.process.poll() is None, self.printed

@@ -26,7 +26,7 @@ class Writer:
     def __init__(self, url, table, sheet):
         self.visitor = Visitor(url, table.sessions["player"])
         self.sheet, self.skill = sheet, table.skill
-        self.rolls, self.points = [], 0
+        self.rolls, self.points = [], 1
 
     def play(self, stop):
         while not stop.is_set():

@@ -13,7 +13,8 @@ class Visitor(httpx.Client):
         super().__init__(base_url=url, timeout=60, trust_env=False, **options)
         self.origin = url
         if session:
-            self.cookies.update({"sessionid": session, "csrftoken": "t" * 32})
+            for name, value in {"sessionid": session, "csrftoken": "t" * 32}.items():
+                self.cookies.set(name, value, domain=self.base_url.host)
 
     def submit(self, path, **fields):
         """Opens a page and sends its form."""
