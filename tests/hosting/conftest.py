@@ -10,7 +10,6 @@ from uuid import uuid4
 import psycopg
 import pytest
 
-from tests.hosting import inside
 from tests.hosting.installation import Installation
 from tests.hosting.visitor import Visitor
 
@@ -45,7 +44,7 @@ def new(tmp_path):
 def original(tmp_path_factory):
     with installed(tmp_path_factory.mktemp("original") / "data") as installation:
         with installation.serving("--no-backups"):
-            installation.table = Play(**installation.ask(inside.lay_table))
+            installation.table = Play(**installation.ask("lay_table"))
         yield installation
 
 

@@ -35,10 +35,9 @@ class Installation:
         assert "Traceback" not in done.stdout, done.stdout
         return done.stdout
 
-    def ask(self, function, *arguments):
-        """Calls a function in a process that is connected to this installation's database."""
-        call = f"{function.__name__}(*{arguments!r})"
-        script = f"import json, {function.__module__} as m; print(json.dumps(m.{call}))"
+    def ask(self, function, *arguments, module="tests.hosting.inside"):
+        """Calls a function in a process that has this installation's database."""
+        script = f"import json, {module}; print(json.dumps({module}.{function}(*{arguments!r})))"
         return json.loads(self.run("shell", "--no-imports", "--command", script))
 
     @contextmanager

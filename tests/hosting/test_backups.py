@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.hosting import inside
 from tests.hosting.conftest import POSTGRESQL, on_sqlite
 from tests.programs import wait_until
 
@@ -23,42 +22,42 @@ def test_a_backup_made_during_play_restores_on_another_machine(used, new, table,
     with used.serving() as server, ThreadPoolExecutor() as pool:
         player = table.visit(server)
         table.roll(player)
-        (first,) = used.ask(inside.rolls)
+        (first,) = used.ask("rolls")
         backing_up = pool.submit(used.run, "backup", tmp_path / "backup")
         while not backing_up.done():
             assert table.roll(player).status_code == 200
         backing_up.result()
     new.run("restore", tmp_path / "backup")
-    assert {first} <= set(new.ask(inside.rolls)) <= set(used.ask(inside.rolls))
+    assert {first} <= set(new.ask("rolls")) <= set(used.ask("rolls"))
 
 
 def test_a_restore_waits_for_the_server_to_stop_and_keeps_what_it_replaces(used, table, backup):
-    before = used.ask(inside.digests)
+    before = used.ask("digests")
     with used.serving() as server:
         table.roll(table.visit(server))
         assert "Stop it first" in used.run("restore", backup, fails=True)
         server.process.kill()
     said = used.run("restore", backup)
-    assert used.ask(inside.digests) == before
+    assert used.ask("digests") == before
     (replaced,) = kept(used, "before-restore-*")
     assert str(replaced) in said
     used.run("restore", replaced)
-    assert len(used.ask(inside.rolls)) == 1
+    assert len(used.ask("rolls")) == 1
 
 
 def test_a_bad_file_is_refused_and_changes_nothing(used, backup):
-    before, whole = used.ask(inside.digests), backup.read_bytes()
+    before, whole = used.ask("digests"), backup.read_bytes()
     assert "already exists" in used.run("backup", backup, fails=True)
     for content in (whole[: len(whole) // 2], b"Not a backup at all", b""):
         backup.write_bytes(content)
         used.run("restore", backup, fails=True)
     assert "There is no file" in used.run("restore", backup.with_name("missing"), fails=True)
-    assert used.ask(inside.digests) == before
+    assert used.ask("digests") == before
     assert kept(used, "*") == []
 
 
 def test_data_from_a_newer_version_is_left_alone(used, new, tmp_path):
-    used.ask(inside.record_migration, "rolls", "9999_from_the_future")
+    used.ask("record_migration", "rolls", "9999_from_the_future")
     used.run("backup", tmp_path / "newer")
     assert "newer Rollkeeper" in used.run("serve", "--port=0", fails=True)
     assert "newer Rollkeeper" in new.run("restore", tmp_path / "newer", fails=True)
@@ -66,11 +65,11 @@ def test_data_from_a_newer_version_is_left_alone(used, new, tmp_path):
 
 @on_sqlite
 def test_a_restore_rescues_a_ruined_database_and_keeps_the_ruin(used, backup):
-    before = used.ask(inside.digests)
+    before = used.ask("digests")
     (used.folder / "rollkeeper.sqlite3").write_bytes(b"ruined" * 1000)
     assert "restore" in used.run("serve", "--port=0", fails=True)
     used.run("restore", backup)
-    assert used.ask(inside.digests) == before
+    assert used.ask("digests") == before
     assert kept(used, "before-restore-*3")[0].read_bytes() == b"ruined" * 1000
 
 

@@ -12,7 +12,6 @@ import psutil
 import pytest
 
 from tests.helpers import soup
-from tests.hosting import inside
 from tests.hosting.conftest import on_sqlite
 from tests.hosting.visitor import Visitor
 from tests.programs import free_port, wait_until
@@ -74,7 +73,7 @@ def test_killing_the_server_under_eight_writers_loses_and_doubles_nothing(used, 
             for job in jobs:
                 job.result()
 
-    found = used.ask(inside.audit)
+    found = used.ask("audit")
     assert sorted(found["rolls"]) == sorted(roll for each in writers for roll in each.rolls)
     assert found["unbalanced"] == 0
     assert found["sheets"] == {
@@ -94,6 +93,6 @@ def test_a_full_disk_is_named_and_play_goes_on_once_there_is_room(used, table):
         process.rlimit(psutil.RLIMIT_FSIZE, room)
         assert refused.status_code == 503
         assert "disk may be full" in refused.text
-        assert len(used.ask(inside.rolls)) == 1
+        assert len(used.ask("rolls")) == 1
         assert table.roll(player, "the same tap").status_code == 200
-    assert len(used.ask(inside.rolls)) == 2
+    assert len(used.ask("rolls")) == 2

@@ -5,7 +5,6 @@ import psutil
 import pytest
 
 from tests.cast import PASSWORD
-from tests.hosting import inside
 from tests.hosting.conftest import on_postgresql
 from tests.hosting.installation import Installation
 from tests.hosting.visitor import Visitor
@@ -60,7 +59,7 @@ def test_rolls_outlive_redis_and_signals_return_with_it(used, table, redis):
         with redis():
             wait_until(hears_a_roll)
         assert table.roll(player).status_code == 200
-        assert used.ask(inside.rolls)[0] in other.get(f"{table.campaign}log/").text
+        assert used.ask("rolls")[0] in other.get(f"{table.campaign}log/").text
         with redis():
             wait_until(hears_a_roll)
 
@@ -68,9 +67,9 @@ def test_rolls_outlive_redis_and_signals_return_with_it(used, table, redis):
 def test_moving_from_sqlite_keeps_every_value(new):
     old = Installation(new.folder)
     old.run("demo", "--password", PASSWORD, "--rolls=60")
-    before = old.ask(inside.digests)
+    before = old.ask("digests")
     assert "Copied" in new.run("move_to_postgresql")
-    assert new.ask(inside.digests) == before == old.ask(inside.digests)
+    assert new.ask("digests") == before == old.ask("digests")
     assert "has accounts already" in new.run("move_to_postgresql", fails=True)
     with new.serving() as server:
         gm = Visitor(server.url)

@@ -1,0 +1,1 @@
+"""Times the real server over loopback. docs/performance.md has the method."""
