@@ -16,6 +16,7 @@ from rolls.models import Roll
 from tests.site.routes import routes
 
 STORIES = {story.GAME: story for story in (salt_road, harrow_deep)}
+SPECIALIST = {"xina": (12, "wars"), "gempunks": (4, "a nation: Ur")}
 PLAYERS, CHARACTERS, SKILLS, FACTS = 5, 8, 30, 200
 
 
@@ -29,7 +30,8 @@ def lived_in(game: str, rolls: int) -> dict[str, Any]:
     skills = _thirty_skills(stage)
     while len(stage.party) < CHARACTERS:
         number = len(stage.party)
-        levels = (stage.at(name, random.randint(2, 4) + 8 * (game == "xina")) for name in skills)
+        levels = [stage.at(name, random.randint(2, 4) + 8 * (game == "xina")) for name in skills]
+        levels[skills.index("History")] = stage.at("History", *SPECIALIST[game])
         stage.add(f"Veteran {number}", everyone[-number % PLAYERS], *levels)
     for number in range(FACTS):
         texts = dict.fromkeys(("answer", "clue", "lead", "falsehood"), f"Words of {number}. " * 8)

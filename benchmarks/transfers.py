@@ -1,5 +1,6 @@
 """Imports, exports and commands, each at two sizes."""
 
+import gzip
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
@@ -17,7 +18,7 @@ def time_transfers(bench: Bench, installation: Installation, campaigns: list[Cam
         gm, size = bench.browsers(campaign)[0], f"{campaign.rolls:,} rolls"
         download = partial(gm.get, f"{campaign.path}settings/archive.zip")
         report(f"Export an archive, {size}", f"{seconds(download):.2f} s")
-        upload = partial(gm.upload, "/archives/import/", "archive", download())
+        upload = partial(gm.upload, "/archives/import/", "archive", gzip.decompress(download()))
         report(f"Import an archive, {size}", f"{seconds(upload):.2f} s")
     for rows in IMPORTED_ROWS:
         _time_imports(bench, installation, campaigns[rows > 100], rows)

@@ -67,7 +67,7 @@ def even_if_read_only(view: View) -> View:
 
 def find(viewer: Member, rows: type[Row] | QuerySet[Row], row_id: UUID) -> Row:
     """A row of the viewer's campaign. One that `rows` hides looks like one that never was."""
-    row = get_object_or_404(rows, campaign=viewer.campaign, id=row_id)
+    row = get_object_or_404(rows, campaign=viewer.campaign_id, id=row_id)
     row.campaign = viewer.campaign
     return row
 

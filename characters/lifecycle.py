@@ -106,5 +106,5 @@ def _copy_skills(author: Member, original: Character, copy: Character) -> None:
         training = line.training
         change = Change(skills[training.skill.id], training.subject)
         blank = Line(Training(training.skill, training.subject))
-        topics = tuple(topic.choice for topic in line.topics)
+        topics = line.topics
         take_step(author, sheet, Step(change, blank, training, topics, sets_topics=bool(topics)))

@@ -149,11 +149,11 @@ class Planner:
         return self.sheet.game.topic_slots(self.sheet.game.highest_level)
 
     def _options(self, line: Line) -> list[Option]:
-        cybergems, held = self.campaign.cybergems, {topic.subfield_id for topic in line.topics}
+        cybergems, held = self.campaign.cybergems, {topic.subfield for topic in line.topics}
         return [
             Option(str(subfield.id), subfield.name_in(cybergems=cybergems), subfield.subjects)
             for subfield in self.subfields[line.training.skill.id]
-            if subfield.id in held or subfield.is_offered(cybergems=cybergems)
+            if subfield in held or subfield.is_offered(cybergems=cybergems)
         ]
 
     def _ladder_name(self, skill: SkillRule) -> str:
@@ -177,6 +177,6 @@ class Planner:
 def _stored_values(line: Line, saved: int) -> Mapping[str, str]:
     values = {"amount": str(saved), "subject": line.training.subject}
     for slot, topic in enumerate(line.topics):
-        held = (str(topic.subfield_id or ""), *topic.choice.subjects)
+        held = (str(topic.subfield.id) if topic.subfield else "", *topic.subjects)
         values |= {f"{part}{slot}": value for part, value in zip(Slot._fields, held, strict=False)}
     return values

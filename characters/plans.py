@@ -55,7 +55,7 @@ def step_for(sheet: Sheet, change: Change) -> Step:
         raise Refusal(f"{change.skill} is no longer in the catalogue.")
     before = _line_for(sheet, sheet.catalogue[change.skill.id], change.subject)
     after = _trained(sheet, before.training, change)
-    held = tuple(topic.choice for topic in before.topics)
+    held = before.topics
     slots = sheet.game.topic_slots(sheet.game.bought_level(sheet.build, after))
     topics = held[:slots] if change.topics is None else change.topics
     sets_topics = identities(topics) != identities(held)
@@ -137,7 +137,7 @@ class Permissions:
         return None
 
     def request_for_topics(self, step: Step) -> Request.Kind | None:
-        held, wanted = identities(t.choice for t in step.before.topics), identities(step.topics)
+        held, wanted = identities(step.before.topics), identities(step.topics)
         gives_up = self.in_play and held - wanted
         by_approval = step.after.skill.type and not step.after.skill.specialization
         return Request.Kind.TOPIC if gives_up or (by_approval and wanted - held) else None

@@ -1,19 +1,38 @@
 """Reads stored characters into what the rulebook works with. Every level comes through here."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
+from django.db import DEFAULT_DB_ALIAS
+
 from campaign.models import Campaign
-from characters.models import Character, CharacterClass, SheetSkill, Skill, SkillLink, Topic
+from characters.models import (
+    Character,
+    CharacterClass,
+    SheetSkill,
+    Skill,
+    SkillLink,
+    Subfield,
+    TopicChoice,
+)
 from rulebook.game import Game
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED, Build, Default, SkillRule, Training
 
 Catalogue = dict[Hashable, SkillRule]
+
+RULE_COLUMNS = ("id", "name", "key", "type", "specialization", "useless", "combat", "retired")
+LINK_COLUMNS = ("kind", "attribute", "source", "modifier")
+LINE_COLUMNS = ("character", "skill", "subject", "subject__name", "points", "typed_level")
+SUBFIELD_COLUMNS = ("id", "name", "cybergems_name")
+TOPIC_COLUMNS = (
+    *(f"subfield__{column}" for column in SUBFIELD_COLUMNS),
+    *("subject__name", "second_subject__name"),
+)
 
 
 def ability_key(skill_id: Hashable, subject_id: UUID | None = None) -> str:
@@ -31,7 +50,7 @@ class Ability:
     on_topic: Level | None = None  # None without a specialization or subfield
     training: Training | None = None  # None for an attribute
     subject_id: UUID | None = None
-    topics: tuple[Topic, ...] = ()
+    topics: tuple[TopicChoice, ...] = ()
 
     @property
     def skill(self) -> SkillRule | None:
@@ -43,11 +62,10 @@ class Ability:
         return (on_topic and self.on_topic) or self.level
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     training: Training
     subject_id: UUID | None = None
-    topics: tuple[Topic, ...] = ()
+    topics: tuple[TopicChoice, ...] = ()
 
 
 @dataclass
@@ -76,18 +94,19 @@ class Sheet:
     @cached_property
     def untrained(self) -> list[Ability]:
         """Skills that are not on the sheet, but can be rolled anyway."""
+        held = {line.training.skill.id for line in self.lines.values()}
         abilities = (
             self.skill(rule)
             for rule in self.catalogue.values()
-            if not rule.retired and rule.specialization != REQUIRED
+            if not (rule.id in held or rule.retired or rule.specialization == REQUIRED)
         )
-        return [a for a in abilities if a.level and a.key not in self.lines]
+        return [ability for ability in abilities if ability.level]
 
-    @property
+    @cached_property
     def attributes(self) -> list[Ability]:
         return [Ability(a, a, Level.of(a, value)) for a, value in self.build.attributes.items()]
 
-    @property
+    @cached_property
     def rollable(self) -> list[Ability]:
         return [a for a in (*self.trained, *self.untrained, *self.attributes) if a.level]
 
@@ -133,38 +152,45 @@ def load_sheets(campaign: Campaign, characters: Iterable[Character]) -> list[She
 
 
 def load_catalogue(campaign: Campaign) -> Catalogue:
-    defaults: dict[UUID, list[Default]] = defaultdict(list)
-    caps: dict[UUID, list[Hashable]] = defaultdict(list)
-    for link in SkillLink.objects.filter(campaign=campaign):
-        if link.kind == SkillLink.Kind.CAP:
-            caps[link.skill_id].append(link.source_id)
-        else:
-            defaults[link.skill_id].append(Default(link.attribute or link.source_id, link.modifier))
-    skills = Skill.objects.filter(campaign=campaign).values(
-        "id", "name", "key", "type", "specialization", "useless", "combat", "retired"
-    )
-    return {
-        row["id"]: SkillRule(
-            **row, defaults=tuple(defaults[row["id"]]), caps=tuple(caps[row["id"]])
+    """Every roll pays for this and `_load_lines`, so each is one query of plain columns."""
+    skills = Skill.objects.filter(campaign=campaign).order_by("name", "links__created_at")
+    rows = skills.values_list(*RULE_COLUMNS, *(f"links__{column}" for column in LINK_COLUMNS))
+    catalogue: Catalogue = {}
+    for columns, links in _grouped(rows, len(RULE_COLUMNS)):
+        defaults = tuple(
+            Default(attribute or source, modifier)
+            for kind, attribute, source, modifier in links
+            if kind == SkillLink.Kind.DEFAULT
         )
-        for row in skills
-    }
+        caps = tuple(source for kind, _, source, _ in links if kind == SkillLink.Kind.CAP)
+        catalogue[columns[0]] = SkillRule(*columns, defaults, caps)  # type: ignore[call-arg]
+    return catalogue
 
 
 def _load_lines(campaign: Campaign, sheets: dict[UUID, Sheet]) -> None:
-    topics: dict[UUID, list[Topic]] = defaultdict(list)
-    for topic in Topic.objects.filter(sheet_skill__character__in=list(sheets)).select_related(
-        "subfield", "subject", "second_subject"
-    ):
-        topics[topic.sheet_skill_id].append(topic)
-    rows = SheetSkill.objects.filter(character__in=list(sheets)).values_list(
-        "id", "character", "skill", "subject", "subject__name", "points", "typed_level"
-    )
-    for row_id, character_id, skill_id, subject_id, subject, points, typed_level in rows:
-        sheet, taken = sheets[character_id], tuple(topics[row_id])
-        names = tuple(topic.name_in(cybergems=campaign.cybergems) for topic in taken)
+    lines = SheetSkill.objects.filter(character__in=list(sheets)).order_by("topics__created_at")
+    rows = lines.values_list(*LINE_COLUMNS, *(f"topics__{column}" for column in TOPIC_COLUMNS))
+    for columns, held in _grouped(rows, len(LINE_COLUMNS)):
+        character_id, skill_id, subject_id, subject, points, typed_level = columns
+        sheet, topics = sheets[character_id], tuple(map(_topic, held))
+        names = tuple(topic.name_in(cybergems=campaign.cybergems) for topic in topics)
         training = Training(sheet.catalogue[skill_id], subject or "", points, typed_level, names)
-        sheet.lines[ability_key(skill_id, subject_id)] = Line(training, subject_id, taken)
+        sheet.lines[ability_key(skill_id, subject_id)] = Line(training, subject_id, topics)
+
+
+def _grouped(rows: Iterable[tuple], width: int) -> Iterable[tuple[tuple, list[tuple]]]:
+    """Undoes an outer join: each row's first columns, with the rows that were joined to them."""
+    joined: dict[tuple, list[tuple]] = {}
+    for row in rows:
+        joined.setdefault(row[:width], []).extend([row[width:]] if any(row[width:]) else ())
+    return joined.items()
+
+
+def _topic(columns: tuple) -> TopicChoice:
+    *subfield, subject, second_subject = columns
+    # As with only(), the subfield's other fields load if they are ever read.
+    named = subfield[0] and Subfield.from_db(DEFAULT_DB_ALIAS, SUBFIELD_COLUMNS, subfield)
+    return TopicChoice(named, tuple(filter(None, (subject, second_subject))))
 
 
 def _load_trademarks(campaign: Campaign, sheets: list[Sheet]) -> None:

@@ -1,6 +1,7 @@
 """HTTP runs as WSGI in a fixed pool of threads, which keep their database connections."""
 
 import asyncio
+import gc
 from typing import Any
 
 from rollkeeper import wsgi  # sets Django up, as the imports below need
@@ -10,7 +11,7 @@ from a2wsgi import WSGIMiddleware
 from channels.auth import AuthMiddlewareStack
 from channels.routing import URLRouter
 from django.conf import settings
-from django.urls import path, re_path
+from django.urls import get_resolver, path, re_path
 
 from campaign import live
 from campaign.sockets import LiveSocket
@@ -21,6 +22,10 @@ THREADS = 8
 routes = [path("c/<uuid:campaign_id>/live/", LiveSocket.as_asgi()), re_path("", refuse_socket)]  # type: ignore[arg-type]
 sockets = own_pages_only(AuthMiddlewareStack(URLRouter(routes)))
 pages = after_body_arrives(WSGIMiddleware(wsgi.application, workers=THREADS))
+
+# Loaded now, so that the first page is quick and the collector never has to search the code.
+get_resolver().reverse_dict  # noqa: B018
+gc.freeze()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
 ]
 
 MIDDLEWARE = [
@@ -78,12 +79,12 @@ TEMPLATES = [
                 "crispy_forms.templatetags.crispy_forms_tags",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "django.templatetags.static",
-                "heroicons.templatetags.heroicons",
                 "template_partials.templatetags.partials",
             ],
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
 SQLITE: dict[str, Any] = {
@@ -103,6 +104,15 @@ if _database_url := env.str("DATABASE_URL", default=""):
         raise SystemExit("DATABASE_URL must start with postgres://. Unset it to use SQLite.")
     _kept = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     DATABASES = {"default": env.db_url_config(_database_url) | _kept}
+else:
+    # Only with SQLite is there sure to be one process, whose cache sees every signing out.
+    SESSION_ENGINE = "django.contrib.sessions.backends.cached_db"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}

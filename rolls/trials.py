@@ -53,8 +53,7 @@ def _as_on_sheet(sheet: Sheet, skill: Skill, subject: str) -> list[Ability]:
 def bears_on(ability: Ability, subfields: Sequence[Subfield], subjects: Sequence[str] = ()) -> bool:
     folded = {fold(subject) for subject in subjects}
     return any(
-        topic.subfield in subfields
-        or any(named and named.folded in folded for named in (topic.subject, topic.second_subject))
+        topic.subfield in subfields or not folded.isdisjoint(map(fold, topic.subjects))
         for topic in ability.topics
     )
 

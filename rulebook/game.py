@@ -83,6 +83,8 @@ class Game(ABC):
         """The highest level that the points pay for, or None if they pay for none."""
         if training.typed_level is not None:
             return training.typed_level
+        if not training.points:
+            return None
         bought, level = None, self.lowest_level(build, training.skill)
         while (cost := self.cost(build, training.skill, level)) and cost <= training.points:
             bought, level = level, level + 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 ATTRIBUTES = ("ST", "DX", "IQ", "HT")
@@ -14,8 +15,7 @@ class Default(NamedTuple):
     modifier: int
 
 
-@dataclass(frozen=True)
-class SkillRule:
+class SkillRule(NamedTuple):
     id: Any
     name: str
     key: str = ""  # special mechanics hang on this, so they survive a rename
@@ -54,7 +54,14 @@ class Build:
     regiment_size: int = 1
 
     def trainings_in(self, skill_id: Hashable) -> list[Training]:
-        return [training for training in self.trainings if training.skill.id == skill_id]
+        return self._by_skill.get(skill_id, [])
+
+    @cached_property
+    def _by_skill(self) -> dict[Hashable, list[Training]]:
+        grouped: dict[Hashable, list[Training]] = {}
+        for training in self.trainings:
+            grouped.setdefault(training.skill.id, []).append(training)
+        return grouped
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -35,8 +37,10 @@ def site(transactional_db):
 
 
 @pytest.fixture
-def samples(db):
+def samples(db, monkeypatch):
     """Both sample campaigns, in which every feature has left some rows."""
+    random.seed(0)
+    monkeypatch.setattr(checks, "random_source", random.Random(0))
     players = [account(name) for name in ("player", "other", "third")]
     return [Table.at(campaign) for campaign in add_samples(account("gm"), players, rolls=60)]
 

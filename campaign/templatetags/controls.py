@@ -1,9 +1,11 @@
 import secrets
 from datetime import datetime
+from functools import cache
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html
+from heroicons.templatetags.heroicons import heroicon_outline
 
 from campaign.receipts import TOKEN_FIELD
 from rulebook import numbers
@@ -23,6 +25,13 @@ def once(context: template.Context) -> str:
         TOKEN_FIELD,
         secrets.token_hex(12),
     )
+
+
+@register.simple_tag
+@cache
+def icon(name: str, size: int) -> str:
+    """Kept, because heroicons would write out each one's XML again on every page."""
+    return heroicon_outline(name, size=size)
 
 
 @register.filter

@@ -64,8 +64,9 @@ def call_cards(viewer: Member, callees: list[Callee], sheets: dict[UUID, Sheet])
         return []
     calls = sorted({c.call for c in callees}, key=lambda call: call.created_at, reverse=True)
     options = CallOption.objects.filter(call__in=calls).select_related("skill", "subject")
-    rolls = Roll.objects.filter(id__in=[c.roll_id for c in callees if c.roll_id])
-    entries = {entry.id: entry for entry in log.entries(viewer, rolls)}
+    roll_ids = [callee.roll_id for callee in callees if callee.roll_id]
+    rolled = log.entries(viewer, Roll.objects.filter(id__in=roll_ids)) if roll_ids else []
+    entries = {entry.id: entry for entry in rolled}
     cards = []
     for call in calls:
         own = [option for option in options if option.call_id == call.id]

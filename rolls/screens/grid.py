@@ -7,6 +7,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from characters.sheets import Ability, Sheet
+from rulebook.game import Game
 
 
 class GridRow(NamedTuple):
@@ -15,30 +16,36 @@ class GridRow(NamedTuple):
     cells: SafeString
 
 
+class Column(NamedTuple):
+    character_id: str
+    name: SafeString
+    game: Game
+    abilities: dict[str, Ability]
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Column":
+        character, abilities = sheet.character, {each.key: each for each in sheet.rollable}
+        return cls(str(character.id), escape(character.name), sheet.game, abilities)
+
+
 def grid_rows(sheets: Sequence[Sheet]) -> list[GridRow]:
     """Every skill that someone can roll, then the attributes."""
-    columns = [{a.key: a for a in sheet.rollable} for sheet in sheets]
-    abilities = {key: ability for column in columns for key, ability in column.items()}
+    columns = [Column.of(sheet) for sheet in sheets]
+    abilities = {key: ability for column in columns for key, ability in column.abilities.items()}
     ordered = sorted(abilities.values(), key=lambda a: (not a.skill, a.skill and a.name.casefold()))
-    names = [escape(sheet.character.name) for sheet in sheets]
-    return [GridRow(row.key, row.name, _cells(row, sheets, names, columns)) for row in ordered]
+    return [GridRow(row.key, row.name, _cells(row, columns)) for row in ordered]
 
 
-def _cells(
-    row: Ability,
-    sheets: Sequence[Sheet],
-    names: list[SafeString],
-    columns: list[dict[str, Ability]],
-) -> SafeString:
+def _cells(row: Ability, columns: list[Column]) -> SafeString:
     # Hundreds of cells, which the template engine takes ten times as long to draw.
     skill = escape(row.name)
     cells = []
-    for sheet, name, column in zip(sheets, names, columns, strict=True):
-        if ability := column.get(row.key):
-            level = sheet.game.show(ability.rolled_at().value) + "*" * bool(ability.on_topic)
+    for character_id, name, game, abilities in columns:
+        if ability := abilities.get(row.key):
+            level = game.show(ability.rolled_at().value) + "*" * bool(ability.on_topic)
             cells.append(
-                f'<td><label><input type="checkbox" name="pick" value="{sheet.character.id}:'
-                f'{row.key}" aria-label="{name}: {skill} {level}">{level}</label></td>'
+                f'<td><label><input type="checkbox" name="pick" value="{character_id}:{row.key}" '
+                f'aria-label="{name}: {skill} {level}">{level}</label></td>'
             )
         else:
             cells.append("<td></td>")

@@ -1,4 +1,4 @@
-"""What waits for the GM."""
+"""What waits for the GM. Most lists are often empty, when a prefetch costs less than a join."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from characters.approvals import waiting_count
 from rolls.models import Attempt, Deception, Fact, Offer, Research, Scare, Secret
 from rolls.telling import highest_rollers, missed_plot_hooks
 from rolls.trials import text_of
-from rulebook.knowledge import Band
+from rulebook.knowledge import PLOT_HOOK, Band, kinds_in
 
 
 class Wording(NamedTuple):
@@ -20,20 +20,13 @@ class Wording(NamedTuple):
 
 
 def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
-    unoffered = Deception.objects.filter(
-        ~Exists(Offer.objects.filter(deception=OuterRef("id"))),
-        campaign=campaign,
-        maker__player__isnull=False,
-    )
-    research = Research.objects.filter(campaign=campaign).select_related(
-        "entry__character", "entry__fact", "entry__deception"
-    )
+    research = Research.objects.filter(campaign=campaign).select_related("entry__character")
     return {
         "held": held_results(campaign),
-        "hooks": _hooks(campaign),
+        "hooks": _hooks(campaign) if PLOT_HOOK in kinds_in(campaign.game) else [],
         "offers": _open_offers(campaign),
-        "research": list(research),
-        "deceptions": list(unoffered.select_related("maker")),
+        "research": list(research.prefetch_related("entry__fact", "entry__deception")),
+        "deceptions": _unoffered(campaign) if campaign.game.has_deceptions else [],
         "approvals": waiting_count(campaign),
     }
 
@@ -41,7 +34,7 @@ def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
 def held_results(campaign: Campaign, **only: Any) -> list[tuple[Fact, list[Wording]]]:
     names: dict[Fact, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     held = Attempt.objects.filter(campaign=campaign, awaits_wording=True, **only)
-    for attempt in held.select_related("fact", "character"):
+    for attempt in held.prefetch_related("fact", "character"):
         assert attempt.fact
         names[attempt.fact][attempt.band].append(attempt.character.name)
     return [
@@ -51,7 +44,7 @@ def held_results(campaign: Campaign, **only: Any) -> list[tuple[Fact, list[Wordi
 
 
 def highest_scares(campaign: Campaign) -> list[Scare]:
-    scares = Scare.objects.filter(campaign=campaign).select_related("roll", "target")
+    scares = Scare.objects.filter(campaign=campaign).prefetch_related("roll", "target")
     rising = scares.order_by("roll__total", "-created_at")
     return sorted({s.target_id: s for s in rising}.values(), key=lambda scare: scare.target.name)
 
@@ -61,6 +54,13 @@ def _hooks(campaign: Campaign) -> list[tuple[Fact, list[Any]]]:
         "attempt_set__character", "attempt_set__roll"
     )
     return [(fact, highest_rollers(fact.attempt_set.all())) for fact in hooks]
+
+
+def _unoffered(campaign: Campaign) -> list[Deception]:
+    """Players' own deceptions, which nobody has been asked to examine yet."""
+    offers = Offer.objects.filter(deception=OuterRef("id"))
+    made = Deception.objects.filter(campaign=campaign, maker__player__isnull=False)
+    return list(made.filter(~Exists(offers)).prefetch_related("maker"))
 
 
 def _open_offers(campaign: Campaign) -> list[tuple[Secret, str]]:

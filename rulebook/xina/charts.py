@@ -14,10 +14,9 @@ class SkillType:
     def cost(self, relative: int) -> int | None:
         if relative < self.lowest:
             return None
-        cost = 1
-        for _ in range(relative - self.lowest):
-            cost += min(cost, self.step)
-        return cost
+        steps = relative - self.lowest
+        doublings = min(steps, self.step.bit_length())
+        return (1 << doublings) + (steps - doublings) * self.step
 
 
 TYPES = {

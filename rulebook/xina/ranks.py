@@ -27,6 +27,8 @@ class Ranks:
         return None if rank is None else Level.of(training.name, rank)
 
     def uncapped(self, training: Training) -> Level | None:
+        if not training.skill.defaults:
+            return self.bought(training)
         defaults = (self._default(training, default) for default in training.skill.defaults)
         return best(self.bought(training), *defaults)
 

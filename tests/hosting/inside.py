@@ -11,7 +11,7 @@ from django.test.utils import setup_test_environment
 from characters.models import Character, LedgerLine, SheetSkill
 from rolls.models import Roll
 from tests.cast import Table
-from tests.characters.planning import in_play, unbalanced_skills
+from tests.characters.planning import create, plan, unbalanced_skills
 
 WRITERS = 8
 
@@ -21,9 +21,9 @@ def lay_table():
     setup_test_environment()
     table = Table("xina")
     table.configure(points=100_000)
-    characters = [
-        in_play(table, {"History": 1}, name=f"Writer {number}") for number in range(WRITERS)
-    ]
+    characters = [create(table, name=f"Writer {number}") for number in range(WRITERS)]
+    for draft in characters:
+        plan(table, table.player, draft, {"History": 1})
     return {
         "campaign": table.campaign.get_absolute_url(),
         "sheets": [character.get_absolute_url() for character in characters],

@@ -55,8 +55,9 @@ def query_counts(table, who):
 
 
 @pytest.mark.parametrize("game", [0, 1], ids=["xina", "gempunks"])
-def test_no_page_takes_more_queries_as_rows_are_added(samples, game):
+def test_no_page_takes_more_queries_as_rows_are_added(samples, game, dice):
     table = samples[game]
+    dice(*[1] * 1000)  # so that every plot hook is missed, and waits for the GM
     add_one_of_everything(table, 1)
     before = [query_counts(table, who) for who in (table.gm, table.player)]
     for number in (2, 3):

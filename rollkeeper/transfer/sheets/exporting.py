@@ -34,7 +34,7 @@ def sheet_columns(viewer: Member) -> list[str]:
 
 def stored_records(viewer: Member, sheet: Sheet) -> list[Record]:
     lines = sorted(sheet.lines.values(), key=lambda line: line.training.name.casefold())
-    skills = ((line.training, [topic.choice for topic in line.topics]) for line in lines)
+    skills = ((line.training, line.topics) for line in lines)
     return sheet_records(viewer, sheet, skills)
 
 
