@@ -1,6 +1,6 @@
 from campaign import live
 from campaign.models import Campaign, Member
-from campaign.models.accounts import fold
+from campaign.names import fold
 from campaign.writing import writing
 from rulebook.refusal import Refusal
 

@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from campaign import limits
 from campaign.models import SignInTry, User
-from campaign.models.accounts import fold
+from campaign.names import fold
 from rulebook.refusal import Refusal
 
 DEVICE_COOKIE = "device"

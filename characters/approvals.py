@@ -36,8 +36,6 @@ def approve(gm: Member, request: Request) -> None:
 
 
 def refuse(gm: Member, request: Request, reason: str) -> None:
-    if not reason.strip():
-        raise Refusal("Give the player a reason.")
     with changing(request.character):
         _refuse_unless_waiting(request)
         _close(request, Request.Status.REFUSED, gm, reason)

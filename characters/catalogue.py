@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet, RestrictedError
 
 from campaign import live
 from campaign.models import Campaign
+from campaign.names import fold
 from campaign.writing import writing
 from characters.models import (
     CharacterClass,
@@ -23,7 +24,7 @@ from characters.models import (
     Subfield,
     Topic,
 )
-from characters.subjects import fold, subject_named
+from characters.subjects import subject_named
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED
 

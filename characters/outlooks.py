@@ -52,7 +52,7 @@ def preview(author: Member, sheet: Sheet, reader: PlanReader) -> dict[str, Any]:
 
 def _before_and_after(sheet: Sheet, after: Sheet, step: Step) -> str:
     was, now = outlook(sheet, step.before.training), outlook(after, step.after)
-    return now if was == now else f"{was or 'No roll'} → {now or 'no roll'}"
+    return now if was == now else f"{was or '–'} → {now or '–'}"
 
 
 def _with_odds(game: Game, level: Level) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from campaign.models import GameSession, Member
+from campaign.names import fold
 from characters.models import Character, Request, Skill, TopicChoice
 from characters.sheets import Line, Sheet, ability_key
-from characters.subjects import fold
 from characters.topics import check_topics, identities
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED, SkillRule, Training

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from campaign.models import Campaign
+from campaign.names import fold
 from characters.models import CharacterClass, Skill, SkillLink, Specialization, Subfield, Subject
-from characters.subjects import fold
 from rulebook.skills import ATTRIBUTES, CatalogueEntry
 
 

@@ -1,12 +1,6 @@
-import unicodedata
-
 from campaign.models import Campaign
+from campaign.names import fold
 from characters.models import Subject
-
-
-def fold(name: str) -> str:
-    """A name as it is compared: letter case, spacing and curly apostrophes aside."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def subject_named(campaign: Campaign, name: str, *, secret: bool = False) -> Subject:

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from campaign.names import fold
 from characters.models import Character, TopicChoice
 from characters.sheets import Sheet
-from characters.subjects import fold, subject_named
+from characters.subjects import subject_named
 from rulebook.gempunks.game import SUBFIELD_LEVELS
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED, SkillRule, Training

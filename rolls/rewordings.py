@@ -3,7 +3,7 @@
 import re
 
 from campaign.models import Campaign
-from characters.subjects import fold
+from campaign.names import fold
 from rolls.models import Attempt, Fact
 
 LEAST_OVERLAP = 1 / 3

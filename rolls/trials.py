@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
+from campaign.names import fold
 from characters.models import Character, Skill, Subfield
 from characters.sheets import Ability, Sheet
-from characters.subjects import fold
 from rolls.checks import Circumstances
 from rolls.facts import Scope, skills_allowed
 from rolls.models import Deception, Fact

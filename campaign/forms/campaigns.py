@@ -26,6 +26,10 @@ class NameForm(forms.Form):
     name = name_field()
 
 
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=limits.LINE)
+
+
 class DeleteCampaignForm(forms.Form):
     name = name_field("Type the campaign's name")
 

@@ -5,10 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-
-def fold(username: str) -> str:
-    """Done here because SQLite ignores case only in ASCII."""
-    return auth.AbstractUser.normalize_username(username).casefold()
+from campaign.names import fold
 
 
 class UserManager(auth.UserManager["User"]):

@@ -145,10 +145,6 @@ class PracticeForm(forms.Form):
         self.order_fields(["skill"])
 
 
-class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=limits.LINE, required=False)
-
-
 def _player_field(campaign: Campaign, **options: Any) -> forms.ModelChoiceField:
     players = campaign.members.filter(removed=False)
     return forms.ModelChoiceField(players, empty_label="Choose a player", **options)

@@ -5,11 +5,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from campaign.access import find, gm_view, member_view
+from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
 from campaign.pages import acted, cleaned, url_in
 from characters import approvals
 from characters.budgets import budgets, pool_of
-from characters.forms.characters import ReasonForm
 from characters.models import Character, Request
 from characters.sheets import load_sheets
 

@@ -50,10 +50,6 @@ class OpposedForm(forms.Form):
         return sheet.character, sheet.ability(key), circumstances
 
 
-class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=limits.LINE)
-
-
 def _choices(sheet: Sheet) -> list[tuple[str, str]]:
     return [
         (

@@ -74,7 +74,7 @@ def awaiting_words(viewer: Member) -> list[Told]:
     held = Attempt.objects.filter(
         campaign=viewer.campaign, awaits_wording=True, character__player=viewer
     )
-    return [told_for(a) for a in held.select_related("character", "session", "roll", "entry")]
+    return [told_for(a) for a in held.prefetch_related("character", "session", "roll", "entry")]
 
 
 def with_secrets(offers: QuerySet[Offer]) -> QuerySet[Offer]:

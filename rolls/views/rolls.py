@@ -7,11 +7,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign.access import find, gm_view, member_view
+from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
 from campaign.pages import acted, bind, cleaned, form_page, refusals_on, url_in
 from rolls import log
 from rolls.corrections import reveal_roll, void_roll
-from rolls.forms.other_rolls import DiceForm, OpposedForm, ReasonForm
+from rolls.forms.other_rolls import DiceForm, OpposedForm
 from rolls.models import Roll, Visibility
 from rolls.other_rolls import roll_dice, roll_opposed
 from rolls.views.checks import result_of

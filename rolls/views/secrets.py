@@ -10,13 +10,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from campaign.access import find, gm_view
+from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
 from campaign.pages import acted, cleaned
 from characters.models import Character
 from rolls import attempts, offers, telling
 from rolls.facts import mark_delivered
 from rolls.forms.deceptions import KnowledgeForm
-from rolls.forms.other_rolls import ReasonForm
 from rolls.forms.telling import ChosenForm, SearchForm, TextForm, WordingForm
 from rolls.models import Attempt, Deception, Fact, Offer, Research
 from rolls.screens.secrets import beliefs, record_of

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from django.core.management import BaseCommand, CommandError
 
 from campaign.models import Campaign, Member
+from campaign.names import fold
 from campaign.spreadsheets import csv_chunks
-from characters.subjects import fold
 from rollkeeper.transfer.facts.importing import FactImporter
 from rollkeeper.transfer.importing import Importer, as_table
 from rollkeeper.transfer.reading.files import text_of

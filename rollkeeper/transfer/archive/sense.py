@@ -4,8 +4,8 @@ from functools import singledispatch
 from typing import Any
 
 from campaign import limits
+from campaign.names import fold
 from characters.models import Character, Request, SheetSkill, Skill, Subfield, Subject
-from characters.subjects import fold
 from characters.traits import LARGEST_REGIMENT
 from rollkeeper.transfer.archive.values import Damage, NewIds, RowReader, is_text
 from rolls.models import CallOption, Deception, Fact, Roll, Visibility

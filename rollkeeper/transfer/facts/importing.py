@@ -2,8 +2,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from campaign import limits
+from campaign.names import fold
 from characters.models import Character, Skill, Subfield
-from characters.subjects import fold
 from rollkeeper.transfer.facts.exporting import COLUMNS, FLAGS, TEXTS, fact_record, subfield_title
 from rollkeeper.transfer.facts.lists import read_fact_list
 from rollkeeper.transfer.importing import Importer, Record

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Generic, TypeVar
 
 from campaign import limits
-from characters.subjects import fold
+from campaign.names import fold
 from rollkeeper.transfer.reading.report import quoted
 from rulebook.refusal import Refusal
 

@@ -2,9 +2,9 @@ import re
 
 from campaign import limits
 from campaign.models import Member
+from campaign.names import fold
 from characters.catalogue import Source, add_class, add_subfield, edit_skill
 from characters.models import CharacterClass, Skill
-from characters.subjects import fold
 from rollkeeper.transfer.importing import Importer, Record
 from rollkeeper.transfer.reading.cells import Row
 from rollkeeper.transfer.reading.names import Names

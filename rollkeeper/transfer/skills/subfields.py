@@ -1,7 +1,7 @@
 """A Gempunks skill's subfields, which its row lists and its further cells describe."""
 
+from campaign.names import fold
 from characters.models import Skill, Subfield
-from characters.subjects import fold
 from rollkeeper.transfer.reading.cells import Row
 from rollkeeper.transfer.reading.names import Names
 from rollkeeper.transfer.reading.report import quoted
