@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaign import limits
-from campaign.fields import WholeNumberField
+from campaign.fields import VersionField, WholeNumberField
 from campaign.pages import cleaned
 from characters.forms.fields import NameField
 from characters.models import Character, Skill, Subfield, TopicChoice
@@ -18,7 +18,7 @@ MOST_SLOTS = len(SUBFIELD_LEVELS)
 
 
 class PlanForm(forms.Form):
-    version = WholeNumberField(min_value=0, max_value=limits.POINTS, widget=forms.HiddenInput)
+    version = VersionField()
     over_budget = forms.BooleanField(required=False)
 
 

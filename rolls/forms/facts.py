@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from campaign import limits
-from campaign.fields import ProseField, WholeNumberField
+from campaign.fields import ProseField, VersionField, WholeNumberField
 from campaign.models import Member
 from characters.models import Character, Subfield, Subject, Topic
 from rolls.facts import Scope, skills_of_preset
@@ -84,7 +84,7 @@ class QuickFactForm(QuestionForm):
 
 
 class FactForm(QuestionForm):
-    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    version = VersionField(required=False)
     skill_subject = forms.CharField(
         label="Subject of a bracketed skill",
         required=False,
