@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from django import forms
@@ -21,7 +22,13 @@ def is_htmx(request: HttpRequest) -> bool:
 
 def url_in(viewer: Member, name: str, *ids: Any) -> str:
     """The URL of a page in the viewer's campaign."""
-    return reverse(name, args=[viewer.campaign_id, *ids])
+    return _reversed(name, viewer.campaign_id, *ids)
+
+
+@lru_cache(maxsize=4096)
+def _reversed(name: str, *ids: Any) -> str:
+    """Every page links to the same few, and reversing is slow."""
+    return reverse(name, args=ids)
 
 
 def bind(request: HttpRequest, form_class: type[Form], **kwargs: Any) -> Form:

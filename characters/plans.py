@@ -62,7 +62,7 @@ def step_for(sheet: Sheet, change: Change) -> Step:
     if sets_topics and change.topics is not None:
         check_topics(sheet, after, topics, held, slots)
     names = tuple(topic.name_in(cybergems=sheet.character.campaign.cybergems) for topic in topics)
-    return Step(change, before, replace(after, topics=names), topics, sets_topics)
+    return Step(change, before, after._replace(topics=names), topics, sets_topics)
 
 
 def sheet_after(sheet: Sheet, steps: Iterable[Step]) -> Sheet:
@@ -169,17 +169,17 @@ def _trained(sheet: Sheet, training: Training, change: Change) -> Training:
     if change.points is not None:
         if not 0 <= change.points <= (game.cost(sheet.build, skill, game.highest_level) or 0):
             raise too_high
-        paid = replace(training, points=change.points, typed_level=None)
+        paid = training._replace(points=change.points, typed_level=None)
         if sheet.character.is_npc:
-            return replace(paid, points=0, typed_level=game.bought_level(sheet.build, paid))
+            return paid._replace(points=0, typed_level=game.bought_level(sheet.build, paid))
         return paid
     if change.level is None:
         return training
     if abs(change.level) > game.highest_level:
         raise too_high
     if sheet.character.is_npc:
-        return replace(training, typed_level=change.level)
-    return replace(training, points=_price(sheet, training, change.level))
+        return training._replace(typed_level=change.level)
+    return training._replace(points=_price(sheet, training, change.level))
 
 
 def _price(sheet: Sheet, training: Training, level: int) -> int:

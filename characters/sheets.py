@@ -40,8 +40,7 @@ def ability_key(skill_id: Hashable, subject_id: UUID | None = None) -> str:
     return f"{skill_id}_{subject_id}" if subject_id else str(skill_id)
 
 
-@dataclass(frozen=True)
-class Ability:
+class Ability(NamedTuple):
     """A skill or a bare attribute, as one character has it."""
 
     key: str

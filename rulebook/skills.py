@@ -28,8 +28,7 @@ class SkillRule(NamedTuple):
     caps: tuple[Hashable, ...] = ()
 
 
-@dataclass(frozen=True)
-class Training:
+class Training(NamedTuple):
     """One skill on one sheet, trained or not."""
 
     skill: SkillRule

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -35,7 +35,7 @@ class Turn:
 
     def throw(self, level: Level | None = None, ability: Ability | None = None) -> Check:
         """At a level that the action has worked out, or else at the row's own."""
-        rolled = replace(ability or self.ability, level=level or self.level(), on_topic=None)
+        rolled = (ability or self.ability)._replace(level=level or self.level(), on_topic=None)
         return throw(self.character, rolled, self.circumstances)
 
     def record(self, check: Check, about: str, effect: str = "") -> Roll:

@@ -1,6 +1,7 @@
-"""What waits for the GM. Most lists are often empty, when a prefetch costs less than a join."""
+"""What waits for the GM. A query costs by its columns, so wide rows are trimmed or prefetched."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef
@@ -12,6 +13,11 @@ from rolls.telling import highest_rollers, missed_plot_hooks
 from rolls.trials import text_of
 from rulebook.knowledge import PLOT_HOOK, Band, kinds_in
 
+OFFER_COLUMNS = (
+    "character__name",
+    *(f"{noun}__{column}" for noun in ("fact", "deception") for column in ("campaign", "question")),
+)
+
 
 class Wording(NamedTuple):
     band: Band
@@ -20,12 +26,14 @@ class Wording(NamedTuple):
 
 
 def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
-    research = Research.objects.filter(campaign=campaign).select_related("entry__character")
+    research = Research.objects.filter(campaign=campaign).select_related("entry")
     return {
         "held": held_results(campaign),
         "hooks": _hooks(campaign) if PLOT_HOOK in kinds_in(campaign.game) else [],
         "offers": _open_offers(campaign),
-        "research": list(research.prefetch_related("entry__fact", "entry__deception")),
+        "research": list(
+            research.prefetch_related("entry__character", "entry__fact", "entry__deception")
+        ),
         "deceptions": _unoffered(campaign) if campaign.game.has_deceptions else [],
         "approvals": waiting_count(campaign),
     }
@@ -34,7 +42,7 @@ def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
 def held_results(campaign: Campaign, **only: Any) -> list[tuple[Fact, list[Wording]]]:
     names: dict[Fact, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     held = Attempt.objects.filter(campaign=campaign, awaits_wording=True, **only)
-    for attempt in held.prefetch_related("fact", "character"):
+    for attempt in held.select_related("fact", "character").only("band", "fact", "character__name"):
         assert attempt.fact
         names[attempt.fact][attempt.band].append(attempt.character.name)
     return [
@@ -43,10 +51,11 @@ def held_results(campaign: Campaign, **only: Any) -> list[tuple[Fact, list[Wordi
     ]
 
 
-def highest_scares(campaign: Campaign) -> list[Scare]:
-    scares = Scare.objects.filter(campaign=campaign).prefetch_related("roll", "target")
-    rising = scares.order_by("roll__total", "-created_at")
-    return sorted({s.target_id: s for s in rising}.values(), key=lambda scare: scare.target.name)
+def highest_scares(campaign: Campaign) -> list[Mapping[str, Any]]:
+    rising = Scare.objects.filter(campaign=campaign).order_by("roll__total", "-created_at")
+    scares = rising.values("target", "target__name", "affected", "roll__who", "roll__total")
+    highest = {scare["target"]: scare for scare in scares}
+    return sorted(highest.values(), key=lambda scare: scare["target__name"])
 
 
 def _hooks(campaign: Campaign) -> list[tuple[Fact, list[Any]]]:
@@ -66,6 +75,6 @@ def _unoffered(campaign: Campaign) -> list[Deception]:
 def _open_offers(campaign: Campaign) -> list[tuple[Secret, str]]:
     names: dict[Secret, list[str]] = defaultdict(list)
     offers = Offer.objects.filter(campaign=campaign, state=Offer.State.OPEN)
-    for offer in offers.select_related("fact", "deception", "character"):
+    for offer in offers.select_related("fact", "deception", "character").only(*OFFER_COLUMNS):
         names[offer.secret].append(offer.character.name)
     return [(secret, ", ".join(who)) for secret, who in names.items()]

@@ -2,7 +2,7 @@ import pytest
 
 from characters.models import CharacterClass, LedgerLine, Skill, Subfield
 from tests.characters.planning import confirm, create, edit, in_play, levels, plan, subfield
-from tests.helpers import words
+from tests.helpers import soup, words
 from tests.rolls.playing import write_fact
 
 
@@ -42,7 +42,8 @@ def test_a_trademark_list_reprices_other_classes(xina):
 
 def test_renaming_a_skill_keeps_its_mechanics(xina, wren):
     assert edit_skill(xina, "Boxing", name="Fisticuffs")().status_code == 302
-    assert "Fisticuffs Hand-to-hand damage +2" in words(xina.get(xina.player, "rolls:table"))
+    row = soup(xina.get(xina.player, "rolls:table")).select_one(f"#row-{xina.key('Fisticuffs')}")
+    assert "Hand-to-hand damage +2" in row.text
 
 
 def test_a_new_skill_takes_defaults_caps_and_suggestions(xina, wren):
