@@ -26,7 +26,7 @@ def lived_in(game: str, rolls: int) -> dict[str, Any]:
     everyone, stage.players = stage.players, stage.players[:3]
     story.prepare(stage)
     stage.campaign.points = 1000
-    stage.campaign.save()
+    stage.campaign.save(update_fields=["points"])
     skills = _thirty_skills(stage)
     while len(stage.party) < CHARACTERS:
         number = len(stage.party)

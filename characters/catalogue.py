@@ -1,11 +1,13 @@
 """The GM's edits to a campaign's skills, subfields and classes.
 
-Wrap one that may change levels in `repricing`, so that nothing changes silently.
+Skills change only here, because `load_catalogue` keeps what it read until `_editing` says so.
+Wrap an edit that may change levels in `repricing`, so that nothing changes silently.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from uuid import uuid4
 
 from django.db.models import Q, QuerySet, RestrictedError
 
@@ -122,6 +124,7 @@ def refuse_taken_name(rows: QuerySet[Any], name: str) -> None:
 def _editing(campaign: Campaign) -> Iterator[None]:
     with writing(campaign):
         yield
+        Campaign.objects.filter(id=campaign.id).update(catalogue_stamp=uuid4())
         live.notify_everyone(campaign)
 
 

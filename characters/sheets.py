@@ -1,8 +1,8 @@
 """Reads stored characters into what the rulebook works with. Every level comes through here."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -23,7 +23,7 @@ from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED, Build, Default, SkillRule, Training
 
-Catalogue = dict[Hashable, SkillRule]
+Catalogue = Mapping[Hashable, SkillRule]
 
 RULE_COLUMNS = ("id", "name", "key", "type", "specialization", "useless", "combat", "retired")
 LINK_COLUMNS = ("kind", "attribute", "source", "modifier")
@@ -151,10 +151,16 @@ def load_sheets(campaign: Campaign, characters: Iterable[Character]) -> list[She
 
 
 def load_catalogue(campaign: Campaign) -> Catalogue:
-    """Every roll pays for this and `_load_lines`, so each is one query of plain columns."""
-    skills = Skill.objects.filter(campaign=campaign).order_by("name", "links__created_at")
+    """The stamp is read afresh, because `campaign` may be older than the last edit."""
+    (stamp,) = Campaign.objects.filter(id=campaign.id).values_list("catalogue_stamp", flat=True)
+    return _catalogue_at(campaign.id, stamp)
+
+
+@lru_cache(maxsize=256)
+def _catalogue_at(campaign_id: UUID, stamp: UUID) -> Catalogue:
+    skills = Skill.objects.filter(campaign=campaign_id).order_by("name", "links__created_at")
     rows = skills.values_list(*RULE_COLUMNS, *(f"links__{column}" for column in LINK_COLUMNS))
-    catalogue: Catalogue = {}
+    catalogue = {}
     for columns, links in _grouped(rows, len(RULE_COLUMNS)):
         defaults = tuple(
             Default(attribute or source, modifier)
@@ -167,6 +173,7 @@ def load_catalogue(campaign: Campaign) -> Catalogue:
 
 
 def _load_lines(campaign: Campaign, sheets: dict[UUID, Sheet]) -> None:
+    """Every roll pays for this, so it is one query of plain columns."""
     lines = SheetSkill.objects.filter(character__in=list(sheets)).order_by("topics__created_at")
     rows = lines.values_list(*LINE_COLUMNS, *(f"topics__{column}" for column in TOPIC_COLUMNS))
     for columns, held in _grouped(rows, len(LINE_COLUMNS)):

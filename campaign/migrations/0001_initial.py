@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('game_key', models.CharField(choices=[('xina', 'The Lands of Xina'), ('gempunks', 'Gempunks')], max_length=20, verbose_name='game')),
                 ('archived', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=0)),
+                ('catalogue_stamp', models.UUIDField(default=uuid.uuid4, editable=False)),
                 ('points', models.PositiveIntegerField()),
                 ('healing', models.CharField(choices=[('detailed', 'Detailed'), ('flat', 'Flat')], default='detailed', max_length=10)),
                 ('cybergems', models.BooleanField(default=False)),

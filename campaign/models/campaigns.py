@@ -25,7 +25,8 @@ class Campaign(models.Model):
         "game", max_length=20, choices=[(key, game.name) for key, game in GAMES.items()]
     )
     archived = models.BooleanField(default=False)
-    version = models.PositiveIntegerField(default=0)
+    # Replaced by each edit of the catalogue. Random, so that one rolled back never comes again.
+    catalogue_stamp = models.UUIDField(default=uuid4, editable=False)
 
     # Xina's starting points for a character, or Gempunks' point limit for a player.
     points = models.PositiveIntegerField()

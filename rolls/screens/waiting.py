@@ -13,7 +13,7 @@ from rolls.telling import highest_rollers, missed_plot_hooks
 from rolls.trials import text_of
 from rulebook.knowledge import PLOT_HOOK, Band, kinds_in
 
-OFFER_COLUMNS = (
+WHO_AND_WHAT = (
     "character__name",
     *(f"{noun}__{column}" for noun in ("fact", "deception") for column in ("campaign", "question")),
 )
@@ -26,14 +26,11 @@ class Wording(NamedTuple):
 
 
 def waiting_for_gm(campaign: Campaign) -> dict[str, Any]:
-    research = Research.objects.filter(campaign=campaign).select_related("entry")
     return {
         "held": held_results(campaign),
         "hooks": _hooks(campaign) if PLOT_HOOK in kinds_in(campaign.game) else [],
         "offers": _open_offers(campaign),
-        "research": list(
-            research.prefetch_related("entry__character", "entry__fact", "entry__deception")
-        ),
+        "research": _research(campaign),
         "deceptions": _unoffered(campaign) if campaign.game.has_deceptions else [],
         "approvals": waiting_count(campaign),
     }
@@ -65,6 +62,13 @@ def _hooks(campaign: Campaign) -> list[tuple[Fact, list[Any]]]:
     return [(fact, highest_rollers(fact.attempt_set.all())) for fact in hooks]
 
 
+def _research(campaign: Campaign) -> list[Research]:
+    asked = Research.objects.filter(campaign=campaign)
+    joined = asked.select_related("entry__character", "entry__fact", "entry__deception")
+    columns = (f"entry__{column}" for column in ("question", "text", *WHO_AND_WHAT))
+    return list(joined.only("how", *columns))
+
+
 def _unoffered(campaign: Campaign) -> list[Deception]:
     """Players' own deceptions, which nobody has been asked to examine yet."""
     offers = Offer.objects.filter(deception=OuterRef("id"))
@@ -75,6 +79,6 @@ def _unoffered(campaign: Campaign) -> list[Deception]:
 def _open_offers(campaign: Campaign) -> list[tuple[Secret, str]]:
     names: dict[Secret, list[str]] = defaultdict(list)
     offers = Offer.objects.filter(campaign=campaign, state=Offer.State.OPEN)
-    for offer in offers.select_related("fact", "deception", "character").only(*OFFER_COLUMNS):
+    for offer in offers.select_related("fact", "deception", "character").only(*WHO_AND_WHAT):
         names[offer.secret].append(offer.character.name)
     return [(secret, ", ".join(who)) for secret, who in names.items()]

@@ -1,5 +1,7 @@
 import pytest
+from django.db import transaction
 
+from characters import catalogue
 from characters.models import CharacterClass, LedgerLine, Skill, Subfield
 from tests.characters.planning import confirm, create, edit, in_play, levels, plan, subfield
 from tests.helpers import soup, words
@@ -109,3 +111,15 @@ def test_new_starting_points_reach_drafts_but_not_characters_in_play(xina, wren)
     create(xina, xina.other, "Odo")
     preview = edit(xina, xina.gm, "characters:house_rules", points=50)()
     assert [*map(str, preview.context["repriced"].changes)] == ["Odo"]
+
+
+def test_an_edit_counts_at_once_and_one_that_is_undone_never_does(xina):
+    wren, hiking = xina.character("Wren", xina.player, {"Hiking": 10}), xina.skill("Hiking")
+    assert levels(wren) == {"Hiking": 10}
+    with transaction.atomic():
+        catalogue.edit_skill(hiking, defaults=[("HT", 3)])
+        assert levels(wren) == {"Hiking": 13}
+        transaction.set_rollback(True)
+    assert levels(wren) == {"Hiking": 10}
+    catalogue.edit_skill(hiking, defaults=[("HT", 2)])
+    assert levels(wren) == {"Hiking": 12}

@@ -14,7 +14,7 @@ FORMAT = "rollkeeper-campaign"
 VERSION = 1
 MANIFEST = "manifest.json"
 
-SETTINGS = [field for field in Campaign._meta.concrete_fields if not field.primary_key]
+SETTINGS = [f for f in Campaign._meta.concrete_fields if f.name not in ("id", "catalogue_stamp")]
 
 
 @dataclass(frozen=True)
