@@ -16,7 +16,7 @@ def program(*names):
         if found := shutil.which(name, path=path):
             return found
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up(f"This test needs {names[0]} on PATH")
+    return give_up(f"This test needs {names[0]} on PATH. For example: apt-get install {names[0]}")
 
 
 def free_port():

@@ -98,6 +98,7 @@ def _run(listener: socket.socket, workers: int) -> None:
         server_header=False,
         ws_max_size=1024,  # a page only ever sends "ping"
         ws_per_message_deflate=False,
+        timeout_keep_alive=75,  # longer than the usual wait between two rolls
         timeout_graceful_shutdown=3,
     )
     if workers == 1:
