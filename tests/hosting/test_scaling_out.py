@@ -1,4 +1,4 @@
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 import psutil
@@ -31,21 +31,18 @@ def worker_holding(socket, server):
 
 
 def test_a_roll_on_one_worker_reaches_sockets_on_both(used, table, redis):
-    with redis(), used.serving("--workers=2") as server:
+    with redis(), used.serving("--workers=2") as server, ExitStack() as open_sockets:
         other, sockets = table.visit(server, "other"), {}
 
         def on_both_workers():
-            socket = other.listen(table.campaign, open_timeout=60)
-            if sockets.setdefault(worker_holding(socket, server), socket) is not socket:
-                socket.close()
+            socket = open_sockets.enter_context(other.listen(table.campaign, open_timeout=60))
+            sockets[worker_holding(socket, server)] = socket
             return len(sockets) == 2
 
         wait_until(on_both_workers)
         assert None not in sockets
         table.roll(table.visit(server))
-        for socket in sockets.values():
-            with socket:
-                assert socket.recv(30) == "log"
+        assert [socket.recv(30) for socket in sockets.values()] == ["log", "log"]
 
 
 def test_rolls_outlive_redis_and_signals_return_with_it(used, table, redis):
