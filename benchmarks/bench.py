@@ -36,7 +36,6 @@ def heading(title: str, *columns: str) -> None:
 
 @dataclass
 class Campaign:
-    name: str
     path: str
     sheet: str
     skill: str

@@ -74,7 +74,6 @@ def _describe(stage: Stage, players: list[Any], skill: str) -> dict[str, Any]:
     character = stage.party[-1]
     others = [player for player in players if player != character.player]
     return {
-        "name": stage.campaign.name,
         "path": stage.campaign.get_absolute_url(),
         "sheet": character.get_absolute_url(),
         "skill": str(stage.skill(skill).id),

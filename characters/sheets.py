@@ -1,5 +1,6 @@
 """Reads stored characters into what the rulebook works with. Every level comes through here."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -25,8 +26,6 @@ from rulebook.skills import REQUIRED, Build, Default, SkillRule, Training
 
 Catalogue = Mapping[Hashable, SkillRule]
 
-RULE_COLUMNS = ("id", "name", "key", "type", "specialization", "useless", "combat", "retired")
-LINK_COLUMNS = ("kind", "attribute", "source", "modifier")
 LINE_COLUMNS = ("character", "skill", "subject", "subject__name", "points", "typed_level")
 SUBFIELD_COLUMNS = ("id", "name", "cybergems_name")
 TOPIC_COLUMNS = (
@@ -158,38 +157,43 @@ def load_catalogue(campaign: Campaign) -> Catalogue:
 
 @lru_cache(maxsize=256)
 def _catalogue_at(campaign_id: UUID, stamp: UUID) -> Catalogue:
-    skills = Skill.objects.filter(campaign=campaign_id).order_by("name", "links__created_at")
-    rows = skills.values_list(*RULE_COLUMNS, *(f"links__{column}" for column in LINK_COLUMNS))
-    catalogue = {}
-    for columns, links in _grouped(rows, len(RULE_COLUMNS)):
-        defaults = tuple(
-            Default(attribute or source, modifier)
-            for kind, attribute, source, modifier in links
-            if kind == SkillLink.Kind.DEFAULT
+    defaults: dict[UUID, list[Default]] = defaultdict(list)
+    caps: dict[UUID, list[Hashable]] = defaultdict(list)
+    for link in SkillLink.objects.filter(campaign=campaign_id):
+        if link.kind == SkillLink.Kind.CAP:
+            caps[link.skill_id].append(link.source_id)
+        else:
+            defaults[link.skill_id].append(Default(link.attribute or link.source_id, link.modifier))
+    skills = Skill.objects.filter(campaign=campaign_id).values(
+        "id", "name", "key", "type", "specialization", "useless", "combat", "retired"
+    )
+    return {
+        row["id"]: SkillRule(
+            **row, defaults=tuple(defaults[row["id"]]), caps=tuple(caps[row["id"]])
         )
-        caps = tuple(source for kind, _, source, _ in links if kind == SkillLink.Kind.CAP)
-        catalogue[columns[0]] = SkillRule(*columns, defaults, caps)  # type: ignore[call-arg]
-    return catalogue
+        for row in skills
+    }
 
 
 def _load_lines(campaign: Campaign, sheets: dict[UUID, Sheet]) -> None:
-    """Every roll pays for this, so it is one query of plain columns."""
-    lines = SheetSkill.objects.filter(character__in=list(sheets)).order_by("topics__created_at")
-    rows = lines.values_list(*LINE_COLUMNS, *(f"topics__{column}" for column in TOPIC_COLUMNS))
-    for columns, held in _grouped(rows, len(LINE_COLUMNS)):
+    for columns, topics in _lines_with_topics(list(sheets)).items():
         character_id, skill_id, subject_id, subject, points, typed_level = columns
-        sheet, topics = sheets[character_id], tuple(map(_topic, held))
+        sheet = sheets[character_id]
         names = tuple(topic.name_in(cybergems=campaign.cybergems) for topic in topics)
         training = Training(sheet.catalogue[skill_id], subject or "", points, typed_level, names)
-        sheet.lines[ability_key(skill_id, subject_id)] = Line(training, subject_id, topics)
+        sheet.lines[ability_key(skill_id, subject_id)] = Line(training, subject_id, tuple(topics))
 
 
-def _grouped(rows: Iterable[tuple], width: int) -> Iterable[tuple[tuple, list[tuple]]]:
-    """Undoes an outer join: each row's first columns, with the rows that were joined to them."""
-    joined: dict[tuple, list[tuple]] = {}
-    for row in rows:
-        joined.setdefault(row[:width], []).extend([row[width:]] if any(row[width:]) else ())
-    return joined.items()
+def _lines_with_topics(character_ids: list[UUID]) -> dict[tuple, list[TopicChoice]]:
+    """Every roll pays for this, so it is one query of plain columns, with a row for each topic."""
+    stored = SheetSkill.objects.filter(character__in=character_ids).order_by("topics__created_at")
+    lines: dict[tuple, list[TopicChoice]] = {}
+    for row in stored.values_list(*LINE_COLUMNS, *(f"topics__{name}" for name in TOPIC_COLUMNS)):
+        line, topic = row[: len(LINE_COLUMNS)], row[len(LINE_COLUMNS) :]
+        topics = lines.setdefault(line, [])
+        if any(topic):
+            topics.append(_topic(topic))
+    return lines
 
 
 def _topic(columns: tuple) -> TopicChoice:

@@ -132,15 +132,12 @@ class TopicRow(CampaignRow):
         ordering = ["created_at"]
 
     def __str__(self) -> str:
-        return self.name_in(cybergems=self.campaign.cybergems)
+        return self.choice.name_in(cybergems=self.campaign.cybergems)
 
     @property
     def choice(self) -> TopicChoice:
         subjects = (self.subject, self.second_subject)
         return TopicChoice(self.subfield, tuple(subject.name for subject in subjects if subject))
-
-    def name_in(self, *, cybergems: bool) -> str:
-        return self.choice.name_in(cybergems=cybergems)
 
 
 class Topic(TopicRow):
