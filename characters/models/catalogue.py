@@ -1,3 +1,4 @@
+from string import capwords
 from typing import Any, Self
 
 from django.db import models
@@ -80,6 +81,11 @@ class Subject(CampaignRow):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def standard_spelling(self) -> str:
+        """For a subject that was picked and not typed. It shows nothing of who named it first."""
+        return capwords(self.folded)[: limits.NAME]
 
 
 class Spelt(models.Model):

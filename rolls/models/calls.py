@@ -7,9 +7,10 @@ from django.db.models import Exists, OuterRef
 
 from campaign import limits
 from campaign.models import GMS, Audience, CampaignRow, Member
-from characters.models import Character, Skill, Subject
+from characters.models import Character, Skill, Spelt, Subject
 from rolls.models.rolls import Roll
 from rolls.models.visibility import Visibility
+from rulebook.numbers import signed
 
 
 class CallQuerySet(models.QuerySet["Call"]):
@@ -58,7 +59,7 @@ class Call(CampaignRow):
         return Audience.gms_and(*(character.player_id for character in called))
 
 
-class CheckTerms(CampaignRow):
+class CheckTerms(Spelt, CampaignRow):
     """A skill or an attribute, with its DC or difficulty."""
 
     skill = models.ForeignKey(Skill, models.RESTRICT, null=True, related_name="+")
@@ -73,7 +74,24 @@ class CheckTerms(CampaignRow):
 
     def __str__(self) -> str:
         name = self.attribute or str(self.skill)
-        return f"{name} [{self.subject}]" if self.subject else name
+        return f"{name} [{self.subject_name}]" if self.subject_name else name
+
+    @property
+    def subject_name(self) -> str:
+        return self.spelling or (self.subject.standard_spelling if self.subject else "")
+
+    def in_words(self) -> str:
+        terms = [
+            self.difficulty,
+            "" if self.dc is None else f"DC {self.dc}",
+            signed(self.modifier) if self.modifier else "",
+        ]
+        return f"{self} ({', '.join(filter(None, terms))})" if any(terms) else str(self)
+
+
+def terms_in_words(options: Iterable[CheckTerms]) -> str:
+    """`Items (DC 4) or Nature (DC 8)`"""
+    return " or ".join(dict.fromkeys(option.in_words() for option in options))
 
 
 class CallOption(CheckTerms):

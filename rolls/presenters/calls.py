@@ -8,14 +8,13 @@ from uuid import UUID
 from django.db.models import Q
 
 from campaign.models import Member
-from characters.models import SheetSkill
 from characters.services.sheets import Sheet, sheets_by_id
 from rolls.models import Call, Callee, CallOption, Visibility
-from rolls.models.calls import CalleeQuerySet
+from rolls.models.calls import CalleeQuerySet, terms_in_words
 from rolls.presenters.log import audience_in_words
 from rolls.services.answers import AnswerOption, ways_to_answer
 from rulebook.game import Feature
-from rulebook.numbers import percent, signed
+from rulebook.numbers import percent
 
 MOST_ANSWERS = 12  # the rest follow as these are given
 
@@ -88,7 +87,6 @@ def asked_of(
 
 
 def terms_of_calls(viewer: Member, calls: Collection[UUID]) -> dict[UUID, str]:
-    """`Items (DC 4) or Nature (DC 8)`"""
     options = _options(viewer, calls) if calls else {}
     return {call_id: _terms(options[call_id]) for call_id in calls}
 
@@ -99,33 +97,13 @@ def _options(viewer: Member, calls: Collection[UUID]) -> dict[UUID, list[CallOpt
     options = CallOption.objects.filter(call__in=list(calls)).select_related("skill", "subject")
     if not viewer.is_gm:
         options = options.filter(Q(character=None) | Q(character__player=viewer))
-        _spell_as_the_player_does(viewer, options)
     for option in options:
         by_call[option.call_id].append(option)
     return by_call
 
 
-def _spell_as_the_player_does(viewer: Member, options: Iterable[CallOption]) -> None:
-    """A subject's own name is as its first user typed it, which may have been in a secret."""
-    if subjects := [option.subject for option in options if option.subject]:
-        lines = SheetSkill.objects.filter(character__player=viewer, subject__in=subjects)
-        spellings = dict(lines.values_list("subject", "spelling"))
-        for subject in subjects:
-            subject.name = spellings.get(subject.id) or subject.name
-
-
 def _terms(options: Iterable[CallOption]) -> str:
-    asked = (option for option in options if not option.in_place_of_id)
-    return " or ".join(dict.fromkeys(map(_option_in_words, asked)))
-
-
-def _option_in_words(option: CallOption) -> str:
-    terms = [
-        option.difficulty,
-        "" if option.dc is None else f"DC {option.dc}",
-        signed(option.modifier) if option.modifier else "",
-    ]
-    return f"{option} ({', '.join(filter(None, terms))})" if any(terms) else str(option)
+    return terms_in_words(option for option in options if not option.in_place_of_id)
 
 
 def _answer(viewer: Member, callee: Callee, sheet: Sheet, options: list[CallOption]) -> Answer:

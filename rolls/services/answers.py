@@ -91,7 +91,7 @@ def _way(
 def _abilities(sheet: Sheet, option: CallOption) -> list[Ability]:
     if option.skill is None:
         return [ability for ability in sheet.attributes if ability.key == option.attribute]
-    abilities = usable(sheet, [(option.skill, option.subject.name if option.subject else "")])
+    abilities = usable(sheet, [(option.skill, option.subject_name)])
     if not option.in_place_of_id:
         return abilities
     try:

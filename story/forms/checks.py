@@ -13,6 +13,7 @@ class CheckForm(MadeUpCheckForm, VersionedForm):
 
     def __init__(self, *args: Any, viewer: Member, check: PreparedCheck, **kwargs: Any) -> None:
         self.check, options = check, list(check.options.select_related("skill", "subject"))
+        self.spellings = {option.subject_id: option.spelling for option in options}
         initial = {name: getattr(check, name) for name in ("task", "action_cost", "visibility")}
         rows = max(MOST_OPTIONS, len(options))
         super().__init__(*args, viewer=viewer, rows=rows, initial=initial, **kwargs)
@@ -28,7 +29,10 @@ class CheckForm(MadeUpCheckForm, VersionedForm):
     def parts(self) -> tuple[PreparedCheck, list[PreparedOption]]:
         for name, value in self.check_fields().items():
             setattr(self.check, name, value)
-        return self.check, [PreparedOption(**fields) for fields in self.option_fields()]
+        options = [PreparedOption(**fields) for fields in self.option_fields()]
+        for option in options:
+            option.spelling = self.spellings.get(option.subject_id, "")
+        return self.check, options
 
     def _offer(self, row: int, key: str, label: str) -> None:
         field: Any = self.fields[f"skill{row}"]

@@ -9,9 +9,10 @@ from django.urls import reverse
 from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
 from rolls.models import Deception, Fact
+from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge import holdings
 from story.models import Handout, Mystery, PreparedCheck, Scene, SceneContent
-from story.presenters import checks, handouts
+from story.presenters import handouts
 
 
 class Row(NamedTuple):
@@ -35,7 +36,7 @@ def row_of(content: SceneContent) -> Row:
         case Handout():
             kind, detail = "handout", handouts.tag_of(content)
         case PreparedCheck():
-            kind, detail = "check", checks.terms_of(content)
+            kind, detail = "check", terms_in_words(content.options.all())
         case Character():
             url = reverse("story:person", args=[content.campaign_id, content.id])
             return Row("person", content.id, content.name, content.role, url, avatar_of(content))

@@ -11,7 +11,7 @@ from story.models import PreparedCheck, PreparedOption
 from story.services.permissions import preparing
 
 # The fields of `CheckTerms`, which a call's option copies from a prepared one.
-TERMS = ("skill", "subject", "attribute", "dc", "difficulty", "modifier")
+TERMS = ("skill", "subject", "spelling", "attribute", "dc", "difficulty", "modifier")
 
 
 def save_check(

@@ -10,10 +10,10 @@ from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
 from characters.services.sheets import Sheet
 from rolls.models import Deception, Fact
+from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge.holdings import Holding, holdings, terms_of
 from rolls.presenters.roller import common_skills
 from story.models import Handout, PreparedCheck, Showing
-from story.presenters import checks as prepared
 from story.presenters.handouts import tag_of
 from story.presenters.scenes import Contents
 
@@ -166,7 +166,7 @@ def _check_items(viewer: Member, checks: Sequence[PreparedCheck]) -> list[PlainI
         PlainItem(
             check.id,
             check.task,
-            prepared.terms_of(check),
+            terms_in_words(check.options.all()),
             url_in(viewer, "story:edit_check", check.id),
             url_in(viewer, "story:call_check", check.id),
         )

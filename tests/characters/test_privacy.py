@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaign.models import Event
-from characters.models import Character
+from characters.models import Character, SkillLink
 from characters.services import editing, lifecycle
 from characters.services.advancement import approvals
 from characters.services.advancement.plans import Change
@@ -16,7 +16,10 @@ from characters.services.rules import catalogue
 from characters.services.rules.house_rules import set_house_rules
 from characters.services.sheets import load_sheet
 from rolls.models import Fact
+from rolls.services.calls import named_by
 from rolls.services.knowledge.facts import Scope, save_fact
+from story.models import PreparedCheck, PreparedOption
+from story.services.checks import call_prepared_check, save_check
 from tests.characters.planning import create, edit, in_play, left, levels, plan, waiting
 from tests.helpers import words
 from tests.rolls.playing import offer, offer_of, roll
@@ -165,3 +168,40 @@ def test_an_offered_fact_has_the_gm_s_spelling_and_not_another_player_s(xina, ma
     offer(xina, fact, wren)
     page = words(xina.get(xina.player, "rolls:offer", offer_of(fact, wren)))
     assert ("[Velmark]" in page, "VELMARK" in page) == (True, False)
+
+
+def called(table, key, character):
+    table.post(table.gm, "table:call", cells=f"{character.id}:{key}")
+
+
+def prepared_and_called(table, key, character):
+    option = PreparedOption(**named_by(table.campaign, key))
+    check = save_check(table.gm, PreparedCheck(task="Find the ford"), [option])
+    call_prepared_check(table.gm, check, [character])
+
+
+def asked(table, key, character):
+    fields = {"question": "Who rules it?", "skills": key, "characters": character.id}
+    table.post(table.gm, "rolls:ask", **fields)
+
+
+@pytest.mark.parametrize("ask", [called, prepared_and_called, asked])
+def test_a_subject_that_the_gm_picks_is_not_spelt_as_another_player_typed_it(xina, ask):
+    area = xina.skill("Area Lore")
+    SkillLink.objects.create(campaign=xina.campaign, skill=area, kind="default", attribute="IQ")
+    row = {"Area Lore": {"amount": 2, "new_subject": "ÉLAN vale"}}
+    plan(xina, xina.other, create(xina, xina.other, "Odo"), row)
+    ask(xina, xina.key("Area Lore", "élan vale"), in_play(xina))
+    page = words(xina.get(xina.player, "table:table"))
+    assert ("[Élan Vale]" in page, "ÉLAN" in page) == (True, False)
+
+
+def test_a_prepared_check_keeps_the_spelling_that_the_gm_typed(xina):
+    row = {"Area Lore": {"amount": 2, "new_subject": "THE FENS"}}
+    plan(xina, xina.other, create(xina, xina.other, "Odo"), row)
+    text = "# Marsh\n## Ford\n### Check: Find the ford\nSkills: Area Lore [the Fens]"
+    bring(xina, "adventure", text)
+    check = PreparedCheck.objects.get()
+    assert submit(xina, "story:edit_check", check, task="Cross it").status_code == 302
+    call_prepared_check(xina.gm, check, [in_play(xina)])
+    assert "Area Lore [the Fens]" in words(xina.get(xina.player, "table:table"))

@@ -3,12 +3,13 @@
 Those in which the player acts yield the replies that the player gets.
 """
 
-from characters.models import Subfield, TopicChoice
+from characters.models import Subfield, Subject, TopicChoice
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.awards import award_points
 from characters.services.editing import edit_character, propose_skill
 from characters.services.lifecycle import copy_character, create_character
+from characters.services.sheets import ability_key
 from rolls.models import Attempt, Callee, Deception, JournalEntry, Research
 from tests.rolls.playing import (
     act,
@@ -184,6 +185,14 @@ def how_another_player_spells_a_subject(twin):
     name_it(twin.hero, "Velmark")
 
 
+def how_a_secret_spells_a_subject_that_is_called_for(twin):
+    if twin.is_xina:
+        write_fact(twin, "Zanzibar Fens?", new_subjects=twin.either("the fens", "THE FENS"))
+        fens = Subject.objects.get(campaign=twin.campaign, folded="the fens")
+        key = ability_key(twin.skill("Area Lore").id, fens.id)
+        twin.post(twin.gm, "table:call", cells=f"{twin.hero.id}:{key}")
+
+
 def a_draft_entering_play_by_a_private_roll(twin):
     newcomer = twin.seat("newcomer")
     draft = create_character(newcomer, "Pip", newcomer)
@@ -252,6 +261,7 @@ IN_BOTH_GAMES = (
     another_player_s_sheet,
     *story_secrets.IN_BOTH_GAMES,
     how_another_player_spells_a_subject,
+    how_a_secret_spells_a_subject_that_is_called_for,
     a_draft_entering_play_by_a_private_roll,
 )
 SECRETS = {

@@ -3,11 +3,11 @@ from django.core.exceptions import PermissionDenied
 
 from characters.models import Character
 from rolls.models import Call, Fact
+from rolls.models.calls import terms_in_words
 from rolls.services.knowledge.facts import Scope
 from rolls.services.knowledge.improvising import improvise
 from rulebook.refusal import Refusal
-from story.models import Adventure, PreparedCheck, Scene
-from story.presenters.checks import terms_of
+from story.models import Adventure, PreparedCheck, PreparedOption, Scene
 from story.presenters.scenes import contents_of
 from story.services import scenes
 from story.services.handouts import create_handout
@@ -143,7 +143,7 @@ class TestPreparedChecks:
         terms = {"skill0": items, "dc0": 6, "skill1": nature, "dc1": 8, "visibility": "blind"}
         submit(gempunks, "story:new_check", task="Shore it up", **terms)
         check = PreparedCheck.objects.get()
-        assert terms_of(check) == "Items 6 or Nature 8"
+        assert terms_in_words(check.options.all()) == "Items (DC 6) or Nature (DC 8)"
         gempunks.post(gempunks.gm, "story:call_check", check, characters=petra.id)
         call = Call.objects.get()
         assert (call.task, call.visibility) == ("Shore it up", "blind")
@@ -156,12 +156,14 @@ class TestPreparedChecks:
         terms = {"skill0": "HT", "difficulty0": "Complex", "skill1": xina.key("Hiking")}
         submit(xina, "story:new_check", task="Stand", modifier0=-1, **terms)
         submit(xina, "story:edit_check", PreparedCheck.objects.get(), task="Stay up")
-        assert terms_of(PreparedCheck.objects.get()) == "HT (Complex, −1) or Hiking (Average)"
+        assert (
+            terms_in_words(PreparedOption.objects.all()) == "HT (Complex, −1) or Hiking (Average)"
+        )
         submit(xina, "story:edit_check", PreparedCheck.objects.get(), skill1="")
-        assert terms_of(PreparedCheck.objects.get()) == "HT (Complex, −1)"
+        assert terms_in_words(PreparedOption.objects.all()) == "HT (Complex, −1)"
 
     def test_a_skill_that_one_uses_is_not_deleted_from_under_it(self, xina):
         submit(xina, "story:new_check", task="Jump", skill0=xina.key("Jumping"))
         reply = xina.post(xina.gm, "characters:delete_skill", xina.skill("Jumping"))
         assert reply.status_code < 500
-        assert terms_of(PreparedCheck.objects.get()).startswith("Jumping")
+        assert terms_in_words(PreparedOption.objects.all()).startswith("Jumping")

@@ -66,7 +66,7 @@ class SkillChoice:
 
     @property
     def named(self) -> tuple[Skill, str]:
-        return self.skill, self.spelling or str(self.subject or "")
+        return self.skill, self.spelling or (self.subject.standard_spelling if self.subject else "")
 
 
 class PickSkills(PickMany):

@@ -52,7 +52,9 @@ class QuestionForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         fields: dict[str, Any] = self.fields
         rows = fact.skills.select_related("skill", "subject") if fact else ()
-        self.initial["skills"] = [SkillChoice(row.skill, row.subject, row.spelling) for row in rows]
+        self.initial["skills"] = [
+            SkillChoice(row.skill, row.subject, row.subject_name) for row in rows
+        ]
         fields["skills"] = PickSkills(
             self.campaign,
             self.initial["skills"],

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from campaign import limits
-from characters.models import Subject
 from rolls.models import Visibility
 from rulebook.dice import LARGEST_MODIFIER
 from rulebook.game import Game
@@ -27,7 +26,7 @@ VISIBILITIES = Names(
 
 class NewCheck(NamedTuple):
     check: PreparedCheck
-    options: list[PreparedOption]  # whose subjects are not yet rows
+    options: list[PreparedOption]  # whose subjects are spelt, but are not yet rows
 
 
 def read_check(row: Row, game: Game, skills: SkillNames) -> NewCheck:
@@ -101,5 +100,5 @@ def _option(
             )
             row.problem(f"{mention.skill} {needs}.", "skills")
         elif subject:
-            option.subject = Subject(name=short_name(subject))
+            option.spelling = short_name(subject)
     return option

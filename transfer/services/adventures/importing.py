@@ -222,8 +222,8 @@ class AdventureImporter(Importer):
         return lambda: make_deception(gm, deception, total=terms.total).deception
 
     def _save_check(self, check: PreparedCheck, options: list[Any]) -> PreparedCheck:
-        for option in (option for option in options if option.subject):
-            option.subject = subject_named(self.campaign, option.subject.name, secret=True)
+        for option in (option for option in options if option.spelling):
+            option.subject = subject_named(self.campaign, option.spelling, secret=True)
         return save_check(self.author, check, options)
 
     def _terms(self, row: Row, kind: str, honest: bool) -> Authenticity:
