@@ -17,7 +17,8 @@ def merge(base: str, stored: str, typed: str) -> str:
     """`stored` and `typed` are both edits of `base`.
 
     Every line that either person wrote is kept, and a line of the base stays unless one of them
-    removed it. So where both rewrote the same line, the text ends up with both wordings.
+    removed it. So where both rewrote the same line, the text ends up with both wordings. If
+    both moved lines about, the stored order stands.
     """
     if stored in (base, typed):
         return typed
@@ -26,11 +27,17 @@ def merge(base: str, stored: str, typed: str) -> str:
     before, theirs, mine = _lines(base), _lines(stored), _lines(typed)
     kept = before.keys() & theirs.keys() & mine.keys()
     their_additions, my_additions = _additions(theirs, before, kept), _additions(mine, before, kept)
+    first_order, their_order, my_order = (
+        [key for key in lines if key in kept] for lines in (before, theirs, mine)
+    )
+    order, spacing = (
+        (my_order, mine) if their_order == first_order != my_order else (their_order, theirs)
+    )
     merged: list[str] = []
-    for key in [*(key for key in theirs if key in kept), END]:
+    for key in [*order, END]:
         # The same words in the same place are one addition, as when a form is sent twice.
         merged += (their_additions[key] | my_additions[key]).values()
-        merged.append(theirs.get(key, ""))
+        merged.append(spacing.get(key, ""))
     return "\n".join(merged).strip("\n")
 
 

@@ -12,6 +12,7 @@ from tests.helpers import at_once, soup, words
 from tests.story.preparing import form_on
 
 BASE = "# Suspects\n- Grue\n- The widow\n\n# Debts\nTwo lamps."
+REORDERED = BASE.replace("- Grue\n- The widow", "- The widow\n- Grue")
 
 
 @pytest.mark.parametrize(
@@ -35,8 +36,13 @@ BASE = "# Suspects\n- Grue\n- The widow\n\n# Debts\nTwo lamps."
         (BASE.replace("- Grue\n", ""), BASE + "\nRope.", BASE.replace("- Grue\n", "") + "\nRope."),
         (BASE + "\nRope.\nOil.", BASE + "\nRope.", BASE + "\nRope.\nOil."),
         ("", BASE + "\nRope.", "Rope."),
+        (BASE + "\nRope.", REORDERED, REORDERED + "\nRope."),
+        (REORDERED, BASE + "\nRope.", REORDERED + "\nRope."),
     ],
-    ids=["apart", "one line", "edit beats deletion", "deletion stands", "sent twice", "cleared"],
+    ids=[
+        *("apart", "one line", "edit beats deletion", "deletion stands", "sent twice", "cleared"),
+        *("I reorder", "they reorder"),
+    ],
 )
 def test_two_edits_are_joined(theirs, mine, merged):
     assert merge(BASE, theirs, mine) == merged
