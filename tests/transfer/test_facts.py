@@ -96,3 +96,10 @@ def test_three_thousand_have_a_small_preview_and_take_few_queries(
         bring(gempunks, "facts", text.encode())
     assert len(read(gempunks, "facts", export(gempunks, "facts"), "question")) == 0
     assert Fact.objects.count() == 3000
+
+
+def test_a_difficulty_is_a_name_or_a_number_and_an_unknown_name_is_answered_with_the_list(xina):
+    text = "Who?\nDifficulty: complex\n\nWhy?\nDifficulty: -3"
+    assert read(xina, "facts", text, "modifier") == [(-2,), (-3,)]
+    (problem,) = problems(xina, "facts", "When?\nDifficulty: Hard")
+    assert "Choose from: Effortless" in problem

@@ -156,9 +156,9 @@ class FactPlanner:
         return fact
 
     def _modifier(self, row: Row) -> int:
-        for name, modifier in self.game.difficulties if row["modifier"] else ():
-            if fold(name) == fold(row["modifier"]):
-                return modifier
+        if self.game.difficulties and row.word("modifier")[:1].isalpha():
+            steps = Names(f"a difficulty of {self.game.name}", self.game.difficulties)
+            return row.find(steps, row["modifier"], "modifier") or 0
         return row.number("modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER) or 0
 
     def _check_dc(self, row: Row, fact: Fact, dc: int | None) -> None:
