@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from campaign import limits
@@ -43,8 +43,14 @@ class CharacterQuerySet(SearchableQuerySet["Character"]):
     def active(self) -> Self:
         return self.exclude(status=Character.Status.RETIRED)
 
-    def party(self) -> Self:
+    def with_players(self) -> Self:
         return self.active().filter(player__isnull=False, player__removed=False)
+
+    def party(self) -> Self:
+        """A player's first draft is one of them. A later one joins when the GM accepts it."""
+        debut = Debut.objects.filter(player=OuterRef("player"))
+        is_later = Exists(debut.exclude(character=OuterRef("id")))
+        return self.with_players().exclude(is_later, status=Character.Status.DRAFT)
 
     def present(self) -> Self:
         """Those of the party who are playing tonight."""

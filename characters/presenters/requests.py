@@ -87,8 +87,8 @@ def queue_for(gm: Member) -> Queue:
         ]
     )
     asking = requests.waiting().filter(kind=Request.Kind.PLAY).values("character")
-    party = Character.objects.filter(campaign=campaign).party().select_related("player")
-    drafts = list(party.filter(status=Character.Status.DRAFT).exclude(id__in=asking)[:MOST_DRAFTS])
+    owned = Character.objects.filter(campaign=campaign).with_players().select_related("player")
+    drafts = list(owned.filter(status=Character.Status.DRAFT).exclude(id__in=asking)[:MOST_DRAFTS])
     sheets = {s.character.id: s for s in load_sheets(campaign, (r.character for r in waiting))}
     who = _who(gm, [*drafts, *(sheet.character for sheet in sheets.values())])
 

@@ -18,7 +18,7 @@ Recipient = Character | Member
 
 
 def party_recipients(campaign: Campaign) -> QuerySet[Character] | QuerySet[Member]:
-    party = Character.objects.filter(campaign=campaign).party()
+    party = Character.objects.filter(campaign=campaign).with_players()
     if campaign.game.has(Feature.SHARED_POOL):
         return campaign.members.filter(id__in=party.values("player"))
     return party
@@ -42,7 +42,9 @@ def award_points(
         require_own_campaign(gm, *chosen)
         owners = dict.fromkeys(_pool_owner(campaign, recipient) for recipient in chosen)
         lines = [new_line(owner, LedgerLine.Kind.AWARD, reason, points=points) for owner in owners]
-        party = Character.objects.filter(campaign=campaign).party().select_related("campaign")
+        party = (
+            Character.objects.filter(campaign=campaign).with_players().select_related("campaign")
+        )
         with overruling_budgets(list(party) if points < 0 else [], agreed):
             write_lines(gm, lines, session)
 

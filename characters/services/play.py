@@ -18,6 +18,9 @@ def admit_to_roll(character: Character, *, counts: bool, is_open: bool = False) 
 
     A player's first character enters play by itself, if within budget. Later ones wait for the
     GM, so that a new character is no way round Rolling Again.
+
+    Whoever reads a sheet can tell a draft by how freely it changes. So where sheets are open, a
+    roll that is hidden from other players is allowed, but leaves the character a draft.
     """
     refuse_if_retired(character)
     if counts and character.status == Character.Status.DRAFT:
@@ -25,7 +28,8 @@ def admit_to_roll(character: Character, *, counts: bool, is_open: bool = False) 
             if character.status == Character.Status.DRAFT:
                 if obstacle := obstacle_to_play(character):
                     raise Refusal(obstacle)
-                _enter_by_rolling(character)
+                if is_open or not character.campaign.open_sheets:
+                    _enter_by_rolling(character)
     if counts and is_open and character.entered_play_unseen:
         character.entered_play_unseen = False
         character.save(update_fields=["entered_play_unseen"])
@@ -78,8 +82,7 @@ def accept(gm: Member, character: Character, *, agreed: str | None = "") -> None
         for request in _asking_to_play(character):
             close_request(request, Request.Status.APPROVED, gm)
         note(gm, character, "Brought back into play" if retired else "Accepted into play")
-        if retired:
-            publish(gm, character.acquaintances)
+        publish(gm, character.acquaintances)
 
 
 def _first_characters(players: set[UUID]) -> dict[UUID, UUID | None]:
@@ -91,14 +94,11 @@ def _first_characters(players: set[UUID]) -> dict[UUID, UUID | None]:
 
 
 def _enter_by_rolling(draft: Character) -> None:
-    """The roll may be one that others must not hear of, and they may be reading this sheet.
-
-    So it leaves no ledger line, and only a sheet's controllers are shown whether it is a draft.
-    """
+    """It leaves no ledger line, since the roll may be hidden and the ledger opened later."""
     _enter_play(draft, unseen=True)
     if draft.player:
         lapse(draft.player, _asking_to_play(draft), "It entered play with its first roll.")
-    publish(draft.campaign, draft.controllers)
+    publish(draft.campaign, draft.readers)
 
 
 def _enter_play(character: Character, *, unseen: bool = False) -> None:
