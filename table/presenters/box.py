@@ -1,6 +1,7 @@
 """What the GM's one box offers for the words in it: dice, a question, or whatever they name."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -26,7 +27,7 @@ from table.presenters.items import secret_items, things_of
 
 MOST_FOUND = 3
 MOST_SKILLS_FOUND = 6
-MOST_SKILLS = 40
+MOST_SKILLS = 60
 
 
 class Typed(NamedTuple):
@@ -94,14 +95,14 @@ def _question(
         fact = facts.get(id=same.id)
     kinds = campaign.game.fact_kinds
     allowed = allowed_by(fact) if fact else []
-    skills = [] if allowed else skills_of(sheets)[:MOST_SKILLS]
+    skills = [] if allowed else _skills_to_allow(sheets)
     ticked = _as_allowed([each for each in skills if each.key in typed.skills])
     return {
         "suggested": suggested,
         "may_be_new": same is None,
         "fact": fact and secret_items(viewer, [fact], seated)[0],
         "texts": [(b.value, b.label, text) for b in Band if fact and (text := getattr(fact, b))],
-        "skills": sorted(((each.key, each.name) for each in skills), key=lambda s: sort_key(s[1])),
+        "skills": [(each.key, each.name) for each in skills],
         "toggles": topic_toggles(campaign, who, allowed or ticked),
         "any_skill": not (allowed or ticked),
         "kinds": kinds,
@@ -109,6 +110,24 @@ def _question(
         "kinds_reading": kinds_reading(campaign.game),
         "who": [(each.id, each.name) for each in who],
     }
+
+
+def _skills_to_allow(sheets: list[Sheet]) -> list[Ability]:
+    """Those of the grid and, after them, any that someone could roll by default."""
+    held = skills_of(sheets)[:MOST_SKILLS]
+    keys = {ability.key for ability in held}
+    rules = sheets[0].rules.open_to_all if sheets else []
+    unheld = (rule for rule in rules if ability_key(rule.id) not in keys)
+    found = (
+        next((ability for sheet in sheets if (ability := sheet.skill(rule)).level), None)
+        for rule in unheld
+    )
+    by_default = islice(filter(None, found), MOST_SKILLS - len(held))
+    return [
+        ability
+        for group in (held, by_default)
+        for ability in sorted(group, key=lambda each: sort_key(each.name))
+    ]
 
 
 def _as_allowed(abilities: list[Ability]) -> Allowed:

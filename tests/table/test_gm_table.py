@@ -3,6 +3,7 @@
 import pytest
 
 from characters.models import Character
+from characters.services.lifecycle import create_character
 from rolls.models import Call, Roll
 from story.services.scenes import add_to_scene, create_scene, pin_scene
 from table.presenters.gm import MOST_SEATED
@@ -63,6 +64,14 @@ class TestGrid:
         assert sorted(texts(page_of(table), ".head-name")) == [
             *("Petra Voss", "Quill", "Tam (player)", "Tam (third)", "Wren")
         ]
+
+    def test_a_first_draft_is_in_it_and_a_later_one_only_once_it_is_accepted(self, table):
+        newcomer = table.seat("newcomer")
+        _, second = (create_character(newcomer, name, newcomer) for name in ("Abe", "Abe's dog"))
+        assert texts(page_of(table), ".head-name")[:2] == ["Abe", "Petra Voss"]
+        assert "Abe's dog" in words(table.get(table.gm, "characters:approvals"))
+        table.post(table.gm, "characters:accept", second)
+        assert texts(page_of(table), ".head-name")[:2] == ["Abe", "Abe's dog"]
 
     def test_everyone_includes_those_for_whom_it_has_no_room(self, table):
         for number in range(MOST_SEATED):
@@ -220,3 +229,10 @@ def test_a_prepared_call_lists_the_party_in_the_order_of_the_grid(table):
     table.send(table.gm, page.select_one("#scene-checks form")["action"], everyone)
     page = page_of(table)
     assert texts(page, "#log .is-waiting b") == texts(page, ".head-name")
+
+
+def test_a_question_offers_skills_that_are_rolled_by_default_after_those_that_are_held(xina):
+    offered = texts(box(set_the_evening(xina), "Who hid here?"), "#question-skills label")
+    assert offered[:3] == ["History", "Naturalist", "Storytelling"]
+    assert "Jumping" in offered
+    assert "Thaumaturgy" not in offered
