@@ -19,6 +19,7 @@ from campaign.web.pages import (
     typed_query,
     url_in,
 )
+from campaign.web.redirects import leave_for
 from story.forms.handouts import HandoutForm
 from story.forms.people import WhoForm
 from story.models import Handout, Mystery, Scene
@@ -71,20 +72,23 @@ def edit(request: HttpRequest, viewer: Member, handout_id: UUID | None = None) -
     form = bind(request, HandoutForm, viewer=viewer, handout=stored or Handout())
     if form.is_valid():  # this decodes the picture, which must not hold up other writers
         with refusals_on(form):
-            save = partial(_save, viewer, form, handout_id, scene)
+            save = partial(_save, request, viewer, form, handout_id, scene)
             return respond_once(request, viewer.campaign, save)
     origin = stored or scene
     context = {
         "title": "Edit handout" if stored else "New handout",
         "back": origin.get_absolute_url() if origin else url_in(viewer, "story:handouts"),
         "picture_url": stored and presenters.picture_url(stored),
-        "must_choose_again": "picture" in request.FILES and "picture" not in form.errors,
     }
     return form_page(request, form, "story/handout_form.html", **context)
 
 
 def _save(
-    viewer: Member, form: HandoutForm, handout_id: UUID | None, scene: Scene | None
+    request: HttpRequest,
+    viewer: Member,
+    form: HandoutForm,
+    handout_id: UUID | None,
+    scene: Scene | None,
 ) -> HttpResponse:
     title, text = form.cleaned_data["title"], form.cleaned_data["text"]
     with writing(viewer.campaign):
@@ -98,7 +102,7 @@ def _save(
             handout = handouts.create_handout(viewer, title, text, picture, authenticity)
         if scene:
             add_to_scene(viewer, scene, handout)
-    return redirect(scene or handout)
+    return leave_for(request, (scene or handout).get_absolute_url())
 
 
 @gm_view

@@ -4,8 +4,9 @@ from playwright.sync_api import expect
 
 from story.models import Note
 from story.services.notes import save_note
+from tests.browser.acts import DOUBLE_TAP_MS
 from tests.browser.conftest import LAPTOP
-from tests.cast import Table
+from tests.cast import Table, note_a_change
 from tests.story.preparing import fact, picture_file
 
 NOTES = "Fog, and **eels**. ![x](https://example.com/x.png) <img src=x onerror='alert(1)'>"
@@ -83,3 +84,22 @@ def test_two_people_write_on_the_party_s_page_at_once(browse):
     expect(second.get_by_text("Their words and yours are both here")).to_be_visible()
     expect(first.locator("#note")).to_contain_text("Ask Dray.")
     assert Note.objects.get(character=None).text == "Water: four barrels.\nBuy rope.\nAsk Dray."
+
+
+def test_a_refused_handout_keeps_its_picture_and_its_typing(browse, site, xina):
+    page = browse(xina, xina.gm, viewport=LAPTOP)
+    page.goto(xina.url("story:new_handout"))
+    page.get_by_label("Title").fill(" ")
+    page.get_by_label("Text").fill("North is up.")
+    chosen = {"name": "map.png", "mimeType": "image/png", "buffer": picture_file().read()}
+    page.get_by_label("Picture").set_input_files(chosen)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("This field is required")).to_be_visible()
+
+    with page.expect_response(lambda reply: "x-live" in reply.request.headers):
+        note_a_change(xina.campaign)
+    page.get_by_label("Title").fill("The map")
+    page.wait_for_timeout(DOUBLE_TAP_MS)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#paper img")).to_be_visible()
+    expect(page.locator("#paper")).to_have_text("North is up.")

@@ -120,7 +120,7 @@ def test_a_forgery_with_no_maker_is_refused_whole(gempunks):
         gempunks, "story:new_handout", title="A", nature="forged", picture=picture_file()
     )
     assert "Choose who made it" in words(reply)
-    assert "Choose the picture again" in words(reply)
+    assert soup(reply).select_one("[hx-preserve] [type=file]")
     assert not any(model.objects.exists() for model in (Handout, Picture, Deception))
 
 

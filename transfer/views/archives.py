@@ -3,15 +3,14 @@ from tempfile import TemporaryFile
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.models import Member, User
 from campaign.web.access import account_view, gm_view, responds_once_itself
 from campaign.web.idempotency import TOKEN_FIELD
 from campaign.web.pages import bind, cleaned, form_page, is_htmx, refusals_on, url_in
+from campaign.web.redirects import leave_for
 from campaign.web.spreadsheets import attachment
 from transfer.forms import ArchiveForm
 from transfer.services.archives.packing import write_archive
@@ -39,7 +38,7 @@ def upload(request: HttpRequest, user: User) -> HttpResponse:
             gm = import_archive(user, form.cleaned_data["archive"], _token(request.POST))
             messages.success(request, "Imported. Send each player the invite for their own seat.")
             url = url_in(gm, "campaign:settings")
-            return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+            return leave_for(request, url)
     if is_htmx(request):
         cleaned(form)
     return form_page(request, form, "transfer/archive.html", back=reverse("campaign:home"))
