@@ -56,6 +56,11 @@ def sorted_names(named: Iterable[object], most: int = 8) -> str:
     return names_in_words(sorted(map(str, named), key=sort_key), most)
 
 
+def in_quotes(speech: str) -> str:
+    """Whether or not it was typed with quotation marks."""
+    return "“" + speech.strip('"“”') + "”"
+
+
 def sort_key(name: object) -> Any:
     """Sorts as people expect: ash wolf, Élodie, Guard 2, Guard 10, Zed."""
     return _sort_key(str(name))

@@ -148,14 +148,17 @@ class Deception(Secret):
 
     @property
     def speaker(self) -> str:
-        """The name under which players hear it, if it is spoken by someone whom they know."""
-        maker = self.maker if self.rules.is_spoken else None
-        return maker.name if maker and not maker.hidden else ""
+        """The name under which players hear it, if it is spoken."""
+        if not self.rules.is_spoken:
+            return ""
+        return self.maker.name if self.maker and not self.maker.hidden else "Someone"
 
     def label_of(self, band: str) -> str:
         if band == knowledge.Band.ANSWER:
             return "Decoded" if self.rules.repeatable else "Saw through it"
-        return "Nothing to find" if self.honest else "Found nothing"
+        if self.honest:
+            return "Nothing to find"
+        return "Found nothing" if self.rules.repeatable else "Fooled"
 
     @property
     def band_choices(self) -> list[tuple[str, str]]:

@@ -128,13 +128,13 @@ def test_a_failed_try_at_a_code_made_elsewhere_locks_nobody(gempunks, make, tam)
     assert not Attempt.objects.filter(locks=True).exists()
 
 
-@pytest.mark.parametrize(("hidden", "speaker"), [(False, "Grue said: "), (True, "")])
+@pytest.mark.parametrize(("hidden", "speaker"), [(False, "Grue"), (True, "Someone")])
 def test_a_journal_names_a_speaker_whom_the_player_may_know(gempunks, tam, hidden, speaker):
     grue = gempunks.character("Grue", None, hidden=hidden)
     said = {"question": "All is well.", "honest": "on", "characters": tam.id, "roll_now": "on"}
     gempunks.post(gempunks.gm, "rolls:say", grue, **said)
     entry = soup(gempunks.get(gempunks.other, "rolls:journal")).select_one("article p")
-    assert entry.text == f"{speaker}All is well."
+    assert entry.text == f"{speaker} said: “All is well.”"
 
 
 def test_a_disguise_never_names_its_maker(gempunks, make, tam):

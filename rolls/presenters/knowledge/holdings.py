@@ -13,6 +13,7 @@ from characters.models import Character
 from rolls.models import Attempt, Deception, Fact, JournalEntry
 from rolls.services.knowledge.offers import made_by
 from rolls.services.knowledge.secret_resolution import allowed_by, names_of
+from rulebook.kinds import contests
 from rulebook.knowledge import Band
 from rulebook.numbers import signed
 
@@ -61,11 +62,14 @@ class Learned(NamedTuple):
 
 
 def mark_of(secret: Fact | Deception, band: str) -> Mark:
-    """To find nothing wrong with a lie is to believe a falsehood."""
-    misleads = isinstance(secret, Deception) and not (secret.honest or secret.rules.repeatable)
-    if misleads and band == Band.NO_IDEA:
-        return Mark(Band.FALSEHOOD, "Fooled")
-    return Mark(band, secret.label_of(band))
+    deception = (secret.kind, secret.honest) if isinstance(secret, Deception) else ()
+    return Mark(band_believed(band, *deception), secret.label_of(band))
+
+
+def band_believed(band: str, deception_kind: str | None = None, honest: bool | None = None) -> str:
+    """To find nothing wrong with a lie is to believe a falsehood. An unread code fools nobody."""
+    misleads = deception_kind and not (honest or contests()[deception_kind].repeatable)
+    return Band.FALSEHOOD if misleads and band == Band.NO_IDEA else band
 
 
 def result_of(attempt: Attempt) -> Mark:

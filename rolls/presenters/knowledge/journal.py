@@ -12,7 +12,7 @@ from django.db.models.functions import Left
 from django.utils.text import Truncator
 
 from campaign.models import Member
-from campaign.text import has_words, names_in_words, search_words, sorted_names
+from campaign.text import has_words, in_quotes, names_in_words, search_words, sorted_names
 from characters.services.sheets import Ability, Sheet, sheets_by_id
 from rolls.models import Attempt, JournalEntry, Offer
 from rolls.models.journal import JournalEntryQuerySet
@@ -105,7 +105,7 @@ def told(
     return Told(
         id=entry.id,
         who=entry.character.name,
-        question=entry.question,
+        question=in_quotes(entry.question) if entry.speaker else entry.question,
         text=f"{entry.text[:EXCERPT].rstrip()}…" if is_cut_short else entry.text,
         at=entry.created_at,
         session=str(entry.session or ""),
@@ -169,11 +169,12 @@ def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> As
     allowed, deception = allowed_by(offer.secret), offer.deception
     has_more_skills = not allowed and len(sheet.catalogue) > MOST_SKILLS
     abilities = _found(sheet, skill_query) if has_more_skills else usable(sheet, allowed)
+    question, speaker = offer.secret.question, deception.speaker if deception else ""
     return Ask(
         id=offer.id,
         who=sheet.character.name,
-        question=offer.secret.question,
-        speaker=deception.speaker if deception else "",
+        question=in_quotes(question) if speaker else question,
+        speaker=speaker,
         prompt=deception.rules.prompt if deception else "",
         repeatable=bool(deception and deception.rules.repeatable),
         minutes=deception.minutes if deception and deception.rules.repeatable else 0,
