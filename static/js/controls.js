@@ -10,6 +10,13 @@
     noticeTimer = setTimeout(() => (notice.textContent = ""), 12000);
   };
 
+  // The Table stays open all evening, and has no room to keep a banner.
+  const messages = document.querySelector(".at-table #messages");
+  if (messages?.innerText) {
+    say(messages.innerText);
+    messages.replaceChildren();
+  }
+
   // A second tap in the same place belongs to the first, even if the reply has moved the page.
   let lastTap = { at: -INERT_MS };
   document.addEventListener("click", (event) => {

@@ -57,7 +57,7 @@ def test_a_handout_is_passed_on_changed_and_examined_while_the_gm_watches(browse
     quill.get_by_label("In Quill's words").fill("The mine is mine.")
     quill.get_by_label("Tam", exact=True).check()
     quill.get_by_role("button", name="Tell them").click()
-    expect(quill.locator("#notice")).to_have_text("Quill told Tam.")
+    expect(quill.get_by_text("Quill told Tam.")).to_be_visible()
     expect(quill.get_by_text("Passed on to Tam")).to_be_visible()
     expect(tam.locator("#entries")).to_contain_text("Heard from Quill")
     expect(gm.locator(".holdings")).to_contain_text("from Quill, changed")

@@ -36,7 +36,8 @@ def fact(gempunks, quill, dice):
 
 
 def test_a_hearer_gets_the_teller_s_words_and_name_only(gempunks, fact, quill, tam):
-    assert words(retell(gempunks, quill, tam, "Giants did.")) == "Quill told Tam."
+    reply = retell(gempunks, quill, tam, "Giants did.")
+    assert "Quill told Tam." in words(gempunks.client(quill.player).get(reply["HX-Redirect"]))
     heard = journal(gempunks, gempunks.other)
     assert heard.startswith("Heard from Quill Giants did.")
     assert "tower" not in heard

@@ -50,6 +50,22 @@ def test_a_card_stays_until_it_is_read(table):
     assert part_of(table, "#asked") == ""
 
 
+def test_unread_cards_come_one_at_a_time_and_can_all_be_put_away(table):
+    for number in range(5):
+        tell(table.gm, [table.petra], f"Omen {number}.")
+    assert part_of(table, "#asked .told-text") == "Omen 4."
+    assert part_of(table, "#unread-count") == "5 new in your journal Got them all"
+    table.post(table.player, "campaign:mark_read")
+    assert part_of(table, "#asked") == ""
+
+
+def test_telling_others_in_a_session_leads_back_to_the_table(table):
+    (entry,) = tell(table.gm, [table.petra], "You smell lamp oil.")
+    reply = table.post(table.player, "rolls:retell", entry, htmx=True, text="Gas!", everyone="on")
+    assert reply["HX-Redirect"] == table.url("table:table")
+    assert "Petra Voss told " in part_of(table, "#messages")
+
+
 def test_the_actions_of_untrained_skills_are_in_reach(table):
     assert part_of(table, f"#row-{table.key('Bluff')} a") == "Frighten Lie Pose"
     assert part_of(table, "#other-actions a") == "Forge Code Fool Care"

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,6 +21,7 @@ from campaign.web.pages import (
     refresh_or_redirect,
     url_in,
 )
+from campaign.web.redirects import leave_for
 from characters.models import Character
 from characters.services.sheets import load_sheet
 from rolls.forms.knowledge.telling import FilterForm, ResearchForm, RetellForm, TakeUpForm
@@ -83,8 +85,11 @@ def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpR
         with_picture=data["with_picture"],
     )
     names = names_in_words([each.character.name for each in heard])
-    url = url_in(viewer, "rolls:entry", found.id)
-    return refresh_saying(request, url, f"{found.character} told {names}.")
+    messages.info(request, f"{found.character} told {names}.")
+    # In a session the player came from the Table, or is about to be needed there.
+    in_play = not viewer.is_gm and viewer.campaign.open_session()
+    url = viewer.campaign.get_absolute_url() if in_play else url_in(viewer, "rolls:journal")
+    return leave_for(request, url)
 
 
 @member_view
@@ -140,6 +145,7 @@ def _offer_page(request: HttpRequest, viewer: Member, offer: Offer) -> HttpRespo
     made = latest or locks_on(offer.secret).filter(character=offer.character).first()
     context = {
         "ask": offer.state == Offer.State.OPEN
+        and not viewer.campaign.archived
         and presenters.ask(viewer, offer, load_sheet(offer.character), query),
         "told": made and presenters.told_for(made),
         "query": query,
