@@ -98,7 +98,7 @@ ACTIONS = {
     ),
     "blind": Action(
         "Fight blind",
-        "Blind",
+        "Fight blind",
         "Rolls the lower of Blindfighting and the weapon skill, or the weapon skill at −8 if "
         "that is better.",
         _with_a_weapon("blindfighting", _is_combat),
