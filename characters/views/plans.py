@@ -3,11 +3,11 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.models import Member
 from campaign.web.access import even_if_read_only, member_view
-from campaign.web.pages import cleaned, is_htmx, plain_reply, typed_query
+from campaign.web.pages import cleaned, plain_reply, typed_query
+from campaign.web.redirects import leave_for
 from characters.forms.plans import PlanForm, PlanReader
 from characters.models import Character
 from characters.presenters import plan_preview
@@ -24,6 +24,8 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
     character = controlled(viewer, character_id)
     if request.method == "POST":
         return _save(request, viewer, character)
+    if viewer.campaign.archived:
+        return redirect(character)
     sheet, query, show_more = load_sheet(character), typed_query(request), "more" in request.GET
     planner = Planner(sheet, query, request.GET.getlist("keep"), show_more=show_more)
     asks_gm = planner.permissions.in_play and not viewer.is_gm
@@ -55,8 +57,7 @@ def _save(request: HttpRequest, viewer: Member, character: Character) -> HttpRes
         # Having been told what changed, the person may save against the sheet as it now is.
         headers = {"X-Version": PlanForm(sheet=sheet)["version"].value()}
         return plain_reply(str(refusal), 409, headers)
-    url = character.get_absolute_url()
-    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+    return leave_for(request, character.get_absolute_url())
 
 
 @member_view

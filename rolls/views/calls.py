@@ -42,7 +42,7 @@ def show_call(request: HttpRequest, viewer: Member, call_id: UUID) -> HttpRespon
     context = {
         "title": str(call),
         "blocks": call_blocks(viewer, [call.id], most_lines=None),
-        "cards": asked_of(viewer, call=call),
+        "cards": [] if viewer.campaign.archived else asked_of(viewer, call=call),
     }
     return render(request, "rolls/call.html", context)
 

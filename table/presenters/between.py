@@ -33,7 +33,7 @@ class LastTime(NamedTuple):
 
 def is_between_sessions(campaign: Campaign) -> bool:
     """Asked only while no session is running. A campaign with no past and no date opens at play."""
-    return not campaign.archived and bool(campaign.upcoming_game or campaign.sessions.exists())
+    return bool(campaign.upcoming_game or campaign.sessions.exists())
 
 
 def between_sessions(viewer: Member) -> dict[str, Any]:
@@ -42,6 +42,8 @@ def between_sessions(viewer: Member) -> dict[str, Any]:
         "last": last and LastTime(last.id, str(last), last.title, last.summary),
         "party_notes": _opening_of_party_notes(viewer),
     }
+    if viewer.campaign.archived:
+        return shared
     return shared | (_for_gm(viewer) if viewer.is_gm else _for_player(viewer, last))
 
 
