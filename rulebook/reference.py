@@ -22,7 +22,8 @@ NEW_CHARACTERS = Chapter(
     rulings=(
         "A new sheet is a draft, which its player changes freely until the GM accepts it.",
         "A player's first character, if within budget, enters play by itself with its first roll "
-        "in a session or at a fact. Later ones wait for the GM.",
+        "in a session or at a fact. Where sheets are open, it must be an open roll. Later "
+        "characters wait for the GM.",
         "A copy is a new draft, which must fit a new character's budget unless the GM agrees "
         "otherwise. It has its original's locks.",
         "In play, taking points out of a skill, or giving up a topic, needs the GM's approval.",

@@ -76,6 +76,6 @@ def _listed(viewer: Member, character: Character, pools: dict[UUID, Budget]) -> 
         avatar_of(character),
         " · ".join(str(each) for each in about if each),
         readable,
-        character_tags(viewer, character) if readable else [],
+        character_tags(character) if readable else [],
         pools.get(pool_of(character)),
     )

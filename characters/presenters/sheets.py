@@ -79,7 +79,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
         name=character.name,
         avatar=avatar_of(character),
         about=" · ".join(str(each) for each in about if each),
-        tags=character_tags(viewer, character),
+        tags=character_tags(character),
         status_line=character.status_line,
         description=character.description,
         notes=character.notes,
@@ -97,13 +97,11 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
     )
 
 
-def character_tags(viewer: Member, character: Character) -> list[str]:
+def character_tags(character: Character) -> list[str]:
     """For a character whose sheet the viewer may read."""
-    # A draft can enter play with a secret roll, so other players are not shown which are drafts.
-    controls = character.controllers.includes(viewer)
     return applying(
         {
-            "Draft": controls and character.status == Character.Status.DRAFT,
+            "Draft": character.status == Character.Status.DRAFT,
             "Retired": character.status == Character.Status.RETIRED,
             "Hidden from players": character.hidden,
             f"Regiment of {character.regiment_size}": character.regiment_size > 1,

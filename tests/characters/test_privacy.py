@@ -3,7 +3,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from campaign.models import Event
 from characters.models import Character, SkillLink
 from characters.services import editing, lifecycle
 from characters.services.advancement import approvals
@@ -11,7 +10,7 @@ from characters.services.advancement.plans import Change
 from characters.services.advancement.practice import mark_practised
 from characters.services.advancement.purchases import save_plan
 from characters.services.awards import award_points
-from characters.services.play import accept, admit_to_roll
+from characters.services.play import accept
 from characters.services.rules import catalogue
 from characters.services.rules.house_rules import set_house_rules
 from characters.services.sheets import load_sheet
@@ -53,34 +52,39 @@ def test_a_request_and_a_suggestion_keep_their_own_spellings(xina):
     assert levels(wren) == {"Area Lore [Velmark]": 10}
 
 
-def test_open_sheets_do_not_show_that_a_roll_brought_a_draft_into_play(xina):
-    xina.configure(open_sheets=True)
+@pytest.mark.parametrize("opened", ["before the roll", "after it"])
+def test_a_hidden_roll_leaves_an_open_sheet_a_draft(xina, opened):
+    set_house_rules(xina.gm, open_sheets=opened == "before the roll")
     draft = create(xina)
-    pages = [("characters:list",), ("characters:sheet", draft), ("characters:ledger", draft)]
+    plan(xina, xina.player, draft, {"Bow": 4})
+    xina.start_session()
+    roll(xina, xina.player, draft, "DX", visibility="private")
+    if opened == "after it":
+        set_house_rules(xina.gm, open_sheets=True)
+    before = left(draft)
+    plan(xina, xina.player, draft, {"Bow": 0})
+    assert left(draft) == before + 4
+    set_house_rules(xina.gm, points=xina.campaign.points + 10)
+    assert left(draft) == before + 4 + 10
 
-    def seen():
-        shown = [words(xina.get(xina.other, *page)) for page in pages]
-        return shown, Event.objects.known_to(xina.other).count()
 
-    before = seen()
-    admit_to_roll(draft, counts=True)
-    assert Character.objects.get().status == "in_play"
-    assert seen() == before
-
-
-@pytest.mark.parametrize(
-    ("visibilities", "gain"),
-    [([], 10), (["private"], 10), (["open"], 0), (["private", "open"], 0)],
-)
-def test_on_open_sheets_new_starting_points_follow_only_open_rolls(xina, visibilities, gain):
-    xina.configure(open_sheets=True)
+@pytest.mark.parametrize("open_sheets", [True, False])
+def test_an_open_roll_brings_a_draft_into_play_for_good(xina, open_sheets):
+    set_house_rules(xina.gm, open_sheets=open_sheets)
     draft = create(xina)
     xina.start_session()
-    for visibility in visibilities:
+    for visibility in ("private", "open"):
         roll(xina, xina.player, draft, "DX", visibility=visibility)
-    before = left(draft)
-    set_house_rules(xina.gm, points=xina.campaign.points + 10)
-    assert left(draft) == before + gain
+    set_house_rules(xina.gm, open_sheets=True)
+    assert Character.objects.get().status == "in_play"
+
+
+def test_a_hidden_roll_on_an_open_sheet_is_no_way_round_the_gm(xina):
+    xina.configure(open_sheets=True)
+    create(xina)
+    second = create(xina, name="Second")
+    xina.start_session()
+    assert "Ask the GM" in words(roll(xina, xina.player, second, "DX", visibility="private"))
 
 
 def test_the_list_s_search_reads_only_what_the_viewer_may_know(xina):

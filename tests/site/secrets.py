@@ -199,6 +199,9 @@ def a_draft_entering_play_by_a_private_roll(twin):
     if twin.second:
         twin.throw(1)
         roll(twin, newcomer, draft, "Jumping" if twin.is_xina else "Bluff", visibility="private")
+    # On a sheet in play, the ledger would say that the GM overruled the rules for this refund.
+    for level in (twin.usual_level, twin.usual_level - 1):
+        save_plan(twin.gm, draft, [Change(twin.skill("History"), level=level)])
 
 
 def whether_it_is_a_lie(twin):

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q
-
 from campaign.models import EVERYONE, Campaign, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
@@ -22,6 +20,8 @@ def set_house_rules(
         before = rows.get().points
         rows.update(**settings)
         gm.campaign.refresh_from_db()
+        if gm.campaign.open_sheets:
+            _undo_unseen_entries(gm.campaign)
         limits = {player.id: limit for player, limit in (point_limits or {}).items()}
         players = gm.campaign.members.filter(id__in=limits)
         changed = [player for player in players if player.point_limit != limits[player.id]]
@@ -33,17 +33,16 @@ def set_house_rules(
         publish(gm, EVERYONE)
 
 
-def _restart_drafts(gm: Member, before: int, after: int) -> None:
-    """Characters in play keep the starting points that they were built with.
+def _undo_unseen_entries(campaign: Campaign) -> None:
+    """An open sheet that is in play, with no open roll behind it, would reveal a hidden one."""
+    unseen = Character.objects.filter(campaign=campaign, entered_play_unseen=True).active()
+    unseen.update(status=Character.Status.DRAFT, entered_play_unseen=False)
 
-    On open sheets, one whose only rolls are hidden from other players counts as a draft here.
-    Otherwise being passed over would reveal that it had rolled.
-    """
+
+def _restart_drafts(gm: Member, before: int, after: int) -> None:
+    """Characters in play keep the starting points that they were built with."""
     if before == after:
         return
-    seems_a_draft = Q(status=Character.Status.DRAFT)
-    if gm.campaign.open_sheets:
-        seems_a_draft |= Q(status=Character.Status.IN_PLAY, entered_play_unseen=True)
-    drafts = Character.objects.filter(seems_a_draft, campaign=gm.campaign)
+    drafts = Character.objects.filter(campaign=gm.campaign, status=Character.Status.DRAFT)
     kind, words = LedgerLine.Kind.START, f"Starting points: {before} → {after}"
     write_lines(gm, [new_line(draft, kind, words, points=after - before) for draft in drafts])
