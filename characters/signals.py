@@ -5,3 +5,6 @@ character_copied = Signal()
 
 # Sent inside the retiring transaction, with `character`, who can no longer answer anything.
 character_retired = Signal()
+
+# Sent inside the transaction, with `character`, who has its new player, and the `old_player`.
+character_handed_over = Signal()

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 
 from campaign.signals import seats_joined, session_ended
-from characters.signals import character_copied, character_retired
+from characters.signals import character_copied, character_handed_over, character_retired
 
 
 class RollsConfig(AppConfig):
@@ -9,11 +9,13 @@ class RollsConfig(AppConfig):
 
     def ready(self) -> None:
         from rolls.services.knowledge.attempts import copy_locks
+        from rolls.services.knowledge.journal import pass_on_journal
         from rolls.services.retirement import stop_waiting_for
         from rolls.services.sessions import wind_up_session
         from rolls.services.tallies import rekey_tallies
 
         character_copied.connect(copy_locks)
+        character_handed_over.connect(pass_on_journal)
         character_retired.connect(stop_waiting_for)
         seats_joined.connect(rekey_tallies)
         session_ended.connect(wind_up_session)

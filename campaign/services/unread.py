@@ -1,6 +1,7 @@
 """What players have yet to read. The marks are made as events are stored: see `Unread`."""
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -23,3 +24,8 @@ def mark_read(member: Member, kinds: Iterable[str], subject_id: UUID | None = No
         deleted, _ = (marks.filter(subject_id=subject_id) if subject_id else marks).delete()
         if deleted:
             live.signal_member(member)
+
+
+def pass_on_unread(old: Member, new: Member, subjects: QuerySet[Any]) -> None:
+    """For news that is now another player's to read."""
+    old.unread.filter(subject_id__in=subjects.values("id")).update(member=new)

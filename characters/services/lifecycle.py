@@ -9,6 +9,7 @@ from campaign.models import EVERYONE, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting, require_gm, require_own_campaign
 from campaign.services.quotas import check_room_for_characters
+from campaign.services.unread import pass_on_unread
 from characters.models import Character, LedgerLine
 from characters.services.advancement.apply_plan import copy_skills
 from characters.services.advancement.budgets import overruling_budgets, within_budget
@@ -19,7 +20,7 @@ from characters.services.permissions import changing_as, changing_as_gm, refuse_
 from characters.services.play import remember_debut
 from characters.services.sheets import Sheet, load_sheet
 from characters.services.traits import check_traits, traits_of
-from characters.signals import character_copied, character_retired
+from characters.signals import character_copied, character_handed_over, character_retired
 from rulebook.game import Feature
 from rulebook.refusal import Refusal
 
@@ -66,7 +67,7 @@ def copy_character(author: Member, original: Character, *, agreed: str | None = 
 
 
 def hand_over(gm: Member, character: Character, player: Member, *, agreed: str | None = "") -> None:
-    """The journal, the locks and the waiting requests go too. A shared pool must pay for it."""
+    """Its journal, locks, requests and unread news go too. A shared pool must pay for it."""
     require_own_campaign(gm, player)
     with changing_as_gm(gm, character):
         if character.player is None:
@@ -76,12 +77,14 @@ def hand_over(gm: Member, character: Character, player: Member, *, agreed: str |
         if not gm.campaign.members.filter(id=player.id, removed=False).exists():
             raise Refusal(f"{player} is no longer in this campaign.")
         remember_debut(character.player)
-        words = f"Handed from {character.player} to {player}"
-        character.player = player
+        old_player, character.player = character.player, player
         with overruling_budgets([character], agreed):
             character.save(update_fields=["player"])
         remember_debut(player)
-        note(gm, character, words)
+        pass_on_unread(old_player, player, character.ledger.all())
+        pass_on_unread(old_player, player, character.requests.all())
+        character_handed_over.send(Character, character=character, old_player=old_player)
+        note(gm, character, f"Handed from {old_player} to {player}")
         publish(gm, EVERYONE)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from campaign.models import EVERYONE, Audience, Event, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from characters.models import Character
 from characters.services.advancement.practice import take_back_practice
 from rolls.models import Callee, Observer, Reveal, Roll, Scare, Treatment, Void
 from rolls.models.rolls import NOT_A_CHECK
@@ -74,7 +75,8 @@ def _void(gm: Member, roll: Roll, reason: str) -> None:
     undo_practice(roll)
     publish(gm, _audience(roll), Event.Kind.VOIDED, roll)
     # If it answered a call that is still open, the character is asked again.
-    for callee in Callee.objects.filter(roll=roll, call__closed=False):
+    answered = Callee.objects.filter(roll=roll, call__closed=False)
+    for callee in answered.exclude(character__status=Character.Status.RETIRED):
         Callee.objects.filter(id=callee.id).update(roll=None)
         publish(gm, callee.call.audience([callee.character]), Event.Kind.CALLED, callee.call)
 

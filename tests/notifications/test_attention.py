@@ -6,11 +6,12 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.models import Member
 from characters.services.awards import award_points
-from characters.services.lifecycle import retire
+from characters.services.lifecycle import hand_over, retire
 from notifications.presenters.attention import counts_for
-from rolls.models import Fact, JournalEntry
+from rolls.models import Fact, JournalEntry, Roll
 from rolls.services.calls import call_cells
-from rolls.services.knowledge.attempts import roll_for
+from rolls.services.corrections import void_roll
+from rolls.services.knowledge.attempts import lift_lock, roll_for
 from rolls.services.knowledge.journal import tell
 from rolls.services.knowledge.offers import ask
 from tests.helpers import soup, words
@@ -144,3 +145,24 @@ def test_a_sleight_waits_for_the_gm_on_every_page(gempunks, petra):
     assert marks(gempunks, gempunks.gm) == {"Table": 1}
     for page in ("characters:rules", "table:table"):
         assert "Roll their Insight" in words(gempunks.get(gempunks.gm, page, waiting=1))
+
+
+def test_a_void_or_a_lifted_lock_asks_nothing_of_a_retired_character(gempunks, petra):
+    call(gempunks, petra, roll_now=True)
+    answer = Roll.objects.get()
+    skills = [(gempunks.skill("Insight"), "")]
+    (lock,) = roll_for(gempunks.gm, new_fact(gempunks), [petra], skills).attempts
+    retire(gempunks.gm, petra)
+    void_roll(gempunks.gm, answer, "Wrong skill")
+    assert marks(gempunks, gempunks.player) == {}
+    lift_lock(gempunks.gm, lock, "By mistake")
+    assert marks(gempunks, gempunks.player) == {}
+
+
+def test_unread_news_goes_with_a_character_that_is_handed_over(xina):
+    wren, odo = (xina.character(name, xina.player) for name in ("Wren", "Odo"))
+    tell(xina.gm, [wren, odo], "The door is ajar.")
+    award_points(xina.gm, 2, [wren])
+    hand_over(xina.gm, wren, xina.other)
+    assert marks(xina, xina.player) == {"Journal": 1}
+    assert marks(xina, xina.other) == {"Journal": 1, "Sheet": 1}

@@ -112,7 +112,7 @@ def roll_for(
             ability = resolution.best_ability(sheet, allowed)
             if ability is None:
                 outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
-            elif not _enters_play(sheet.character):
+            elif not _may_roll(sheet.character):
                 outcome.skipped.append((sheet.character, "a draft that you have not accepted"))
             else:
                 rollers.append((sheet.character, ability))
@@ -163,7 +163,8 @@ def lift_lock(gm: Member, lock: Attempt, reason: str) -> None:
             lift_reason=reason,
         )
         handouts = lock.secret.journalentry_set.filter(character=lock.character, is_handout=True)
-        if handouts.exists():  # its Examine button comes back by itself
+        can_roll = Character.objects.active().filter(id=lock.character_id).exists()
+        if handouts.exists() or not can_roll:  # a handout's Examine button comes back by itself
             publish(gm, Audience.gms_and(lock.character.player_id))
         else:
             open_offers(gm, lock.secret, [lock.character])
@@ -195,7 +196,7 @@ def _note_retry(member: Member, secret: Fact | Deception, character: Character) 
     return locks.get()
 
 
-def _enters_play(character: Character) -> bool:
+def _may_roll(character: Character) -> bool:
     if character.status == Character.Status.IN_PLAY or character.is_npc:
         return True
     try:

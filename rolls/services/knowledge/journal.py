@@ -7,6 +7,7 @@ from uuid import uuid4
 from campaign.models import Audience, Event, Member, Picture
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.services.unread import pass_on_unread
 from campaign.text import search_words
 from characters.models import Character
 from characters.services.permissions import require_control
@@ -195,3 +196,9 @@ def _band_with_words(secret: Fact | Deception | None, text: str) -> str:
     if not isinstance(secret, Fact):
         return ""
     return next((band.value for band in Band if getattr(secret, band) == text), "")
+
+
+def pass_on_journal(character: Character, old_player: Member, **kwargs: Any) -> None:
+    """Receives `character_handed_over`."""
+    assert character.player, "only a player's character is handed over"
+    pass_on_unread(old_player, character.player, JournalEntry.objects.filter(character=character))
