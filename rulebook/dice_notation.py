@@ -119,7 +119,7 @@ def read_dice(text: str) -> tuple[Expression, str]:
     except UnexpectedInput as error:
         raise Refusal(HOW_TO_WRITE) from error
     # The label is cut from the text as it was typed, which keeps its own dashes.
-    label = text[-len(str(rest).lstrip("-:,;#").lstrip()) :] if rest else ""
+    label = text[len(text) - len(str(rest or "").lstrip("-:,;#").lstrip()) :]
     expression = Expression(root)  # type: ignore[arg-type]
     if not expression.handfuls:
         raise Refusal(HOW_TO_WRITE)

@@ -38,21 +38,19 @@ class Ranks:
             attribute = str(default.source)
             source: Level | None = Level.of(attribute, self.build.attributes[attribute])
         else:
-            source = best(
-                *(
-                    self.bought(other)
-                    for other in self.build.trainings_in(default.source)
-                    if not (
-                        other.subject and training.subject and other.subject != training.subject
-                    )
-                )
-            )
+            held = self.build.trainings_in(default.source)
+            source = best(*(self.bought(other) for other in held if _agree(other, training)))
         return source and source.plus(Part(f"{training.name} by default", default.modifier))
 
     def _best_uncapped(self, skill_id: Hashable) -> Level | None:
         trainings = self.build.trainings_in(skill_id) or [Training(self.build.catalogue[skill_id])]
         ranks = ((training.name, self.uncapped(training)) for training in trainings)
         return best(*(Level.of(name, rank.value) for name, rank in ranks if rank))
+
+
+def _agree(one: Training, other: Training) -> bool:
+    """Whether they are about the same subject, however it is capitalised, or either has none."""
+    return not (one.subject and other.subject) or one.subject.casefold() == other.subject.casefold()
 
 
 def specialized(rank: Level, training: Training, *, on_topic: bool) -> Level:

@@ -52,6 +52,7 @@ def test_impossible_physical_dice_are_refused_naming_what_is_allowed(typed):
         ("5 + d6", "5+1d6", (1,), 6, ""),
         ("2d6+1 days of water", "2d6+1", (1, 1), 3, "days of water"),
         ("2d6 kobolds", "2d6", (1, 1), 2, "kobolds"),
+        ("d6 #", "1d6", (1,), 1, ""),
         ("d6 xp", "1d6", (1,), 1, "xp"),
         ("d20 2nd attack", "1d20", (1,), 1, "2nd attack"),
         ("2d6 – fire — and ice", "2d6", (1, 1), 2, "fire — and ice"),

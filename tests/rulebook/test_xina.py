@@ -128,3 +128,10 @@ def test_boxing_and_fencing_derive_numbers():
 def test_the_catalogue_has_the_game_s_37_skills_and_our_10_typed_ones():
     rulings = [entry.type_is_ruling for entry in XINA.catalogue]
     assert (rulings.count(False), rulings.count(True)) == (37, 10)
+
+
+def test_a_default_comes_from_the_same_subject_however_each_is_capitalised():
+    lore = rule(XINA, "lore")._replace(defaults=(Default("area-lore", -2),))
+    build = build_for(XINA, at(XINA, "area-lore", 14, subject="Velmark"))
+    assert XINA.level(build, Training(lore, "VELMARK")).value == 12
+    assert XINA.level(build, Training(lore, "Ur")) is None
