@@ -51,6 +51,11 @@ class Resolution(ABC):
     def explain_roll(self, level: Level, total: int, target: int | None) -> str:
         """The whole arithmetic of a check."""
 
+    @property
+    def has_bonuses(self) -> bool:
+        """Whether levels are written with a sign, so that a dash before one is a minus."""
+        return self.show(1).startswith("+")
+
     def explain(self, level: Level) -> str:
         """`Lockpicking 12, Complex −2 = 10`"""
         base, *modifiers = level.parts

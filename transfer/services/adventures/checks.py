@@ -5,15 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from campaign import limits
+from campaign.models import Member
+from characters.services.subjects import subject_named
 from rolls.models import Visibility
 from rulebook.dice import LARGEST_MODIFIER
 from rulebook.game import Game
 from rulebook.numbers import plain_dashes
 from rulebook.skills import REQUIRED
 from story.models import PreparedCheck, PreparedOption
+from story.services.checks import save_check
 from transfer.services.importing import Record
 from transfer.services.reading.cells import listed, short_name
-from transfer.services.reading.names import Names
+from transfer.services.reading.names import Names, attribute_names
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 
@@ -40,6 +43,13 @@ def read_check(row: Row, game: Game, skills: SkillNames) -> NewCheck:
     return NewCheck(
         check, [_option(row, game, skills, item, usual) for item in items[:MOST_OPTIONS]]
     )
+
+
+def store_check(gm: Member, new: NewCheck) -> PreparedCheck:
+    for option in new.options:
+        if option.spelling:
+            option.subject = subject_named(gm.campaign, option.spelling, secret=True)
+    return save_check(gm, *new)
 
 
 def check_record(check: PreparedCheck, options: list[PreparedOption]) -> Record:
@@ -90,8 +100,8 @@ def _option(
     if own and any(own.groupdict().values()) and item not in skills.exact:
         item, cells = item[: own.end(1)], own.groupdict("")
         option = PreparedOption(**usual | _terms(replace(row, cells=cells), game))
-    if item.upper() in game.attributes:
-        option.attribute = item.upper()
+    if item not in skills and (attribute := attribute_names(game).get(item)):
+        option.attribute = attribute
     elif mention := skills.read(row, item, "skills"):
         option.skill, subject = mention
         if bool(subject) != (mention.skill.specialization == REQUIRED):

@@ -7,8 +7,10 @@ from typing import Generic, TypeVar
 
 from campaign import limits
 from campaign.text import fold
+from rulebook.game import Game
 
 Thing = TypeVar("Thing")
+LONG_ATTRIBUTES = {"ST": "strength", "DX": "dexterity", "IQ": "intelligence", "HT": "health"}
 MOST_SUGGESTIONS = 50  # each compares with every name, and nobody reads that many
 
 
@@ -55,3 +57,7 @@ class Names(Generic[Thing]):
 def titles(noun: str, names: Mapping[str, Iterable[str]]) -> Names[str]:
     """From each name, with what else people call it."""
     return Names(noun, ((title, name) for name, more in names.items() for title in (*more, name)))
+
+
+def attribute_names(game: Game) -> Names[str]:
+    return titles("an attribute", {a: (LONG_ATTRIBUTES.get(a, a),) for a in game.attributes})

@@ -58,7 +58,7 @@ _TOPICS = re.compile(r"(?: ?: ?| - | (?=[a-z])(?!and ))((?:[^;|+]|\+(?!\d))++)(?
 
 
 @dataclass
-class Entry:
+class StatEntry:
     start: int
     source: str = ""
     name: str = ""
@@ -70,6 +70,10 @@ class Entry:
     before: list[str] = field(default_factory=list)  # brackets before the level, as they are typed
     after: list[str] = field(default_factory=list)  # and the words of those after it
 
+    @property
+    def has_number(self) -> bool:
+        return bool(self.level or self.points or self.relative)
+
 
 @dataclass(frozen=True)
 class Grammar:
@@ -77,16 +81,16 @@ class Grammar:
     is_attribute: Callable[[str], bool]
     has_bonuses: bool  # levels are written with a sign, and subfields may follow them unbracketed
 
-    def entries(self, text: str) -> Iterator[Entry]:
+    def entries(self, text: str) -> Iterator[StatEntry]:
         """Every part of the text is in one. A part that cannot be read is one with no level."""
         even, at = plain_dashes(text), 0
         while (at := _end(_SEPARATOR, even, at)) < len(text):
-            entry = Entry(at)
+            entry = StatEntry(at)
             at = self._read(entry, text, even)
             entry.source = text[entry.start : at].strip()
             yield entry
 
-    def _read(self, entry: Entry, text: str, even: str) -> int:
+    def _read(self, entry: StatEntry, text: str, even: str) -> int:
         at = entry.start
         if bonus := _BONUS.match(even, at):
             entry.level, at = bonus[1], bonus.end()
@@ -104,7 +108,7 @@ class Grammar:
         if self.has_bonuses and entry.level and (topics := _TOPICS.match(even, end)):
             entry.after.append(text[topics.start(1) : topics.end()].rstrip("."))
             return topics.end()
-        return end if entry.level or entry.points or entry.relative else _rest(even, end)
+        return end if entry.has_number else _rest(even, end)
 
     def _end_of_known_name(self, text: str, start: int) -> int:
         ends: list[int] = []
@@ -120,7 +124,7 @@ class Grammar:
                 return end
         return 0
 
-    def _take(self, entry: Entry, mark: re.Match[str], text: str) -> bool:
+    def _take(self, entry: StatEntry, mark: re.Match[str], text: str) -> bool:
         """False if the mark cannot be this entry's, and so begins the next."""
         if mark["level"]:
             if entry.level:
@@ -140,7 +144,7 @@ class Grammar:
             self._take_group(entry, text[mark.start("group") : mark.end("group")])
         return True
 
-    def _take_group(self, entry: Entry, group: str) -> None:
+    def _take_group(self, entry: StatEntry, group: str) -> None:
         words = plain_dashes(group[1:-1]).strip()
         is_bare_number = words.isdigit() and group[0] == "(" and not entry.level
         if re.fullmatch(r"\+\d{1,9}", words) and not entry.level:

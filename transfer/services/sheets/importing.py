@@ -20,7 +20,8 @@ from transfer.services.reading.report import Row
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.sheets.exporting import sheet_columns, sheet_records
 from transfer.services.sheets.planning import NewCharacter, SheetPlanner
-from transfer.services.sheets.stat_blocks import StatBlocks, sheet_titles
+from transfer.services.sheets.stat_blocks import StatBlocks
+from transfer.services.sheets.vocabulary import sheet_titles
 
 
 class SheetImporter(Importer):

@@ -23,11 +23,10 @@ from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED
 from transfer.services.importing import counted, in_words, label_of, without_repeats
 from transfer.services.reading.cells import short_name
-from transfer.services.reading.names import Names, bare
+from transfer.services.reading.names import Names, attribute_names, bare
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.sheets.grammar import RELATIVE, STATISTICS
-from transfer.services.sheets.stat_blocks import attribute_names
 from transfer.services.sheets.topics import read_topics
 
 UNNAMED = "New character"
@@ -110,7 +109,7 @@ class SheetPlanner:
         found |= self._read_number(new, row)
         for name, value in found.items():
             if value and new.fields.setdefault(name, value) != value:
-                label = name.upper() if name.upper() in self.attributes else label_of(name).lower()
+                label = self.attributes.get(name) or label_of(name).lower()
                 row.problem(f"This is a second, different {label}. Begin each character by name.")
 
     def _read_texts(self, new: NewCharacter, row: Row) -> None:
@@ -175,7 +174,7 @@ class SheetPlanner:
     @property
     def example(self) -> str:
         skill = next(iter(self.skills.exact), "Skill")
-        return f"{skill} {self.game.show(2 if self.game.has(Feature.SUBFIELDS) else 12)}"
+        return f"{skill} {self.game.show(2 if self.game.has_bonuses else 12)}"
 
     def _describe(self, sheet: Sheet, step: Step) -> str:
         level = self.game.bought_level(sheet.build, step.after)

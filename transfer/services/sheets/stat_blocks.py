@@ -1,45 +1,20 @@
-"""Sorts a text's lines and table rows into characters, each a list of rows of one kind.
-
-A row has a skill or an attribute with its level, or details such as the name and the notes.
-"""
+"""Tells what each line of a stat block is: a name, a heading, some statistics or a note."""
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
 from itertools import accumulate
 
-from rulebook.game import Feature, Game
+from rulebook.game import Game
 from transfer.services.reading.documents import PROPERTIES, is_prose, skip_title
-from transfer.services.reading.names import Names, titles
 from transfer.services.reading.report import Line, Report, Row
 from transfer.services.reading.skill_names import SkillNames
-from transfer.services.reading.tables import Columns
-from transfer.services.sheets.exporting import DETAILS, ROSTER, SKILL_COLUMNS
-from transfer.services.sheets.grammar import STATISTICS, Entry, Grammar
+from transfer.services.sheets.exporting import DETAILS
+from transfer.services.sheets.gathering import Gatherer
+from transfer.services.sheets.grammar import StatEntry
+from transfer.services.sheets.vocabulary import ATTRIBUTES, LABELS, OTHER, SECTIONS, SKILLS
 
-LONG_NAMES = {"ST": "strength", "DX": "dexterity", "IQ": "intelligence", "HT": "health"}
-LABELS = titles("a label", DETAILS | {"character": ("name", "character name", "NPC")})
-LABELS.add("size", "regiment_size")
-OTHER_COLUMNS = {
-    "name": (),  # the skill's or the character's, as the other columns show
-    "relative": ("RSL", "relative level", "rel"),
-    "attribute": ("attributes", "stat", "statistic", "attr"),
-    "difficulty": ("diff", "type"),
-}
-SKILLS, ATTRIBUTES, OTHER = "skills", "attributes", "other"
-SECTIONS = {
-    SKILLS: re.compile(r"(?:\w+ )?skills?(?: list)?|combat", re.I),
-    ATTRIBUTES: re.compile(r"(?:\w+ )?(?:attributes|characteristics|stats|statistics)", re.I),
-    OTHER: re.compile(
-        r"(?:\w+ )?(?:(?:dis)?advantages|perks|quirks|traits|features|spells|techniques|languages?"
-        r"|equipment|gear|inventory|weapons|attacks?|armou?r|background|appearance|personality"
-        r"|reactions|tactics|cultures?|familiarities|player|race|tags|aliases|total|points)",
-        re.I,
-    ),
-}
 LABEL = re.compile(r"([^\W\d][^:\t,;=]{0,39}?) ?(::?|[\t,;=]| [-–—] |$)\s*")
 RUN_ON = re.compile(r"(?<=[.;] )(?=(?:Skills|(?:Disa|A)dvantages|Traits|Quirks|Equipment):)")
-POINT_TOTAL = re.compile(r"(?: ?[(\[]|, )(-?\d+)(?: ?(?:points?|pts?\.?)[)\]]?|[)\]])$")
 FOOTNOTE = re.compile(r"[*†‡ ]*(?:includes?|including|conditional|bought|defaulted)\b", re.I)
 SUBFIELDS = re.compile(r"Subfields?: (.+)", re.IGNORECASE)
 DATE = re.compile(r"\b\d{1,4}[-/.]\d\d?[-/.]\d")
@@ -47,54 +22,27 @@ DICE = re.compile(r"\b\d+d\d*\b")
 UNFINISHED = re.compile(r"[-–,(\[]$|\([^)]*$|\[[^\]]*$")
 
 
-def attribute_names(game: Game) -> Names[str]:
-    return titles("an attribute", {a: (LONG_NAMES.get(a, a),) for a in game.attributes})
-
-
-def sheet_titles(game: Game, skills: SkillNames) -> Columns:
-    """A table may have a row for each skill, or a row for each character and a column for each."""
-    own = {**SKILL_COLUMNS, **DETAILS, **ROSTER, **OTHER_COLUMNS}
-    names = Names("a column", [(name, name) for name in (*STATISTICS.exact, *skills.exact)])
-    for known in (attribute_names(game), titles("", own)):
-        for title, column in known.exact.items():
-            names.add(title, column)
-    return Columns(names, [*SKILL_COLUMNS, *DETAILS])
-
-
-@dataclass
-class Block:
-    """One character's rows."""
-
-    rows: list[Row] = field(default_factory=list)
-    naming: Line | None = None  # the line that gave its name
-    title: Row | None = None  # that line's row, if nothing but its place made it a name
-    has_numbers: bool = False
-    is_one_line: bool = False
-
-
 class StatBlocks:
     def __init__(self, report: Report, game: Game, skills: SkillNames) -> None:
-        self.report, self.skills, self.attributes = report, skills, attribute_names(game)
-        self.grammar = Grammar(
-            skills.__contains__, self.attributes.__contains__, game.has(Feature.SUBFIELDS)
-        )
-        self.blocks = [Block()]
-        self.named: dict[tuple[str, str], Block] = {}
-        self.block = self.blocks[0]
+        self.report, self.skills, self.gatherer = report, skills, Gatherer(report, game, skills)
+        self.attributes, self.grammar = self.gatherer.attributes, self.gatherer.grammar
+        # A section that has a heading of its own lasts past empty lines. A label's does not.
         self.section, self.section_is_headed = "", False
 
     def read(self, parts: list[Line | Row]) -> list[list[Row]]:
+        """The rows of each character."""
         at = 0
         while at < len(parts):
             part, at = parts[at], at + 1
             if isinstance(part, Row):
-                self._read_row(part)
+                self.gatherer.add_table_row(part)
+                self.section = ""
                 continue
             lines = [part]
             while isinstance(more := _part_at(parts, at), Line) and self._wraps(lines, more):
                 lines, at = [*lines, more], at + 1
             self._read_lines(lines, _part_at(parts, at))
-        return [block.rows for block in self.blocks if block.rows]
+        return [each.rows for each in self.gatherer.characters if each.rows]
 
     def _wraps(self, lines: list[Line], more: Line) -> bool:
         """Whether a line only carries on from the one above, as in text copied from a page."""
@@ -141,17 +89,17 @@ class StatBlocks:
             self._name(line, words)
         elif kind in DETAILS:
             self.section, self.section_is_headed = kind * kind.endswith("notes"), False
-            self._add(self.report.row(line.number, {kind: words}))
+            self.gatherer.add(self.report.row(line.number, {kind: words}))
         elif line.fence == PROPERTIES and not any(e.is_known for e in self.grammar.entries(text)):
             skip_title(line, self.report)
         elif (topics := SUBFIELDS.fullmatch(text)) and (skill := self._last_skill):
             skill.cells["specialization"] = topics[1].rstrip(".")
             self.report.extend(skill, line.number)
         elif FOOTNOTE.match(text):
-            self._note(line, text)
+            self.gatherer.add_note(line.number, text)
         elif kind == OTHER:
             self.section, self.section_is_headed = kind, False
-            self._note(line, text)
+            self.gatherer.add_note(line.number, text)
         else:
             self.section = kind or self.section
             self.section_is_headed &= not kind
@@ -164,13 +112,13 @@ class StatBlocks:
     def _begin_section(self, line: Line, kind: str) -> None:
         self.section, self.section_is_headed = kind, True
         if kind == OTHER:
-            self._note(line, line.text)
+            self.gatherer.add_note(line.number, line.text)
         else:
             self.report.skip(line.number, "it is a heading")
 
     @property
     def _last_skill(self) -> Row | None:
-        rows = (row for row in self.block.rows[-1:] if not row["specialization"])
+        rows = (row for row in self.gatherer.current.rows[-1:] if not row["specialization"])
         return next((row for row in rows if row["skill"] in self.skills), None)
 
     def _paired(self, text: str) -> str:
@@ -186,7 +134,7 @@ class StatBlocks:
         self, line: Line, text: str, following: Line | Row | None, *, is_labelled: bool
     ) -> list[tuple[Row, int]]:
         entries = list(self.grammar.entries(text))
-        known = [e for e in entries if e.is_known and (_has_number(e) or e.is_statistic)]
+        known = [e for e in entries if e.is_known and (e.has_number or e.is_statistic)]
         label, colon, rest = text.partition(": ")
         if colon and known and not entries[0].is_known and not is_labelled and len(label) < 60:
             return self._read_one_liner(line, label, rest)
@@ -196,36 +144,40 @@ class StatBlocks:
             self._name(line, text, is_bare=True)
         elif in_notes and (self.section_is_headed or len(known) < len(entries)):
             column = self.section if self.section in DETAILS else "character_notes"
-            self._add(self.report.row(line.number, {column: text}))
+            self.gatherer.add(self.report.row(line.number, {column: text}))
         elif is_attack and not is_labelled:
-            self._note(line, text)
+            self.gatherer.add_note(line.number, text)
         elif line.above_table and not known and (line.heading or DATE.search(text)):
             skip_title(line, self.report)
         elif known or is_labelled or self._looks_like_skills(text, entries):
             return self._add_entries(line.number, entries)
-        elif (line.above_table and not self.block.has_numbers) or line.text.endswith(":"):
+        elif (line.above_table and not self.gatherer.current.has_numbers) or line.text.endswith(
+            ":"
+        ):
             skip_title(line, self.report)
         else:
-            self._note(line, text)
+            self.gatherer.add_note(line.number, text)
         return []
 
     def _read_one_liner(self, line: Line, label: str, text: str) -> list[tuple[Row, int]]:
         """`Orrin: Bluff +4, People +2`. Within a character, the label only groups its skills."""
         entries = list(self.grammar.entries(text))
-        is_unnamed = not self.block.has_numbers and (self.block.title or not self.block.naming)
-        if self.block.is_one_line or is_unnamed:
+        is_unnamed = not self.gatherer.current.has_numbers and (
+            self.gatherer.current.title or not self.gatherer.current.naming
+        )
+        if self.gatherer.current.is_one_line or is_unnamed:
             self._name(line, label, source=label)
-            self.block.is_one_line = True
+            self.gatherer.current.is_one_line = True
         return self._add_entries(line.number, entries)
 
-    def _looks_like_skills(self, text: str, entries: list[Entry]) -> bool:
+    def _looks_like_skills(self, text: str, entries: list[StatEntry]) -> bool:
         """Then a name that is not known is a problem, and never a note."""
         if self.section == SKILLS or (entries and entries[0].name in self.skills):
-            return not (is_prose(text) and not any(map(_has_number, entries)))
-        return any(_has_number(entry) and len(entry.name.split()) < 4 for entry in entries)
+            return not (is_prose(text) and not any(e.has_number for e in entries))
+        return any(entry.has_number and len(entry.name.split()) < 4 for entry in entries)
 
     def _is_name(
-        self, line: Line, text: str, entries: list[Entry], following: Line | Row | None
+        self, line: Line, text: str, entries: list[StatEntry], following: Line | Row | None
     ) -> bool:
         numbered = [entry for entry in entries if entry.level]
         if is_prose(text) or len(numbered) > 1 or re.search(r"\+\d|:", text) or text in self.skills:
@@ -234,12 +186,12 @@ class StatBlocks:
             return False
         if line.bulleted or text.startswith("sep="):
             return False
-        naming = self.block.naming
-        if not self.block.has_numbers:
+        naming = self.gatherer.current.naming
+        if not self.gatherer.current.has_numbers:
             is_title = line.above_table and not line.heading and not self._has_numbers(following)
             is_deeper = naming and line.heading > naming.heading > 0
             stands_apart = line.after_gap and self._has_numbers(following)
-            is_replaced = self.block.title and (is_deeper or stands_apart)
+            is_replaced = self.gatherer.current.title and (is_deeper or stands_apart)
             return not is_title and bool(not naming or is_replaced)
         if line.heading:
             return not (naming and 0 < naming.heading < line.heading)
@@ -252,102 +204,21 @@ class StatBlocks:
         kind, words = self._label(part.text)
         if kind in (SKILLS, ATTRIBUTES, "class", "role"):
             return True
-        return any(e.is_known and _has_number(e) for e in self.grammar.entries(words))
+        return any(e.is_known and e.has_number for e in self.grammar.entries(words))
 
     def _repeats_an_attribute(self, line: Line) -> bool:
         first = next(self.grammar.entries(self._label(line.text)[1]), None)
-        given = {self.attributes.get(row["skill"]) for row in self.block.rows[:20]} - {None}
+        given = {self.attributes.get(row["skill"]) for row in self.gatherer.current.rows[:20]} - {
+            None
+        }
         return bool(first and self.attributes.get(first.name) in given)
 
     def _name(self, line: Line, name: str, *, is_bare: bool = False, source: str = "") -> None:
-        self._begin_character()
-        total = POINT_TOTAL.search(name[-30:])
-        cells = {"character": name.removesuffix(total[0]) if total else name}
-        if total:
-            cells["character_notes"] = f"{total[1]} points"
-        row = self.report.row(line.number, cells, source)
-        self.block.naming, self.block.title = line, row if is_bare else None
+        self.gatherer.add_name(line, name, is_bare=is_bare, source=source)
         self.section = ""
-        self.block.rows.append(row)
 
-    def _begin_character(self) -> None:
-        """What stands above a name belongs to it, unless that is a character already."""
-        block = self.block
-        if block.title and not block.has_numbers:
-            block.title.cells.clear()
-            block.title.skip("taken for a title")
-            block.rows.remove(block.title)
-            block.naming = block.title = None
-        elif block.naming:
-            self.block = Block()
-            self.blocks.append(self.block)
-
-    def _note(self, line: Line, text: str) -> None:
-        self._add(self.report.row(line.number, {"character_notes": text}, text))
-
-    def _add(self, row: Row) -> None:
-        self.block.rows.append(row)
-        self.block.has_numbers |= bool(row["skill"])
-
-    def add_cell(self, line: int, text: str) -> None:
-        """For a cell or a label that holds what a stat block's line would."""
-        self.section = ""
-        self._add_entries(line, list(self.grammar.entries(text)))
-
-    def _add_entries(self, line: int, entries: list[Entry]) -> list[tuple[Row, int]]:
-        has_skills = any(entry.name in self.skills for entry in entries)
-        is_statistics = self.section == ATTRIBUTES or any(e.is_statistic for e in entries)
-        rows, others = [], []
-        for entry in entries:
-            if entry.is_statistic or (is_statistics and not has_skills and not entry.is_known):
-                others.append(entry.source)
-                continue
-            cells = {
-                "skill": f"{entry.name} {entry.before[0]}" if entry.before else entry.name,
-                "level": entry.level,
-                "points": entry.points,
-                "relative": entry.relative,
-                "after": "\n".join([*(group[1:-1] for group in entry.before[1:]), *entry.after]),
-                "entry": entry.source,
-            }
-            rows.append((self.report.row(line, cells, entry.source), entry.start))
-            self._add(rows[-1][0])
-        if text := "; ".join(others):
-            self._add(self.report.row(line, {"character_notes": text}, text))
-            self.block.has_numbers = True
-        return rows
-
-    def _read_row(self, row: Row) -> None:
-        cells = row.cells
-        has_levels = bool(cells.keys() & {"level", "points", "relative"})
-        names_a_skill = has_levels and not cells.keys() & {"skill", "attribute"}
-        if name := cells.pop("name", ""):
-            cells["skill" if names_a_skill else "character"] = name
-        cells["skill"] = row["skill"] or row["attribute"]
-        if row["skill"] in LABELS and not self.skills.mentions(row["skill"]):
-            cells[str(LABELS.get(cells.pop("skill")))] = cells.pop("level", "")
-        if row["character"] and not row.left_out:
-            self._turn_to(row)
-        own = {*SKILL_COLUMNS, *DETAILS, *ROSTER, *OTHER_COLUMNS}
-        wide = [column for column in cells if column not in own and row.word(column)]
-        is_numbered = row["level"] or row["points"] or row["relative"]
-        typed = "" if is_numbered or self.skills.mentions(row["skill"]) else cells.pop("skill", "")
-        self._add(row)
-        if not row.left_out:
-            self.add_cell(row.line, "; ".join([*(f"{c} {row[c]}" for c in wide), typed]))
-
-    def _turn_to(self, row: Row) -> None:
-        """A table may name the character on each of its rows, or only on the first."""
-        identity = (row["character"], row["sheet_number"])
-        if identity not in self.named:
-            self._begin_character()
-            self.block.naming = Line(row.line, row["character"])
-            self.named[identity] = self.block
-        self.block = self.named[identity]
-
-
-def _has_number(entry: Entry) -> bool:
-    return bool(entry.level or entry.points or entry.relative)
+    def _add_entries(self, line: int, entries: list[StatEntry]) -> list[tuple[Row, int]]:
+        return self.gatherer.add_entries(line, entries, are_attributes=self.section == ATTRIBUTES)
 
 
 def _part_at(parts: list[Line | Row], index: int) -> Line | Row | None:

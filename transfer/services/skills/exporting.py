@@ -31,7 +31,7 @@ RENAMED = " = "
 
 
 @dataclass
-class Entry:
+class WholeSkill:
     """A skill with all that hangs on it, stored or not."""
 
     skill: Skill
@@ -96,8 +96,8 @@ def catalogue_records(campaign: Campaign) -> list[Record]:
     return [entry.record() | (whole if entry is entries[0] else {}) for entry in entries]
 
 
-def stored_entries(campaign: Campaign) -> list[Entry]:
-    entries = {skill.id: Entry(skill) for skill in Skill.objects.filter(campaign=campaign)}
+def stored_entries(campaign: Campaign) -> list[WholeSkill]:
+    entries = {skill.id: WholeSkill(skill) for skill in Skill.objects.filter(campaign=campaign)}
     for link in SkillLink.objects.filter(campaign=campaign):
         source = entries[link.source_id].skill if link.source_id else None
         if link.kind == SkillLink.Kind.DEFAULT:

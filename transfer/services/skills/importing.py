@@ -15,7 +15,7 @@ from transfer.services.reading.names import Names, titles
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.reading.tables import Columns
-from transfer.services.skills.exporting import FLAGS, Entry, skill_columns, stored_entries
+from transfer.services.skills.exporting import FLAGS, WholeSkill, skill_columns, stored_entries
 from transfer.services.skills.links import Links
 from transfer.services.skills.lists import LISTS, SkillList, type_names
 from transfer.services.skills.storing import CatalogueChanges, Update
@@ -89,7 +89,7 @@ class SkillImporter(Importer):
     def store(self) -> None:
         self.changes.store()
 
-    def _match(self, rows: list[Row]) -> list[tuple[Row, Entry | None, Entry]]:
+    def _match(self, rows: list[Row]) -> list[tuple[Row, WholeSkill | None, WholeSkill]]:
         """Each row, with the stored skill that it is about and what it makes of that."""
         keyed = {row["mechanics"] for row in rows} & self.by_key.keys()
         by_name = {fold(e.skill.name): e for e in self.stored if e.skill.key not in keyed}
@@ -102,14 +102,14 @@ class SkillImporter(Importer):
                     row.problem(f"{name} is also on line {first.line}. Keep one of them.")
             if stored and by_name.get(fold(name), stored) is not stored:
                 row.problem(f"Another skill is called {name} already. Rename one of them.")
-            entry = replace(stored, skill=copy(stored.skill)) if stored else Entry(Skill())
+            entry = replace(stored, skill=copy(stored.skill)) if stored else WholeSkill(Skill())
             entry.skill.campaign = self.campaign
             entry.skill.name = name if _is_export(row) or not stored else stored.skill.name
             self._read_fields(row, entry.skill, marked)
             matches.append((row, stored, entry))
         return matches
 
-    def _name(self, row: Row, stored: dict[str, Entry]) -> tuple[str, str]:
+    def _name(self, row: Row, stored: dict[str, WholeSkill]) -> tuple[str, str]:
         """Without the marks of the rulebook: `[Topic]` if a subject is required, `*` if it may."""
         name, marked = row.name("name"), ""
         if not name:
@@ -156,7 +156,7 @@ class SkillImporter(Importer):
         else:
             row.note(f"The game has no mechanics called {quoted(row['mechanics'])}.")
 
-    def _read_details(self, row: Row, entry: Entry, links: Links) -> None:
+    def _read_details(self, row: Row, entry: WholeSkill, links: Links) -> None:
         skill = entry.skill
         if self.game.has(Feature.SUBFIELDS):
             if not _is_export(row):
@@ -178,7 +178,7 @@ class SkillImporter(Importer):
             names = map(short_name, row.items("trademark_of"))
             entry.trademark_of = list({self._class(row, name).name for name in names})
 
-    def _decide(self, row: Row, stored: Entry | None, entry: Entry) -> None:
+    def _decide(self, row: Row, stored: WholeSkill | None, entry: WholeSkill) -> None:
         record = entry.record()
         if stored is None:
             self.changes.new.append(entry)
@@ -203,7 +203,7 @@ class SkillImporter(Importer):
     def _replaces_all(self) -> bool:
         return self.report.answer_about(EVERY_DIFFERENCE) == REPLACE
 
-    def _may_replace(self, row: Row, stored: Entry, words: str) -> bool:
+    def _may_replace(self, row: Row, stored: WholeSkill, words: str) -> bool:
         """A built-in skill that nobody has edited or bought may. For any other, the GM says."""
         holders = sorted(self.holders.get(stored.skill.id, ()), key=sort_key)
         if not holders and self._is_as_printed(stored):
@@ -214,7 +214,7 @@ class SkillImporter(Importer):
         self.undecided.append(row)
         return self._replaces_all or bool(row.offer(f"{words} {stored.skill}", {REPLACE: words}))
 
-    def _is_as_printed(self, stored: Entry) -> bool:
+    def _is_as_printed(self, stored: WholeSkill) -> bool:
         skill = stored.skill
         printed = self.printed.get(skill.key)
         if printed is None or skill.retired or skill.useless or stored.trademark_of:

@@ -6,6 +6,7 @@ from characters.models import Skill
 from characters.services.rules.catalogue import Source
 from rulebook.game import Game
 from rulebook.numbers import parse_integer, plain_dashes
+from transfer.services.reading.names import attribute_names
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 
@@ -25,17 +26,17 @@ AROUND_A_NAME = re.compile(
 
 class Links:
     def __init__(self, game: Game, skills: SkillNames) -> None:
-        self.attributes, self.skills = game.attributes, skills
+        self.attributes, self.skills = attribute_names(game), skills
 
     def defaults(self, row: Row) -> list[tuple[Source, int]]:
-        defaults = []
+        defaults: list[tuple[Source, int]] = []
         for item in self._items(row, "defaults"):
             name, modifier = _split(item)
-            if name.upper() in self.attributes:
-                defaults.append((name.upper(), modifier))
+            if name not in self.skills and (attribute := self.attributes.get(name)):
+                defaults.append((attribute, modifier))
             elif source := row.find(self.skills, name, "defaults"):
-                defaults.append((source, modifier))  # type: ignore[arg-type]
-        return list(defaults)
+                defaults.append((source, modifier))
+        return defaults
 
     def caps(self, row: Row) -> list[Skill]:
         found = (row.find(self.skills, name, "caps") for name in self._items(row, "caps"))
@@ -64,7 +65,7 @@ class Links:
 
     def _is_source(self, item: str) -> bool:
         name = _split(item)[0]
-        return name.upper() in self.attributes or name in self.skills
+        return name in self.attributes or name in self.skills
 
     def _items(self, row: Row, column: str) -> list[str]:
         return [

@@ -14,7 +14,7 @@ from characters.services.rules.repricing import repricing
 from rulebook.refusal import Refusal
 from transfer.services.importing import subjects_named
 from transfer.services.reading.report import Row
-from transfer.services.skills.exporting import FLAGS, Entry
+from transfer.services.skills.exporting import FLAGS, WholeSkill
 
 SKILL_FIELDS = ("name", "key", "type", "specialization", "description", *FLAGS)
 SUBFIELD_FIELDS = ("name", "key", "subjects", "needs_cybergems", "cybergems_name", "retired")
@@ -22,8 +22,8 @@ SUBFIELD_FIELDS = ("name", "key", "subjects", "needs_cybergems", "cybergems_name
 
 class Update(NamedTuple):
     row: Row
-    stored: Entry
-    entry: Entry
+    stored: WholeSkill
+    entry: WholeSkill
 
 
 class Rehearsed(Exception):
@@ -33,7 +33,7 @@ class Rehearsed(Exception):
 @dataclass
 class CatalogueChanges:
     gm: Member
-    new: list[Entry] = field(default_factory=list)
+    new: list[WholeSkill] = field(default_factory=list)
     updates: list[Update] = field(default_factory=list)
     classes: list[CharacterClass] = field(default_factory=list)
     retired_classes: list[CharacterClass] = field(default_factory=list)
@@ -113,7 +113,7 @@ class CatalogueChanges:
             for name in entry.trademark_of
         )
 
-    def _update(self, stored: Entry, entry: Entry) -> None:
+    def _update(self, stored: WholeSkill, entry: WholeSkill) -> None:
         lists = {"defaults": "defaults", "caps": "caps", "suggestions": "subjects"}
         fields = _differences(stored.skill, entry.skill, SKILL_FIELDS)
         for argument, name in lists.items():
