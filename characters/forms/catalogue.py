@@ -10,7 +10,7 @@ from campaign.text import sort_key
 from characters.forms.fields import (
     NameField,
     SkillField,
-    SkillNames,
+    SkillFinder,
     add_pairs,
     pairs_in,
     refuse_lone_numbers,
@@ -107,7 +107,7 @@ class SkillForm(ProposalForm, VersionedForm):
         self.initial["suggestions"] = "\n".join(map(str, suggested))
 
     def _add_links(self, skill: Skill) -> None:
-        names, links = SkillNames(skill.campaign), skill.links.select_related("source")
+        names, links = SkillFinder(skill.campaign), skill.links.select_related("source")
         defaults: list[tuple[Source | None, int | None]] = [
             (link.attribute or link.source, link.modifier)
             for link in links
@@ -162,7 +162,7 @@ class ClassForm(VersionedForm):
         listed = sorted(held if is_long else skills, key=sort_key)
         boxes.choices = [(skill.id, skill.name) for skill in listed]
         if is_long:
-            names = SkillNames(character_class.campaign)
+            names = SkillFinder(character_class.campaign)
             self.fields["another"] = SkillField(names, label="Another trademark skill")
         self.fields["retired"] = _retired_field("Nobody else can join it.")
         self.initial = {

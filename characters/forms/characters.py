@@ -11,7 +11,7 @@ from campaign.models import Campaign, Member
 from characters.forms.fields import (
     NameField,
     SkillField,
-    SkillNames,
+    SkillFinder,
     add_pairs,
     pairs_in,
     refuse_lone_numbers,
@@ -88,7 +88,7 @@ class NpcForm(TraitsForm):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, campaign=campaign, **kwargs)
-        game, skills = campaign.game, SkillNames(campaign)
+        game, skills = campaign.game, SkillFinder(campaign)
         self.presets = game.npc_presets
         self.fields.pop("character_class", None)
         if self.presets:
@@ -169,7 +169,7 @@ class PracticeForm(forms.Form):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["skill"] = SkillField(SkillNames(campaign), required=True)
+        self.fields["skill"] = SkillField(SkillFinder(campaign), required=True)
         self.order_fields(["skill"])
 
 

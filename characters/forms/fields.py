@@ -22,7 +22,7 @@ class NameField(LineField):
         super().__init__(max_length=limits.NAME, **kwargs)
 
 
-class SkillNames:
+class SkillFinder:
     """Finds skills by name. A form's fields share one, so that the catalogue is read once."""
 
     def __init__(self, campaign: Campaign) -> None:
@@ -46,7 +46,7 @@ class SkillField(NameField):
     Its page includes characters/skill_names.html, which these attributes fill as someone types.
     """
 
-    def __init__(self, skills: SkillNames, *, or_attribute: bool = False, **kwargs: Any) -> None:
+    def __init__(self, skills: SkillFinder, *, or_attribute: bool = False, **kwargs: Any) -> None:
         super().__init__(**{"required": False, **kwargs})
         self.skills = skills
         attributes = skills.campaign.game.attributes if or_attribute else ()

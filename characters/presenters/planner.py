@@ -35,7 +35,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class PlanRow:
     key: str
     name: str
     skill_id: str
@@ -118,10 +118,10 @@ class Planner:
                 keys = _blank_keys(skill_key, begun.get(skill_key, []))
             yield from ((key, Line(Training(rule))) for key in keys)
 
-    def _row(self, key: str, line: Line) -> Row:
+    def _row(self, key: str, line: Line) -> PlanRow:
         game, training, skill = self.sheet.game, line.training, line.training.skill
         permissions, requests = self.permissions, self.requests.get(key, [])
-        return Row(
+        return PlanRow(
             key=key,
             name=training.name,
             skill_id=str(skill.id),

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import limits
@@ -117,7 +118,7 @@ def edit_class(
         form,
         lambda: catalogue.edit_class(viewer, row, **form.edits),
         f"Class: {row}" if row_id else "New class",
-        url_in(viewer, "characters:rules") + "#classes",
+        reverse("characters:rules", args=[viewer.campaign_id], fragment="classes"),
         delete_url=row_id and url_in(viewer, "characters:delete_class", row_id),
     )
 

@@ -1,19 +1,21 @@
 // htmx's morph keeps elements that have the same id, but gives them the server's values.
 // This extension makes it leave alone what the person has typed, ticked or focused.
 // Open menus are kept by "morphIgnore" in base.html.
-{
-  const isTick = (field) => field.matches("[type=checkbox], [type=radio]");
-  const chosenIn = (select) => [...select.selectedOptions].map((option) => option.value);
 
-  function isEdited(field) {
-    if (field.matches("select")) {
-      const usual = [...field.options].filter((option) => option.defaultSelected).map((option) => option.value);
-      return String(chosenIn(field)) !== String(usual.length || field.multiple ? usual : field.options[0]?.value ?? "");
-    }
-    if (!field.matches("input:not([type=hidden]), textarea")) return false;
-    return isTick(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+const isTick = (field) => field.matches("[type=checkbox], [type=radio]");
+const chosenIn = (select) => [...select.selectedOptions].map((option) => option.value);
+
+// The planner asks this too.
+function isEdited(field) {
+  if (field.matches("select")) {
+    const usual = [...field.options].filter((option) => option.defaultSelected).map((option) => option.value);
+    return String(chosenIn(field)) !== String(usual.length || field.multiple ? usual : field.options[0]?.value ?? "");
   }
+  if (!field.matches("input:not([type=hidden]), textarea")) return false;
+  return isTick(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
 
+{
   // A hidden field can say which version of a row was being edited. If it followed the server,
   // saving would overwrite someone else's change without the warning.
   function vouchesForTyping({ form, name }) {

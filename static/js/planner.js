@@ -17,7 +17,6 @@
   const amountOf = (row) => Math.max(0, parseInt(part(row, "amount").value) || 0);
   const savedIn = (row) => Number(part(row, "amount").defaultValue);
   const rungsOf = (row) => ladders[row.dataset.ladder].rungs;
-  const isEdited = (field) => (field.options ? !field.selectedOptions[0].defaultSelected : field.value !== field.defaultValue);
   const isTouched = (row) => Boolean(amountOf(row) || savedIn(row)) && fieldsOf(row).some(isEdited);
 
   function stepFrom(row, direction) {

@@ -8,7 +8,7 @@ from rolls.forms.calls import MOST_OPTIONS, MadeUpCheckForm
 from story.models import PreparedCheck, PreparedOption
 
 
-class CheckForm(MadeUpCheckForm, VersionedForm):
+class PreparedCheckForm(MadeUpCheckForm, VersionedForm):
     task = LineField(label="What they are trying")
 
     def __init__(self, *args: Any, viewer: Member, check: PreparedCheck, **kwargs: Any) -> None:

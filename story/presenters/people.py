@@ -16,7 +16,7 @@ from story.services.contents import KINDS
 MOST_LISTED = 50
 
 
-class Card(NamedTuple):
+class PersonCard(NamedTuple):
     id: UUID
     name: str
     role: str
@@ -38,16 +38,16 @@ def npcs_in_order(viewer: Member, query: str) -> list[UUID]:
     return [row[0] for row in sorted(npcs.values_list("id", "name", "status"), key=place)]
 
 
-def cards_of(viewer: Member, npc_ids: Iterable[UUID]) -> list[Card]:
+def cards_of(viewer: Member, npc_ids: Iterable[UUID]) -> list[PersonCard]:
     npc_ids = list(npc_ids)
     npcs = Character.objects.known_to(viewer).in_bulk(npc_ids)
     return [card_of(viewer, npcs[npc_id]) for npc_id in npc_ids if npc_id in npcs]
 
 
-def card_of(viewer: Member, person: Character) -> Card:
+def card_of(viewer: Member, person: Character) -> PersonCard:
     tags = ["Hidden"] * person.hidden + ["Retired"] * (person.status == Character.Status.RETIRED)
     url = url_in(viewer, "story:person", person.id)
-    return Card(person.id, person.name, person.role, tags, avatar_of(person), url)
+    return PersonCard(person.id, person.name, person.role, tags, avatar_of(person), url)
 
 
 def for_gm(person: Character) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from campaign.web.pages import (
     refusals_on,
     url_in,
 )
-from story.forms.checks import CheckForm
+from story.forms.checks import PreparedCheckForm
 from story.forms.people import WhoForm
 from story.models import PreparedCheck, Scene
 from story.services import checks
@@ -30,7 +30,7 @@ def edit(
     stored = find(viewer, PreparedCheck, preparedcheck_id) if preparedcheck_id else None
     scene = named_in_query(request, viewer, Scene)
     back = _back(viewer, Scene.objects.holding(stored).first() if stored else scene)
-    form = bind(request, CheckForm, viewer=viewer, check=stored or PreparedCheck())
+    form = bind(request, PreparedCheckForm, viewer=viewer, check=stored or PreparedCheck())
     if form.is_valid():
         with refusals_on(form), writing(viewer.campaign):
             form.refuse_if_stale()
