@@ -5,6 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from campaign.models import Member
+from campaign.text import in_quotes
 from campaign.web.pages import url_in
 from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
@@ -16,8 +17,6 @@ from rolls.presenters.roller import common_skills
 from story.models import Handout, PreparedCheck, Showing
 from story.presenters.handouts import tag_of
 from story.presenters.scenes import Contents
-
-QUOTATION_MARKS = '"“”'
 
 
 class SecretItem(NamedTuple):
@@ -80,8 +79,11 @@ def things_of(
     people = {npc.id: _person_item(viewer, sheets[npc.id], most_chips) for npc in contents.npcs}
     unowned: list[SecretItem] = []
     for deception, item in zip(contents.deceptions, deceptions, strict=True):
-        maker = people.get(deception.maker_id) if deception.maker_id else None
-        (maker.statements if maker else unowned).append(item)
+        if deception.maker_id in people:
+            people[deception.maker_id].statements.append(item)
+        else:
+            whose = f", by {deception.maker}" if deception.maker_id else ""
+            unowned.append(item._replace(terms=item.terms + whose))
     return Things(
         facts,
         list(people.values()),
@@ -105,7 +107,7 @@ def _secret_item(viewer: Member, secret: Fact | Deception, held: list[Holding]) 
         id=secret.id,
         question=secret.question,
         is_fact=isinstance(secret, Fact),
-        title=f"“{secret.question.strip(QUOTATION_MARKS)}”" if is_spoken else secret.question,
+        title=in_quotes(secret.question) if is_spoken else secret.question,
         terms=terms_of(secret),
         holdings=held,
         can_roll=any(holding.can_roll for holding in held),
