@@ -2,6 +2,7 @@
 
 import csv
 import io
+from unicodedata import normalize
 
 import openpyxl
 import pytest
@@ -50,6 +51,7 @@ WAYS = {
     "UTF-16": lambda rows: as_text(rows, delimiter="\t").encode("utf-16"),
     "Windows-1252": lambda rows: as_text(rows, delimiter=";").encode("cp1252"),
     "old Mac line ends": lambda rows: as_text(rows, lineterminator="\r", quoting=1).encode(),
+    "accents apart, as macOS has them": lambda rows: normalize("NFD", as_text(rows)),
     "xlsx": as_workbook,
     "xlsx with a title": lambda rows: as_workbook(decorated(rows)),
     "a title and empty rows": lambda rows: as_text(decorated(rows)),

@@ -1,6 +1,7 @@
 """Whatever people bring becomes text, which a preview can show and they can correct."""
 
 import re
+import unicodedata
 from typing import IO
 
 from bs4 import UnicodeDammit
@@ -32,11 +33,12 @@ def texts_in(file: IO[bytes]) -> dict[str, str]:
 
 
 def tidy(text: str) -> str:
-    """Text with plain line ends, or a refusal if it is too long or not text at all."""
+    """Text with plain line ends and whole accented letters, unless it is too long or not text."""
     text = re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
     if re.search("[\0\ud800-\udfff]", text):
         raise Refusal(UNREADABLE)
     if len(text.encode()) > limits.FILE_BYTES or text.count("\n") > limits.LINES:
         raise Refusal(TOO_LARGE)
+    text = unicodedata.normalize("NFC", text)
     fenced = FENCED.fullmatch(text.rstrip())
     return fenced[1] if fenced and "\n```" not in fenced[1] else text
