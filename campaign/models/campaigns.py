@@ -1,5 +1,4 @@
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -8,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign import limits
-from campaign.models.statements import Statement
+from campaign.models.statements import prepared
 from rulebook.game import Game
 from rulebook.games import GAMES, game_names
 
@@ -59,12 +58,15 @@ class Campaign(models.Model):
         return when if when and timezone.now() < when + USUAL_GAME_LENGTH else None
 
     def open_session(self) -> "GameSession | None":
-        return next(iter(self.sessions.raw(*_open_session_query(self))), None)
+        session = _open_sessions.first(self)
+        if session:
+            session.campaign = self
+        return session
 
 
-@lru_cache(maxsize=1024)
-def _open_session_query(campaign: Campaign) -> Statement:
-    return Statement.of(campaign.sessions.filter(ended_at=None).order_by())
+@prepared
+def _open_sessions(campaign: Campaign) -> "models.QuerySet[GameSession]":
+    return campaign.sessions.filter(ended_at=None).order_by()
 
 
 class CampaignRow(models.Model):

@@ -10,6 +10,9 @@ from campaign.models.audience import Audience
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member
 
+# Most events are rolls, and skip an index. A query must repeat the condition to use it.
+NOT_A_ROLL = ~Q(kind="rolled")
+
 
 class EventQuerySet(models.QuerySet["Event"]):
     def known_to(self, viewer: Member) -> Self:
@@ -44,8 +47,9 @@ class Event(models.Model):
         SESSION_ENDED = "session_ended"  # the session
         GAME_SCHEDULED = "game_scheduled"  # none: the date is the campaign's
 
-    # These change only the log and the calls. A roll that does more publishes more.
-    PLAIN_PLAY = (Kind.ROLLED, Kind.CALLED, Kind.CALL_CHANGED)
+    # These change only the calls, as `rolled` changes only the log. An act that does more
+    # publishes more.
+    CALLS = (Kind.CALLED, Kind.CALL_CHANGED)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -58,6 +62,11 @@ class Event(models.Model):
     players = models.TextField(blank=True)
 
     objects = EventQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "id"], name="events_but_rolls", condition=NOT_A_ROLL)
+        ]
 
     def __str__(self) -> str:
         return self.kind

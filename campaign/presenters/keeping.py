@@ -7,23 +7,23 @@ the database each time, which keeps several workers in step.
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
-from uuid import UUID
 
-from django.db.models import Count, Subquery
+from django.db.models import Count, QuerySet, Subquery
 from django.forms.models import model_to_dict
 from django.urls import get_script_prefix
 
 from campaign.models import Event, Member
-from campaign.models.statements import Statement
+from campaign.models.events import NOT_A_ROLL
+from campaign.models.statements import prepared
 from campaign.services.writing import is_writing
 
 Presenter = TypeVar("Presenter", bound=Callable[..., Any])
 
-MOST_KEPT = 128  # for each presenter
+MOST_KEPT = 512  # for each presenter
 
 
-def kept(*, despite: tuple[Event.Kind, ...]) -> Callable[[Presenter], Presenter]:
-    """For `presenter(viewer, *hashable)`, whose result events of these kinds cannot change.
+def kept(*, despite: tuple[Event.Kind, ...] = ()) -> Callable[[Presenter], Presenter]:
+    """For `presenter(viewer, *hashable)`, whose result neither rolls nor these events change.
 
     It must not read the clock, the time zone or who is online, and nobody may alter its result.
     """
@@ -54,7 +54,7 @@ def _state(viewer: Member, despite: tuple[Event.Kind, ...]) -> Hashable:
     """None if no event tells: they are stored as an act ends, and old ones are discarded."""
     if is_writing():
         return None
-    stored = _state_query(viewer.campaign_id, viewer.id, despite).rows()
+    stored = _latest_event.raw(viewer, despite=despite)
     if not stored or stored[0][0] is None:
         return None
     # The seat and its campaign were read before the event was, so they may be older than it.
@@ -62,10 +62,11 @@ def _state(viewer: Member, despite: tuple[Event.Kind, ...]) -> Hashable:
     return *stored, *settings, viewer.role
 
 
-@lru_cache(maxsize=1024)
-def _state_query(campaign_id: UUID, seat_id: UUID, despite: tuple[Event.Kind, ...]) -> Statement:
+@prepared
+def _latest_event(viewer: Member, *, despite: tuple[Event.Kind, ...]) -> QuerySet[Member, tuple]:
     """A rolled-back event's id can come again, hence its time. Reading news is no event."""
-    events = Event.objects.filter(campaign=campaign_id).exclude(kind__in=despite).order_by("-id")
+    events = Event.objects.filter(NOT_A_ROLL, campaign=viewer.campaign_id)
+    events = events.exclude(kind__in=despite).order_by("-id")
     latest = [Subquery(events.values(column)[:1]) for column in ("id", "created_at")]
-    seat = Member.objects.filter(id=seat_id).order_by()
-    return Statement.of(seat.values_list(*latest, Count("unread")))
+    seat = Member.objects.filter(id=viewer.id).order_by()
+    return seat.values_list(*latest, Count("unread"))

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import CampaignRow, Member, User
+from campaign.models.statements import prepared
 from campaign.services.permissions import refuse_if_read_only, require_gm
 from campaign.web.idempotency import first_reply, respond_once
 
@@ -91,10 +92,20 @@ def find(viewer: Member, rows: type[Row] | QuerySet[Row], row_id: UUID) -> Row:
 
 def _viewer(request: HttpRequest, campaign_id: UUID) -> Member:
     """The user's seat or, under “View as”, the player's."""
-    seats = Member.objects.select_related("campaign").filter(campaign=campaign_id)
-    seat = get_object_or_404(seats, user=request.user.pk)
+    seat = _seat_of.first(cast(User, request.user), campaign_id)
+    if seat is None:
+        raise Http404
     if player_id := getattr(request, "previewed_id", None):
         require_gm(seat)
-        seat = get_object_or_404(seats, id=player_id, role=Member.Role.PLAYER)
+        seat = get_object_or_404(_seats(campaign_id), id=player_id, role=Member.Role.PLAYER)
         seat.is_preview = True
     return seat
+
+
+def _seats(campaign_id: UUID) -> QuerySet[Member]:
+    return Member.objects.select_related("campaign").filter(campaign=campaign_id).order_by()
+
+
+@prepared
+def _seat_of(user: User, campaign_id: UUID) -> QuerySet[Member]:
+    return _seats(campaign_id).filter(user=user)

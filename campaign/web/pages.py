@@ -21,15 +21,15 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def url_in(viewer: Member, name: str, *ids: Any) -> str:
+def url_in(viewer: Member, name: str, *ids: Any, **query: str) -> str:
     """The URL of a page in the viewer's campaign."""
-    return _reversed(get_script_prefix(), name, viewer.campaign_id, *ids)
+    return _reversed(get_script_prefix(), name, viewer.campaign_id, *ids, **query)
 
 
 @lru_cache(maxsize=4096)
-def _reversed(prefix: str, name: str, *ids: Any) -> str:
+def _reversed(prefix: str, name: str, *ids: Any, **query: str) -> str:
     """Every page links to the same few, and reversing is slow. “View as” sets the prefix."""
-    return reverse(name, args=ids)
+    return reverse(name, args=ids, query=query)
 
 
 def typed_query(request: HttpRequest) -> str:

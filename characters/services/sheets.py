@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet, UUIDField
 
 from campaign.models import Campaign
-from campaign.models.statements import Statement
+from campaign.models.statements import prepared
 from campaign.text import sort_key
 from characters.models import Character, SheetSkill, TopicChoice
 from characters.services.rules.loading import Catalogue, Rules, load_rules
@@ -176,11 +176,7 @@ def _stored_lines(
     characters: list[UUID], skills: Collection[Any] | None
 ) -> dict[tuple, list[tuple]]:
     """Every roll pays for this, so it is one query of plain columns, with a row for each topic."""
-    rows: Iterable[tuple]
-    if skills is not None:
-        rows = _line_rows(characters).filter(skill__in=skills)
-    else:
-        rows = _sheet_query(*characters).rows() if len(characters) == 1 else _line_rows(characters)
+    rows = _all_lines.raw(characters) if skills is None else _some_lines.raw(characters, skills)
     lines: dict[tuple, list[tuple]] = {}
     for row in rows:
         owner, skill, subject_id, subfield = map(_as_uuid, row[:4])
@@ -192,11 +188,6 @@ def _stored_lines(
     return lines
 
 
-@lru_cache(maxsize=2048)
-def _sheet_query(character_id: UUID) -> Statement:
-    return Statement.of(_line_rows([character_id]))
-
-
 def _line_rows(characters: list[UUID]) -> QuerySet[SheetSkill, tuple]:
     stored = SheetSkill.objects.filter(character__in=characters).order_by("topics__created_at")
     return stored.values_list(
@@ -205,3 +196,11 @@ def _line_rows(characters: list[UUID]) -> QuerySet[SheetSkill, tuple]:
         *("topics__spelling", "topics__subject__name"),
         *("topics__second_spelling", "topics__second_subject__name"),
     )
+
+
+_all_lines = prepared(_line_rows)
+
+
+@prepared
+def _some_lines(characters: list[UUID], skills: Collection[Any]) -> QuerySet[SheetSkill, tuple]:
+    return _line_rows(characters).filter(skill__in=skills)

@@ -47,7 +47,7 @@ def sheet(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespo
     return render(request, "characters/sheet.html", _sheet_context(viewer, character_id))
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _sheet_context(viewer: Member, character_id: UUID) -> dict[str, Any]:
     loaded = load_sheet(readable(viewer, character_id))
     shown = sheet_page(viewer, loaded)

@@ -5,8 +5,7 @@ Every page pays for one query, which counts. The cards are read only if somethin
 
 from collections import Counter
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from itertools import chain
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +13,7 @@ from django.db.models import Func, IntegerField, QuerySet, Subquery
 from django.http import HttpRequest
 
 from campaign.models import Event, Member, Unread
-from campaign.models.statements import Statement
+from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
 from campaign.services.unread import unread_ids
 from characters.models import Request
@@ -25,6 +24,8 @@ from rolls.presenters.actions import Sleight, unsettled_sleights
 from rolls.presenters.knowledge import journal, waiting
 
 MOST_REQUESTS = 3  # the next comes up as one is answered
+GM_KINDS = ("results", "research", "deceptions", "sleights", "requests")
+PLAYER_KINDS = ("calls", "offers", *Unread.KINDS)
 # Unread news is counted under its tab's own name.
 KINDS_BY_TAB = {
     "table": ["calls", "offers", "results", "research", "deceptions", "sleights"],
@@ -45,8 +46,8 @@ def counts_for(seat: Member) -> Counter[str]:
     """How many things of each kind wait for a member."""
     if seat.campaign.archived:
         return Counter()
-    kinds, query = _counting_query(seat, seat.role)
-    return Counter(dict(zip(kinds, chain(*query.rows()), strict=False)))
+    row = _counts.first(seat) or ()
+    return Counter(dict(zip(GM_KINDS if seat.is_gm else PLAYER_KINDS, row, strict=False)))
 
 
 class Attention:
@@ -137,28 +138,26 @@ class Attention:
         return row_id in self._route.kwargs.values()
 
 
-@kept(despite=(Event.Kind.ROLLED,))
+@kept()
 def _calls(player: Member) -> list[calls.CallCard]:
     return calls.asked_of(player)
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _asks(player: Member) -> list[journal.Ask]:
     return journal.asks(player)
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _latest_told(player: Member) -> journal.Told | None:
     unread = journal.entries(player).filter(id__in=unread_ids(player, Event.Kind.TOLD))
     return next(map(journal.told, unread[:1]), None)
 
 
-@lru_cache(maxsize=1024)
-def _counting_query(seat: Member, role: str) -> tuple[list[str], Statement]:
-    """The kinds that it counts, and the query."""
-    counts = _for_gm(seat) if role == Member.Role.GM else _for_player(seat)
-    row = Member.objects.filter(id=seat.id).order_by().values_list(*counts.values())
-    return list(counts), Statement.of(row)
+@prepared
+def _counts(seat: Member) -> QuerySet[Member, tuple[int, ...]]:
+    counts, kinds = (_for_gm(seat), GM_KINDS) if seat.is_gm else (_for_player(seat), PLAYER_KINDS)
+    return Member.objects.filter(id=seat.id).order_by().values_list(*(counts[k] for k in kinds))
 
 
 def _for_player(player: Member) -> dict[str, Subquery]:
@@ -178,7 +177,7 @@ def _for_gm(gm: Member) -> dict[str, Subquery]:
     return {
         "results": _count(held, distinct="fact"),
         "research": _count(Research.objects.filter(campaign=gm.campaign_id)),
-        "deceptions": _count(waiting.unsettled(gm.campaign)),
+        "deceptions": _count(waiting.unsettled(gm.campaign_id)),
         "sleights": _count(Observer.objects.filter(campaign=gm.campaign_id), distinct="roll"),
         "requests": _count(Request.objects.filter(campaign=gm.campaign_id).waiting()),
     }

@@ -5,25 +5,26 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from campaign.models import Event, Member
+from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
 from campaign.web.pages import url_in
-from rolls.models import Attempt, Call, Callee, Roll
+from rolls.models import Attempt, Call, Callee
 from rolls.presenters.calls import terms_of_calls
-from rolls.presenters.log import Entry, answers_to, audience_in_words, entries
+from rolls.presenters.log import Entry, answers_to, audience_in_words, latest_entries
 
 ROLLS_PER_BLOCK = 3  # on average, which says how far back a feed needs to read
 MOST_LINES = 12  # of a call, whose own page has the rest
 MOST_OPEN_CALLS = 6  # that a feed takes in though they have no recent roll
 
 
-@dataclass(frozen=True)
-class BlockLine:
+class BlockLine(NamedTuple):
     """A roll, or a character who was called and has none."""
 
     place: datetime
@@ -65,7 +66,7 @@ class Block:
     def more_lines(self) -> int:
         return len(self.lines) - len(self.shown_lines)
 
-    @property
+    @cached_property
     def waiting(self) -> int:
         return sum(line.waiting for line in self.lines)
 
@@ -79,21 +80,21 @@ class Block:
         skills = {entry.what for entry in self._entries}
         return " or " in self.terms or not all(map(self.terms.startswith, skills))
 
-    @property
+    @cached_property
     def summary(self) -> str:
         results = [e.success for e in self._entries if e.success is not None and not e.is_void]
         if self.kind != "call" or self.partial or len(results) < 2:
             return ""
         return f"{sum(results)} of {len(results)} succeed"
 
-    @property
+    @cached_property
     def _entries(self) -> list[Entry]:
         return [line.entry for line in self.lines if line.entry]
 
 
 def latest_blocks(viewer: Member, count: int) -> list[Block]:
     """The newest first, with the calls that still wait for someone whom the viewer knows of."""
-    recent = entries(viewer, Roll.objects.all(), count * ROLLS_PER_BLOCK)
+    recent = latest_entries(viewer, count * ROLLS_PER_BLOCK)
     groups = list(_grouped(recent).values())[:count]
     shown = [entry for group in groups for entry in group]
     since = shown[-1].at if len(groups) == count else None
@@ -101,7 +102,7 @@ def latest_blocks(viewer: Member, count: int) -> list[Block]:
     current = [id_ for id_, at, waits in _open_calls(viewer) if waits or not since or at >= since]
     calls = {*current[:MOST_OPEN_CALLS], *(entry.call_id for entry in shown if entry.call_id)}
     if calls:  # some of their answers may lie further back
-        shown = [entry for entry in shown if not entry.call_id] + _answers(viewer, frozenset(calls))
+        shown = [entry for entry in shown if not entry.call_id] + answers_to(viewer, calls)
     return _blocks(viewer, shown, calls, MOST_LINES)
 
 
@@ -115,15 +116,13 @@ def blocks_of(viewer: Member, rolls: list[Entry]) -> list[Block]:
     return _blocks(viewer, rolls, calls, None, partial=True)
 
 
-@kept(despite=(Event.Kind.ROLLED,))
-def _open_calls(viewer: Member) -> list[tuple[UUID, datetime, bool]]:
-    return list(Call.objects.open_for(viewer).values_list("id", "created_at", "waits"))
-
-
-@kept(despite=(Event.Kind.ROLLED,))
-def _answers(viewer: Member, call_ids: frozenset[UUID]) -> list[Entry]:
-    """An answer is a roll, but it changes its call too, which is an event of another kind."""
-    return answers_to(viewer, call_ids)
+@prepared
+def _open_calls(viewer: Member) -> QuerySet[Callee, tuple[UUID, datetime, int]]:
+    """Those in which someone has no roll, newest first, with how many are still deciding."""
+    calls = Call.objects.filter(campaign=viewer.campaign_id, closed=False)
+    unrolled = Callee.objects.known_to(viewer).filter(call__in=calls, roll=None)
+    by_call = unrolled.order_by("-call__created_at").values_list("call", "call__created_at")
+    return by_call.annotate(deciding=Count("id", filter=Q(declined=False)))
 
 
 def _grouped(rolls: Iterable[Entry]) -> dict[Hashable, list[Entry]]:
@@ -164,7 +163,7 @@ def _blocks(
     return sorted(blocks, key=lambda block: block.at, reverse=True)
 
 
-@kept(despite=(Event.Kind.ROLLED,))
+@kept()
 def _about_calls(
     viewer: Member, call_ids: frozenset[UUID], partial: bool
 ) -> tuple[dict[UUID, Call], dict[UUID, str], list[tuple[UUID, BlockLine]]]:
@@ -172,29 +171,40 @@ def _about_calls(
 
     A player who was not called sees the open answers, but not the call's terms.
     """
-    calls = {call.id: call for call in Call.objects.known_to(viewer).filter(id__in=call_ids)}
+    calls = {call.id: call for call in _known_calls(viewer, call_ids)}
     return calls, terms_of_calls(viewer, calls), [] if partial else list(_unrolled(viewer, calls))
 
 
-def _bands(viewer: Member, rolls: list[Entry]) -> dict[UUID, str]:
-    at_secrets = [entry.id for entry in rolls if entry.is_at_a_secret]
-    if not (viewer.is_gm and at_secrets):
-        return {}
-    attempts = Attempt.objects.filter(~Q(band=""), roll__in=at_secrets)
-    return dict(attempts.order_by().values_list("roll", "band"))
+@prepared
+def _known_calls(viewer: Member, call_ids: Collection[UUID]) -> QuerySet[Call]:
+    return Call.objects.known_to(viewer).filter(id__in=call_ids)
+
+
+def _bands(viewer: Member, rolls: list[Entry]) -> dict[UUID | None, str]:
+    at_secrets = [entry.id for entry in rolls if entry.is_at_a_secret] if viewer.is_gm else []
+    return dict(_bands_of(at_secrets))
+
+
+@prepared
+def _bands_of(roll_ids: list[UUID]) -> QuerySet[Attempt, tuple[UUID | None, str]]:
+    attempts = Attempt.objects.filter(~Q(band=""), roll__in=roll_ids)
+    return attempts.order_by().values_list("roll", "band")
 
 
 def _unrolled(viewer: Member, calls: dict[UUID, Call]) -> Iterable[tuple[UUID, BlockLine]]:
-    if not calls:
-        return
-    callees = Callee.objects.known_to(viewer).filter(call__in=list(calls), roll=None)
-    columns = ("id", "call", "created_at", "character__name", "declined", "obstacle")
-    for callee_id, call_id, place, who, declined, obstacle in callees.values_list(*columns):
+    for callee_id, call_id, place, who, declined, obstacle in _without_roll(viewer, list(calls)):
         waiting = not (declined or calls[call_id].closed)
         note = "deciding…" if waiting else "does not try" if declined else "did not answer"
         if viewer.is_gm and obstacle and not declined:
             note = obstacle.removeprefix(f"{who} ")
         yield call_id, BlockLine(place, who, callee_id=callee_id, waiting=waiting, note=note)
+
+
+@prepared
+def _without_roll(viewer: Member, call_ids: list[UUID]) -> QuerySet[Callee, tuple]:
+    callees = Callee.objects.known_to(viewer).filter(call__in=call_ids, roll=None)
+    columns = ("id", "call", "created_at", "character__name", "declined", "obstacle")
+    return callees.values_list(*columns)
 
 
 def _call_block(viewer: Member, call: Call, lines: list[BlockLine], terms: str) -> Block:

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from campaign.models import Member
+from campaign.models.statements import RawRow, Statement, prepared
 from rolls.models import Roll, Visibility
 from rolls.models.rolls import RollQuerySet
 from rolls.models.visibility import Known, is_public, known_of, knows
@@ -46,6 +49,7 @@ class Entry:
     audience: str  # in words; empty for an open roll
     void_reason: str | None
     revealable: bool
+    is_own: bool
     contest: UUID | None
     call_id: UUID | None
     called_at: datetime | None  # gives its place among the answers to that call
@@ -63,6 +67,10 @@ class Entry:
     success: bool | None = None
     critical: bool = False
     effect: str = ""
+
+    def __hash__(self) -> int:
+        """A log looks up each line's markup by its entry, and hashing every field is slow."""
+        return hash(self.at)
 
     @property
     def url(self) -> str:
@@ -93,10 +101,18 @@ def entries(viewer: Member, rolls: RollQuerySet, limit: int | None = None) -> li
     return [entry_for(viewer, row) for row in rolls.known_to(viewer).values(*COLUMNS)[:limit]]
 
 
+def latest_entries(viewer: Member, limit: int) -> list[Entry]:
+    return _recalled(viewer, _latest.raw(viewer, limit=limit))
+
+
+def latest_entry(viewer: Member, *, by: str, row_id: UUID) -> Entry | None:
+    """The latest roll of one `player` or `character`, as `by` says."""
+    return next(iter(_recalled(viewer, _latest_by.raw(viewer, row_id, by=by))), None)
+
+
 def answers_to(viewer: Member, calls: Collection[UUID]) -> list[Entry]:
-    """The calls must be of the viewer's campaign. Naming it again would have SQLite read it all."""
-    rolls = Roll.objects.filter(knows(viewer, Known.HAPPENED), callee__call__in=calls)
-    return [entry_for(viewer, row) for row in rolls.order_by().values(*COLUMNS)]
+    """The calls must be of the viewer's campaign."""
+    return _recalled(viewer, _answers.raw(viewer, calls))
 
 
 def fresh_entry(viewer: Member, roll: Roll) -> Entry:
@@ -126,11 +142,56 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         audience="Revealed" if revealed else audience_in_words(visibility),
         void_reason=row["void__reason"],
         revealable=viewer.is_gm and not is_public(visibility, revealed=revealed),
+        is_own=row["player_id"] == viewer.id,
         contest=row["contest"],
         call_id=row["callee__call"],
         called_at=row["callee__created_at"],
         **result,
     )
+
+
+@prepared
+def _latest(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
+    return Roll.objects.known_to(viewer).values_list(*COLUMNS)[:limit]
+
+
+@prepared
+def _latest_by(viewer: Member, row_id: UUID, *, by: str) -> QuerySet[Roll, tuple]:
+    return Roll.objects.known_to(viewer).filter(**{by: row_id}).values_list(*COLUMNS)[:1]
+
+
+@prepared
+def _answers(viewer: Member, calls: Collection[UUID]) -> QuerySet[Roll, tuple]:
+    """Naming the campaign here would have SQLite read all of its rolls."""
+    rolls = Roll.objects.filter(knows(viewer, Known.HAPPENED), callee__call__in=calls)
+    return rolls.order_by().values_list(*COLUMNS)
+
+
+class StoredRoll:
+    """Every member's log reads the same few rolls again and again, so each is worked out once."""
+
+    def __init__(self, raw: RawRow) -> None:
+        self._row = dict(zip(COLUMNS, _columns().read(raw), strict=True))
+        self._entries: dict[tuple[str, bool], Entry] = {}
+
+    def entry_for(self, viewer: Member) -> Entry:
+        """What may be known of a roll depends only on the viewer's role, and if it is theirs."""
+        key = viewer.role, viewer.id == self._row["player_id"]
+        if key not in self._entries:
+            self._entries[key] = entry_for(viewer, self._row)
+        return self._entries[key]
+
+
+_stored = lru_cache(maxsize=4096)(StoredRoll)  # by every column, so none is ever out of date
+
+
+def _recalled(viewer: Member, rows: list[RawRow]) -> list[Entry]:
+    return [_stored(raw).entry_for(viewer) for raw in rows]
+
+
+@cache
+def _columns() -> Statement:
+    return Statement(Roll.objects.values_list(*COLUMNS))
 
 
 def audience_in_words(visibility: str) -> str:

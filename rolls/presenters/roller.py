@@ -1,11 +1,9 @@
 """A sheet as rows to roll from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
 from campaign.models import Member
 from campaign.text import search_words, searchable, sort_key
@@ -15,7 +13,7 @@ from characters.services.sheets import Ability, Sheet
 from rolls.forms.actions import actions_in
 from rolls.forms.actions.action import Action
 from rolls.forms.circumstances import visibilities
-from rolls.models import Roll, Visibility
+from rolls.models import Visibility
 from rolls.presenters import log
 from rolls.services.checks import Circumstances
 from rulebook.game import Feature, Game
@@ -37,8 +35,7 @@ class Link(NamedTuple):
     url: str
 
 
-@dataclass(frozen=True)
-class Row:
+class RollerRow(NamedTuple):
     key: str
     name: str
     level: str
@@ -47,7 +44,7 @@ class Row:
     topic: str
     topic_level: str
     topic_odds: str
-    actions: list[Link]
+    actions: tuple[Link, ...]
 
 
 def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, Any]:
@@ -65,20 +62,27 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
 
 def roller_context(viewer: Member, sheet: Sheet) -> dict[str, Any]:
     character = sheet.character
-    untrained = _untrained(sheet, _built_in_first(sheet))
-    on_rows, elsewhere = _action_links(viewer, sheet, untrained)
     return {
         "id": character.id,
         "check_url": url_in(viewer, "rolls:check", character.id),
         "odds_url": url_in(viewer, "rolls:odds", character.id),
-        "skills_url": len(untrained) > MOST_UNTRAINED
-        and url_in(viewer, "rolls:untrained", character.id),
         "regiment_size": character.regiment_size,
         "physical_dice": viewer.campaign.physical_dice,
         "choices": choices_for(viewer, Visibility.GM if character.is_npc else Visibility.OPEN),
-        "attributes": [_row(sheet, ability, []) for ability in sheet.attributes],
-        "rows": [_row(sheet, each, on_rows.get(each.key, [])) for each in sheet.trained],
-        "other_actions": elsewhere,
+    }
+
+
+def rows_context(viewer: Member, sheet: Sheet) -> dict[str, Any]:
+    character = sheet.character
+    untrained = _untrained(sheet, _built_in_first(sheet))
+    on_rows, elsewhere = _action_links(viewer, sheet, untrained)
+    return {
+        "id": character.id,
+        "skills_url": len(untrained) > MOST_UNTRAINED
+        and url_in(viewer, "rolls:untrained", character.id),
+        "attributes": tuple(_row(sheet, ability) for ability in sheet.attributes),
+        "rows": tuple(_row(sheet, each, on_rows.get(each.key, ())) for each in sheet.trained),
+        "other_actions": tuple(elsewhere),
         **_untrained_rows(sheet, untrained[:MOST_UNTRAINED]),
     }
 
@@ -135,7 +139,7 @@ def rows_for(action: Action, sheet: Sheet, chosen: Ability) -> list[tuple[str, s
 
 
 def latest_roll_of(viewer: Member, character: Character) -> log.Entry | None:
-    return next(iter(log.entries(viewer, Roll.objects.filter(character=character), 1)), None)
+    return log.latest_entry(viewer, by="character", row_id=character.id)
 
 
 _searchable = lru_cache(maxsize=8192)(searchable)  # a catalogue is searched at every keystroke
@@ -153,7 +157,7 @@ def _untrained(sheet: Sheet, rules: Iterable[SkillRule]) -> list[Ability]:
 
 def _untrained_rows(sheet: Sheet, untrained: list[Ability]) -> dict[str, Any]:
     """If they all roll at one level, the heading says it. A default needs a row to explain it."""
-    rows = [_row(sheet, each, []) for each in sorted(untrained, key=lambda a: sort_key(a.name))]
+    rows = tuple(_row(sheet, each) for each in sorted(untrained, key=lambda a: sort_key(a.name)))
     levels = {row.level for row in rows}
     shared = not sheet.game.has(Feature.DEFAULTS) and len(levels) == 1
     return {"untrained": rows, "untrained_level": levels.pop() if shared else ""}
@@ -166,20 +170,20 @@ def _action_links(
     on_rows: dict[str, list[Link]] = {}
     elsewhere = []
     for slug, action in actions_in(sheet.game).items():
-        url = url_in(viewer, "rolls:action", sheet.character.id, slug)
+        url_of = partial(url_in, viewer, "rolls:action", sheet.character.id, slug)
         rows = [each for each in sheet.trained if each.level and action.applies(sheet, each)]
         if 0 < len(rows) <= MOST_ROWS_FOR_AN_ACTION:
             for ability in rows:
-                link = Link(action.short, f"{url}?{urlencode({'ability': ability.key})}")
+                link = Link(action.short, url_of(ability=ability.key))
                 on_rows.setdefault(ability.key, []).append(link)
         elif rows or any(action.applies(sheet, each) for each in untrained):
-            elsewhere.append(Link(action.short, url))
+            elsewhere.append(Link(action.short, url_of()))
     return on_rows, elsewhere
 
 
-def _row(sheet: Sheet, ability: Ability, actions: list[Link]) -> Row:
+def _row(sheet: Sheet, ability: Ability, actions: Iterable[Link] = ()) -> RollerRow:
     game, level, on_topic = sheet.game, ability.level, ability.on_topic
-    return Row(
+    return RollerRow(
         key=ability.key,
         name=ability.name,
         level=game.show(level.value) if level else "",
@@ -188,7 +192,7 @@ def _row(sheet: Sheet, ability: Ability, actions: list[Link]) -> Row:
         topic=", ".join(ability.training.topics) if ability.training and on_topic else "",
         topic_level=game.show(on_topic.value) if on_topic else "",
         topic_odds=odds_in_words(game, on_topic, PLAINLY),
-        actions=actions,
+        actions=tuple(actions),
     )
 
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.models import Campaign, Event, GameSession, Member
-from campaign.models.statements import Statement
+from campaign.models.statements import prepared
 from campaign.services.events import publish
 from campaign.services.permissions import acting, require_own_campaign
 from characters.models import Character
@@ -75,16 +75,17 @@ def _next_moment(campaign: Campaign, session: GameSession | None) -> datetime:
     Time alone therefore puts rolls in the order made, and no counter is needed that might reach
     a player. Pages show no fraction of a second.
     """
-    earlier = [roll.created_at for roll in Roll.objects.raw(*_latest_roll_query(campaign.id))]
+    earlier = [at for (at,) in _time_of_latest_roll(campaign)]
     if session:
         earlier.append(session.created_at)
     return max([timezone.now(), *(moment + TICK for moment in earlier)])
 
 
-@lru_cache(maxsize=1024)
-def _latest_roll_query(campaign_id: UUID) -> Statement:
-    rolls = Roll.objects.filter(campaign=campaign_id).order_by("-created_at")
-    return Statement.of(rolls.only("created_at")[:1])
+@prepared
+def _time_of_latest_roll(campaign: Campaign) -> QuerySet[Roll, tuple[datetime]]:
+    return (
+        Roll.objects.filter(campaign=campaign).order_by("-created_at").values_list("created_at")[:1]
+    )
 
 
 def _practise(rolls: Sequence[Roll], at: datetime) -> None:

@@ -2,10 +2,12 @@ from typing import Any
 
 from django import template
 
+from campaign.presenters.drawing import drawer
 from characters.services.sheets import Sheet
-from rolls.presenters.roller import latest_roll_of, roller_context
+from rolls.presenters.roller import latest_roll_of, roller_context, rows_context
 
 register = template.Library()
+_draw_rows = drawer("rolls/roller_rows.html", most=256)
 
 
 @register.inclusion_tag("rolls/roller.html", takes_context=True)
@@ -17,6 +19,7 @@ def roller(context: template.Context, sheet: Sheet, own_strip: bool = True) -> d
     viewer = context["viewer"]
     return {
         **roller_context(viewer, sheet),
+        "rows": _draw_rows(**rows_context(viewer, sheet)),
         "campaign": viewer.campaign,
         "own_strip": own_strip,
         "entry": own_strip and latest_roll_of(viewer, sheet.character),

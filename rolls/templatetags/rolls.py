@@ -1,26 +1,28 @@
 from datetime import datetime
-from functools import lru_cache
-from typing import Any
 
 from django import template
-from django.conf import settings
-from django.template.loader import render_to_string
-from django.urls import get_script_prefix
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
+from campaign.presenters.drawing import drawer
 from rolls.presenters.blocks import Block, BlockLine
 
 register = template.Library()
+_roll_line = drawer("rolls/line.html", most=4096)
+_unrolled_line = drawer("rolls/unrolled_line.html", most=512)
 
 
 @register.simple_tag
-def roll_line(block: Block, line: BlockLine, under_its_day: bool = False) -> str:
-    """One roll's line in a block. Every open page draws its lines again at each new roll."""
-    assert line.entry
+def lines_of(block: Block, under_its_day: bool = False) -> SafeString:
+    """Every open page draws its lines again at each new roll."""
+    return SafeString("".join(_line(block, line, under_its_day) for line in block.shown_lines))
+
+
+def _line(block: Block, line: BlockLine, under_its_day: bool) -> SafeString:
+    if not line.entry:
+        return _unrolled_line(line=line, call_id=block.id, may_roll_for=bool(block.action_url))
     alone = block.kind == "roll"
-    draw = _drawn.__wrapped__ if settings.DEBUG else _drawn
-    return draw(
-        get_script_prefix(),
+    return _roll_line(
         entry=line.entry,
         band=line.band,
         when=short_time(line.entry.at, under_its_day) if alone else "",
@@ -29,12 +31,6 @@ def roll_line(block: Block, line: BlockLine, under_its_day: bool = False) -> str
         names_dc=not block.url,  # a call that the viewer knows of has it in the heading
         names_audience=line.entry.audience != block.audience,
     )
-
-
-@lru_cache(maxsize=2048)
-def _drawn(url_prefix: str, **values: Any) -> str:
-    """The key is all that the markup depends on, so a line is never stale or someone else's."""
-    return render_to_string("rolls/line.html", values)
 
 
 @register.filter

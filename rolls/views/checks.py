@@ -60,4 +60,4 @@ def odds(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
 def untrained(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
     sheet = load_sheet(controlled(viewer, character_id))
     found = untrained_named(sheet, typed_query(request))
-    return render(request, "rolls/roller.html#untrained", found)
+    return render(request, "rolls/roller_rows.html#untrained", found)

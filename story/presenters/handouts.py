@@ -3,11 +3,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, QuerySet
 from django.urls import reverse
 
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import sort_key, sorted_names
+from campaign.web.pages import url_in
 from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
 from rolls.models import JournalEntry
@@ -107,26 +109,34 @@ def recent_showings(viewer: Member, limit: int) -> list[Shown]:
     """A player gets none: what they were shown is in their journal."""
     if not viewer.is_gm:
         return []
-    showings = Showing.objects.filter(campaign=viewer.campaign_id)
-    acts = showings.values_list("entry__telling").annotate(at=Min("created_at")).order_by("-at")
-    if not (times := dict(acts[:limit])):
-        return []
-    rows = showings.filter(entry__telling__in=times).values_list(
-        "entry__telling", "handout", "entry__question", "entry__character__name"
-    )
+    times = dict(_latest_acts(viewer, limit=limit))
     names: dict[tuple[Any, UUID, str], list[str]] = {}
-    for telling, handout_id, title, name in rows.reverse():
+    for telling, handout_id, title, name in _shown_in(viewer, list(times)):
         names.setdefault((telling, handout_id, title), []).append(name)
     return [
         Shown(
             telling,
             times[telling],
             title,
-            reverse("story:handout", args=[viewer.campaign_id, handout_id]),
+            url_in(viewer, "story:handout", handout_id),
             sorted_names(readers),
         )
         for (telling, handout_id, title), readers in names.items()
     ]
+
+
+@prepared
+def _latest_acts(gm: Member, *, limit: int) -> QuerySet[Showing, tuple[Any, datetime]]:
+    acts = Showing.objects.filter(campaign=gm.campaign_id).values_list("entry__telling")
+    return acts.annotate(at=Min("created_at")).order_by("-at")[:limit]
+
+
+@prepared
+def _shown_in(gm: Member, tellings: list[UUID]) -> QuerySet[Showing, tuple]:
+    showings = Showing.objects.filter(campaign=gm.campaign_id, entry__telling__in=tellings)
+    return showings.reverse().values_list(
+        "entry__telling", "handout", "entry__question", "entry__character__name"
+    )
 
 
 def _how(entry: JournalEntry, handout: Handout) -> str:

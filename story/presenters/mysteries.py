@@ -1,12 +1,14 @@
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from campaign.text import sort_key, sorted_names
 from characters.models import Character
 from story.models import Evidence, Mystery, Scene, Way
@@ -93,19 +95,19 @@ def in_scene(scene: Scene) -> Q:
 
 def at_the_table(campaign: Campaign, scene: Scene | None) -> list[MysteryRow]:
     """The scene's mysteries, and any other that the latest rolls have left with no way."""
-    mysteries = Mystery.objects.filter(campaign=campaign, closed=False).in_bulk()
-    if not mysteries:
-        return []
-    of_scene = []
-    if scene:
-        found = Mystery.objects.filter(in_scene(scene), closed=False)
-        of_scene = list(found.values_list("id", flat=True)[:MOST_OF_THE_SCENE])
-    wanted = dict.fromkeys([*of_scene, *_lately_rolled_at(campaign)])
-    rows = mystery_rows(campaign, (mysteries[key] for key in wanted if key in mysteries))
-    return [row for row in rows if row.id in of_scene or row.stranded]
+    of_scene = _open_in(scene) if scene else []
+    lately = _with_ids([mystery_id for mystery_id, _ in _lately_rolled_at(campaign)])
+    rows = mystery_rows(campaign, dict.fromkeys([*of_scene, *lately]))
+    return rows[: len(of_scene)] + [row for row in rows[len(of_scene) :] if row.stranded]
 
 
-def _lately_rolled_at(campaign: Campaign) -> list[UUID]:
+@prepared
+def _open_in(scene: Scene) -> QuerySet[Mystery]:
+    return Mystery.objects.filter(in_scene(scene), closed=False)[:MOST_OF_THE_SCENE]
+
+
+@prepared
+def _lately_rolled_at(campaign: Campaign) -> QuerySet[Way, tuple[UUID, datetime]]:
     """Odds take time to work out, and only a roll takes a way from a mystery in play."""
     rolled_at = Coalesce(
         "fact__attempt_set__created_at",
@@ -114,7 +116,12 @@ def _lately_rolled_at(campaign: Campaign) -> list[UUID]:
     )
     ways = Way.objects.filter(campaign=campaign, mystery__closed=False).values_list("mystery")
     latest = ways.annotate(at=Max(rolled_at)).filter(at__isnull=False).order_by("-at")
-    return [mystery_id for mystery_id, _ in latest[:MOST_LATELY_ROLLED]]
+    return latest[:MOST_LATELY_ROLLED]
+
+
+@prepared
+def _with_ids(mystery_ids: list[UUID]) -> QuerySet[Mystery]:
+    return Mystery.objects.filter(id__in=mystery_ids)
 
 
 def _way_row(standing: WayStanding, row: Row, party: Sequence[Character]) -> WayRow:

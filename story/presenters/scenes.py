@@ -2,9 +2,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Prefetch, Q, prefetch_related_objects
+from django.db.models import Count, Prefetch, Q, QuerySet, prefetch_related_objects
 
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from characters.models import Character
 from rolls.models import Deception, Fact, FactSkill
 from story.models import Adventure, Handout, PreparedCheck, PreparedOption, Scene, SceneItem
@@ -56,8 +57,7 @@ class AdventureRow(NamedTuple):
 
 def contents_of(scene: Scene) -> Contents:
     """The Table asks on every load, so it takes three queries at most."""
-    joined = ("fact", "npc", "deception__maker", "handout__deception", "prepared_check")
-    held = [item.content for item in scene.items.select_related(*joined)]
+    held = [item.content for item in _items(scene)]
     for content in held:
         content.campaign = scene.campaign
     contents = Contents(
@@ -72,6 +72,12 @@ def contents_of(scene: Scene) -> Contents:
     prefetch_related_objects(contents.facts, Prefetch("skills", skills))
     prefetch_related_objects(contents.checks, Prefetch("options", options))
     return contents
+
+
+@prepared
+def _items(scene: Scene) -> QuerySet[SceneItem]:
+    joined = ("fact", "npc", "deception__maker", "handout__deception", "prepared_check")
+    return scene.items.select_related(*joined)
 
 
 def sections_of(scene: Scene) -> list[Section]:

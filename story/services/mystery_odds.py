@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from characters.models import Character
-from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer
+from rolls.models import Attempt, JournalEntry, Offer
 from rolls.services.knowledge.odds import answer_chances
 from rulebook.knowledge import Band
 from story.models import Mystery, Way
@@ -91,18 +93,17 @@ def standings_of(
     """
     if not (mysteries := list(mysteries)):
         return []
-    ways = list(
-        Way.objects.filter(mystery__in=mysteries).select_related(
-            "fact", "deception", "handout__deception"
-        )
-    )
+    ways = _ways_to([each.id for each in mysteries])
     ways_to = defaultdict(list)
     for way in ways:
         ways_to[way.mystery_id].append(way)
-    party = list(Character.objects.filter(campaign=campaign).party())
+    party = _party(campaign)
     secrets = {way.secret for way in ways if way.secret}
-    held = _seen_through(secrets) | _heard_or_shown([way.key for way in ways if not way.secret])
-    holders = {way: [each for each in party if (way.key, each.id) in held] for way in ways}
+    held = {
+        *_seen_through([secret.detail for secret in secrets]),
+        *_heard_or_shown([way.key for way in ways if not way.secret]),
+    }
+    holders = {way: _holders(way.key, party, held) for way in ways}
     if not odds_once_reached:
         reached = {way.mystery_id for way in ways if holders[way]}
         secrets = {way.secret for way in ways if way.secret and way.mystery_id not in reached}
@@ -114,6 +115,21 @@ def standings_of(
     return [Standing(each, party, list(map(standing_of, ways_to[each.id]))) for each in mysteries]
 
 
+@prepared
+def _ways_to(mystery_ids: list[UUID]) -> QuerySet[Way]:
+    ways = Way.objects.filter(mystery__in=mystery_ids)
+    return ways.select_related("fact", "deception", "handout__deception")
+
+
+@prepared
+def _party(campaign: Campaign) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign).party()
+
+
+def _holders(key: UUID, party: list[Character], held: set[tuple[UUID, UUID]]) -> list[Character]:
+    return [each for each in party if (key, each.id) in held]
+
+
 def _any_of(chances: Iterable[Fraction]) -> Fraction:
     """In whole numbers, because reducing a fraction at each of a club's rolls is slow."""
     ratios = [chance.as_integer_ratio() for chance in chances]
@@ -121,33 +137,27 @@ def _any_of(chances: Iterable[Fraction]) -> Fraction:
     return 1 - Fraction(all_fail, prod(throws for _, throws in ratios))
 
 
-def _seen_through(secrets: set[Fact | Deception]) -> set[tuple[UUID, UUID]]:
+@prepared
+def _seen_through(details: list[UUID]) -> QuerySet[Attempt, tuple[UUID, UUID]]:
     """Each detail with each character who has its answer: rolled, told or faithfully retold."""
-    details = [secret.detail for secret in secrets]
     rolled = Attempt.objects.filter(
         Q(entry__isnull=False) | Q(awaits_wording=True), detail__in=details, band=Band.ANSWER
     )
     told = JournalEntry.objects.filter(band=Band.ANSWER, altered=False).order_by()
-    return set(
-        rolled.order_by()
-        .values_list("detail", "character")
-        .union(
-            told.filter(fact__detail__in=details).values_list("fact__detail", "character"),
-            told.filter(deception__detail__in=details).values_list(
-                "deception__detail", "character"
-            ),
-        )
+    in_journals = (
+        told.filter(**{f"{path}__in": details}).values_list(path, "character")
+        for path in ("fact__detail", "deception__detail")
     )
+    return rolled.order_by().values_list("detail", "character").union(*in_journals)
 
 
-def _heard_or_shown(ids: list[UUID]) -> set[tuple[UUID, UUID]]:
+@prepared
+def _heard_or_shown(ids: list[UUID]) -> QuerySet[Offer, tuple[Any, UUID]]:
     """Each of these statements and handouts with each character who has it unaltered."""
-    if not ids:
-        return set()
     entries = JournalEntry.objects.filter(altered=False).order_by()
     in_journals = (
         entries.filter(**{f"{path}__in": ids}).values_list(path, "character")
         for path in ("deception", "showing__handout", "original__showing__handout")
     )
     offered = Offer.objects.filter(deception__in=ids).order_by()
-    return set(offered.values_list("deception", "character").union(*in_journals))
+    return offered.values_list("deception", "character").union(*in_journals)

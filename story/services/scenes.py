@@ -3,6 +3,7 @@
 from django.db.models import Max, QuerySet
 
 from campaign.models import Campaign, Member
+from campaign.models.statements import prepared
 from characters.models import Character
 from rolls.models import Deception
 from rulebook.refusal import Refusal
@@ -85,7 +86,12 @@ def pin_scene(gm: Member, scene: Scene | None) -> None:
 
 
 def pinned_scene(campaign: Campaign) -> Scene | None:
-    return next(iter(Scene.objects.filter(campaign=campaign, pinned=True).order_by()), None)
+    return _pinned.first(campaign)
+
+
+@prepared
+def _pinned(campaign: Campaign) -> QuerySet[Scene]:
+    return Scene.objects.filter(campaign=campaign, pinned=True).order_by()
 
 
 def next_unplayed_scene(campaign: Campaign) -> Scene | None:

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from campaign.models import Campaign, Event, Member
+from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
 from characters.services.advancement.approvals import waiting_count
 from rolls.models import Scare
@@ -15,6 +18,7 @@ from rulebook.game import Feature
 from story.presenters.handouts import recent_showings
 
 FEED_LENGTH = 12
+SCARE_COLUMNS = ("target", "target__name", "affected", "roll__who", "roll__total")
 
 
 class Needs(NamedTuple):
@@ -46,7 +50,7 @@ def happenings(viewer: Member) -> list[tuple[str, Any]]:
     return sorted(merged, key=lambda happening: happening[1].at, reverse=True)
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _notes(viewer: Member) -> list[tuple[str, Any]]:
     return [
         *(("telling", each) for each in recent_tellings(viewer, FEED_LENGTH)),
@@ -55,7 +59,12 @@ def _notes(viewer: Member) -> list[tuple[str, Any]]:
 
 
 def _highest_scares(campaign: Campaign) -> list[Mapping[str, Any]]:
-    rising = Scare.objects.filter(campaign=campaign).order_by("roll__total", "-created_at")
-    scares = rising.values("target", "target__name", "affected", "roll__who", "roll__total")
+    scares = (dict(zip(SCARE_COLUMNS, row, strict=True)) for row in _rising_scares(campaign))
     highest = {scare["target"]: scare for scare in scares}
     return sorted(highest.values(), key=lambda scare: scare["target__name"])
+
+
+@prepared
+def _rising_scares(campaign: Campaign) -> QuerySet[Scare, tuple]:
+    scares = Scare.objects.filter(campaign=campaign).order_by("roll__total", "-created_at")
+    return scares.values_list(*SCARE_COLUMNS)

@@ -1,13 +1,14 @@
 """The GM's Table: the scene, the party and the feed."""
 
 from collections import Counter
-from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
-from django.conf import settings
-from django.template.loader import render_to_string
+from django.db.models import QuerySet
 
-from campaign.models import Event, Member
+from campaign.models import Campaign, Event, Member
+from campaign.models.statements import prepared
+from campaign.presenters.drawing import drawer
 from campaign.presenters.keeping import kept
 from campaign.services.presence import online
 from campaign.text import sort_key
@@ -20,16 +21,22 @@ from story.presenters.mysteries import at_the_table
 from story.presenters.scenes import contents_of
 from story.services.scenes import pinned_scene
 from table.presenters.feed import happenings, needs_of
-from table.presenters.grid import Row, grid_of, heads_of
+from table.presenters.grid import grid_of, heads_of
 from table.presenters.scene import cut_short, nearby_scenes, scene_pane
 
 # More than this can be playing, but the grid has no room for them.
 MOST_SEATED = 10
+_draw_grid = drawer("table/gm/grid.html", most=32)
 
 
 def party_of(viewer: Member) -> list[Character]:
-    party = Character.objects.known_to(viewer).party().defer("notes", "gm_notes", "description")
-    return sorted(party.defer("search_text", "gm_search_text"), key=sort_key)
+    return sorted(_party(viewer), key=sort_key)
+
+
+@prepared
+def _party(viewer: Member) -> QuerySet[Character]:
+    party = Character.objects.known_to(viewer).party()
+    return party.defer("notes", "gm_notes", "description", "search_text", "gm_search_text")
 
 
 def seated_of(party: list[Character]) -> list[Character]:
@@ -42,7 +49,7 @@ def gm_table(viewer: Member) -> dict[str, Any]:
     return standing | {"online": online(players), "happenings": happenings(viewer)}
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _standing(viewer: Member) -> dict[str, Any]:
     """All but the log and who is online. A call refreshes the Table once for each answer."""
     campaign, party = viewer.campaign, party_of(viewer)
@@ -66,11 +73,16 @@ def _standing(viewer: Member) -> dict[str, Any]:
         "unseated": len(present) - len(seated),
         "heads": heads,
         "grid": grid,
-        "grid_rows": (_drawn.__wrapped__ if settings.DEBUG else _drawn)(grid.rows),
+        "grid_rows": _draw_grid(rows=grid.rows),
         "choices": choices_for(viewer),
-        "treated": heals and Treatment.objects.filter(campaign=campaign).count(),
+        "treated": heals and len(_treatments.raw(campaign)),
         "needs": needs_of(viewer),
     }
+
+
+@prepared
+def _treatments(campaign: Campaign) -> QuerySet[Treatment, tuple[UUID]]:
+    return Treatment.objects.filter(campaign=campaign).values_list("id")
 
 
 def _names_apart(party: list[Character]) -> dict[Character, str]:
@@ -84,9 +96,3 @@ def _names_apart(party: list[Character]) -> dict[Character, str]:
         else each.name
         for each in party
     }
-
-
-@lru_cache(maxsize=32)
-def _drawn(rows: tuple[Row, ...]) -> str:
-    """Hundreds of cells, which rarely change. The rows are all that their markup depends on."""
-    return render_to_string("table/gm/grid.html", {"rows": rows})

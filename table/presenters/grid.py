@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     trained: bool
 
 
-class Row(NamedTuple):
+class SkillAcrossParty(NamedTuple):
     key: str
     name: str
     cells: tuple[Cell | None, ...]  # None where the character cannot roll it
@@ -46,7 +46,7 @@ class Toggle(NamedTuple):
 
 
 class Grid(NamedTuple):
-    rows: tuple[Row, ...]
+    rows: tuple[SkillAcrossParty, ...]
     toggles: tuple[Toggle, ...]
     left_out: int
 
@@ -76,7 +76,8 @@ def grid_of(sheets: Sequence[Sheet], heads: Sequence[Head]) -> Grid:
                 bonus = signed(ability.on_topic.value - ability.level.value)
                 label = f"{head.name}: {', '.join(ability.training.topics)} {bonus}?"
                 toggles.append(Toggle(f"{head.id}:{ability.key}", label))
-        rows.append(Row(heading.key, heading.name, tuple(cells), place + 1 == len(attributes)))
+        ends_group = place + 1 == len(attributes)
+        rows.append(SkillAcrossParty(heading.key, heading.name, tuple(cells), ends_group))
     return Grid(tuple(rows), tuple(toggles), len(skills[room:]))
 
 

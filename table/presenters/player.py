@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaign.models import Event, Member
+from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
 from campaign.services.unread import unread_ids
 from characters.models import Character
 from characters.presenters.avatars import avatar_of
 from characters.services.sheets import load_sheet
-from rolls.models import Roll
 from rolls.presenters import log
 from rolls.presenters.blocks import latest_blocks
 from rolls.presenters.calls import asked_of
@@ -25,10 +27,10 @@ def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
     return standing | strip_of(viewer) | {"calls": calls}
 
 
-@kept(despite=Event.PLAIN_PLAY)
+@kept(despite=Event.CALLS)
 def _standing(viewer: Member, chosen_id: str) -> dict[str, Any]:
     """All but the log and the calls."""
-    own = list(Character.objects.controlled_by(viewer).active())
+    own = _own_characters(viewer)
     character = max(own, key=lambda each: _preference(each, chosen_id), default=None)
     sheet = None
     if character:
@@ -47,22 +49,26 @@ def _standing(viewer: Member, chosen_id: str) -> dict[str, Any]:
     }
 
 
+@prepared
+def _own_characters(viewer: Member) -> QuerySet[Character]:
+    return Character.objects.controlled_by(viewer).active()
+
+
 def strip_of(viewer: Member) -> dict[str, Any]:
     """The player's own latest roll stays in the strip, so that the next roller cannot hide it."""
     blocks = latest_blocks(viewer, LOG_LENGTH)
-    own = next(iter(log.entries(viewer, Roll.objects.filter(player=viewer), 1)), None)
+    own = log.latest_entry(viewer, by="player", row_id=viewer.id)
     rolled = [line.entry for block in blocks for line in block.lines if line.entry]
     latest = max(rolled, key=lambda entry: entry.at, default=None)
     since = latest if own and latest and latest.at > own.at else None
-    also = _other_answers(viewer, own, rolled) if own else []
+    also = _other_answers(own, rolled) if own else []
     return {"blocks": blocks, "entry": own or latest, "since": since, "also": also}
 
 
-def _other_answers(viewer: Member, own: log.Entry, rolled: list[log.Entry]) -> list[log.Entry]:
+def _other_answers(own: log.Entry, rolled: list[log.Entry]) -> list[log.Entry]:
     """What the player's other characters rolled in the same call."""
-    others = {e.id: e for e in rolled if own.call_id and e.call_id == own.call_id and e != own}
-    mine = Roll.objects.filter(id__in=others, player=viewer).values_list("id", flat=True)
-    return [others[roll_id] for roll_id in mine]
+    mine = (entry for entry in rolled if entry.is_own and entry.id != own.id)
+    return [entry for entry in mine if own.call_id and entry.call_id == own.call_id]
 
 
 def _preference(character: Character, chosen_id: str) -> tuple[bool, bool, bool, float]:

@@ -5,7 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.web.pages import url_in
 from characters.models import Character
 from characters.services.sheets import Sheet
@@ -80,10 +83,14 @@ def _lists_in(contents: Contents) -> list[list[Any]]:
     return list(contents._asdict().values())
 
 
+@prepared
+def _scenes(viewer: Member) -> QuerySet[Scene, tuple[UUID, str, bool]]:
+    return Scene.objects.filter(campaign=viewer.campaign_id).values_list("id", "title", "played")
+
+
 def nearby_scenes(viewer: Member, pinned: Scene | None) -> list[NearbyScene]:
     """Those around the pinned scene, or else around the first that is not yet played."""
-    scenes = Scene.objects.filter(campaign=viewer.campaign).values_list("id", "title", "played")
-    rows = list(scenes)
+    rows = _scenes(viewer)
     here = next(
         (
             place

@@ -7,8 +7,10 @@ from functools import cached_property, lru_cache
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaign.models import Campaign
-from campaign.models.statements import Statement
+from campaign.models.statements import prepared
 from campaign.text import sort_key
 from characters.models import CharacterClass, Skill, SkillLink, Subfield
 from rulebook.game import Game
@@ -71,16 +73,16 @@ class Rules:
 
 def load_rules(campaign: Campaign) -> Rules:
     """The stamp is read afresh, because `campaign` may be older than the last edit."""
-    (stamp,) = _stamp_query(campaign.id).rows()
+    (stamp,) = _stamp.raw(campaign.id)
     return _rules_at(campaign.id, stamp, campaign.game)
 
 
-@lru_cache(maxsize=1024)
-def _stamp_query(campaign_id: UUID) -> Statement:
-    return Statement.of(Campaign.objects.filter(id=campaign_id).values_list("catalogue_stamp"))
+@prepared
+def _stamp(campaign_id: UUID) -> QuerySet[Campaign, tuple[UUID]]:
+    return Campaign.objects.filter(id=campaign_id).values_list("catalogue_stamp")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _rules_at(campaign_id: UUID, stamp: Hashable, game: Game) -> Rules:
     trademarks: dict[UUID | None, set[Hashable]] = defaultdict(set)
     classes = CharacterClass.objects.filter(campaign=campaign_id, trademarks__isnull=False)

@@ -1,15 +1,17 @@
 """What waits for the GM. Each list is cut short, oldest first: answering brings up the next."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.urls import reverse
 from django.utils.text import Truncator
 
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from campaign.text import sorted_names
 from rolls.models import Attempt, Deception, Fact, Offer, Research
 from rolls.presenters.knowledge.holdings import terms_of
@@ -97,12 +99,17 @@ def waiting_for_gm(campaign: Campaign) -> Waiting:
 
 
 def held_results(campaign: Campaign, fact: Fact | None = None) -> list[Held]:
-    held = Attempt.objects.filter(campaign=campaign.id, awaits_wording=True)
-    return _cards(held.filter(fact=fact) if fact else held)
+    rows = _held(campaign)
+    return _cards([row for row in rows if row[1] == fact.id] if fact else rows)
+
+
+@prepared
+def _held(campaign: Campaign) -> QuerySet[Attempt, tuple]:
+    return _results(Attempt.objects.filter(campaign=campaign.id, awaits_wording=True))
 
 
 def said_aloud(fact: Fact) -> list[Held]:
-    return _cards(fact.attempt_set.filter(entry__said_aloud=True), prefilled=False)
+    return _cards(_results(fact.attempt_set.filter(entry__said_aloud=True)), prefilled=False)
 
 
 def missed_hooks(campaign: Campaign) -> list[MissedHook]:
@@ -115,18 +122,21 @@ def missed_hooks(campaign: Campaign) -> list[MissedHook]:
 
 
 def research_requests(campaign: Campaign) -> list[ResearchRequest]:
-    requests = Research.objects.filter(campaign=campaign).prefetch_related(
-        "entry__character", "entry__fact", "entry__deception"
-    )
-    return [_request(each) for each in requests[:MOST_CARDS]]
+    return list(map(_request, _research(campaign)))
 
 
-def unsettled(campaign: Campaign) -> QuerySet[Deception]:
+@prepared
+def _research(campaign: Campaign) -> QuerySet[Research]:
+    joined = ("entry__character", "entry__fact", "entry__deception")
+    return Research.objects.filter(campaign=campaign).select_related(*joined)[:MOST_CARDS]
+
+
+def unsettled(campaign_id: UUID) -> QuerySet[Deception]:
     """Players' own lies and forgeries, which nobody has been asked to examine yet."""
     return Deception.objects.filter(
         offer_set=None,
         attempt_set=None,
-        campaign=campaign,
+        campaign=campaign_id,
         maker__player__isnull=False,
         set_aside=False,
     )
@@ -135,20 +145,23 @@ def unsettled(campaign: Campaign) -> QuerySet[Deception]:
 def unsettled_deceptions(campaign: Campaign) -> list[Unsettled]:
     if not campaign.game.contests:
         return []
-    made = unsettled(campaign).order_by("created_at")
+    made = _oldest_unsettled(campaign)
+    prefetch_related_objects(made, "addressed_to")
     return [
         Unsettled(each.id, str(each.maker), each.question, terms_of(each), sorted_names(listeners))
-        for each in made.prefetch_related("maker", "addressed_to")[:MOST_CARDS]
+        for each in made
         for listeners in [each.addressed_to.all()]
     ]
 
 
+@prepared
+def _oldest_unsettled(campaign: Campaign) -> QuerySet[Deception]:
+    return unsettled(campaign.id).select_related("maker").order_by("created_at")[:MOST_CARDS]
+
+
 def open_offers(campaign: Campaign) -> list[OpenOffer]:
-    offers = Offer.objects.filter(campaign=campaign.id, state=Offer.State.OPEN).reverse()
     deciding: dict[tuple[str, UUID, str], dict[UUID, str]] = defaultdict(dict)
-    for fact, asked, deception, said, character, name in offers.values_list(
-        "fact", "fact__question", "deception", "deception__question", "character", "character__name"
-    ):
+    for fact, asked, deception, said, character, name in _offers(campaign):
         secret = ("fact", fact, asked) if fact else ("deception", deception, said)
         deciding[secret][character] = name
     return [
@@ -164,11 +177,22 @@ def open_offers(campaign: Campaign) -> list[OpenOffer]:
     ]
 
 
-def _cards(attempts: QuerySet[Attempt], *, prefilled: bool = True) -> list[Held]:
+@prepared
+def _offers(campaign: Campaign) -> QuerySet[Offer, tuple]:
+    offers = Offer.objects.filter(campaign=campaign.id, state=Offer.State.OPEN).reverse()
+    return offers.values_list(
+        "fact", "fact__question", "deception", "deception__question", "character", "character__name"
+    )
+
+
+def _results(attempts: QuerySet[Attempt]) -> QuerySet[Attempt, tuple]:
+    columns = ("id", "fact", "created_at", "band", "character__name")
+    return attempts.order_by("created_at", "id").values_list(*columns)
+
+
+def _cards(results: Iterable[tuple], *, prefilled: bool = True) -> list[Held]:
     groups: dict[UUID, dict[tuple[datetime, str], list[tuple[UUID, str]]]] = defaultdict(dict)
-    for attempt_id, fact_id, at, band, name in attempts.order_by("created_at", "id").values_list(
-        "id", "fact", "created_at", "band", "character__name"
-    ):
+    for attempt_id, fact_id, at, band, name in results:
         groups[fact_id].setdefault((at, band), []).append((attempt_id, name))
     # The newest, unlike the other lists: the table is waiting for the question just rolled.
     latest = list(groups)[-MOST_CARDS:]

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from characters.models import Character
 from characters.services.play import obstacles_to_play
 from characters.services.sheets import Sheet
@@ -23,8 +26,7 @@ def answer_chances(
     A draft that may not roll until the GM accepts it has no chance.
     """
     secrets, characters = list(secrets), list(characters)
-    locks = Attempt.objects.filter(locks=True, detail__in=[each.detail for each in secrets])
-    locked = set(locks.order_by().values_list("detail", "character"))
+    locked = set(_locks([each.detail for each in secrets]))
     chances = {each.id: {who.id: Fraction() for who in characters} for each in secrets}
     left = [s for s in secrets if any((s.detail, who.id) not in locked for who in characters)]
     if not left:
@@ -37,6 +39,12 @@ def answer_chances(
             if (each.secret.detail, sheet.character.id) not in locked:
                 chances[each.secret.id][sheet.character.id] = _chance(each, sheet)
     return chances
+
+
+@prepared
+def _locks(details: list[UUID]) -> QuerySet[Attempt, tuple[UUID, UUID]]:
+    locks = Attempt.objects.filter(locks=True, detail__in=details)
+    return locks.order_by().values_list("detail", "character")
 
 
 def _chance(resolution: SecretResolution, sheet: Sheet) -> Fraction:

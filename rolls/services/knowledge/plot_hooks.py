@@ -3,9 +3,10 @@
 from collections import defaultdict
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import Campaign
+from campaign.models.statements import prepared
 from rolls.models import Attempt, Fact, Offer
 from rulebook.knowledge import Band
 
@@ -13,17 +14,15 @@ from rulebook.knowledge import Band
 def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
     """Those that everyone asked has failed, under every wording of the detail. Oldest first."""
     kinds = [key for key, kind in campaign.game.fact_kinds.items() if kind.must_be_found]
-    if not kinds:
-        return []
     # The GM's Table asks this after every act, so one plain query settles the usual case.
-    standing = Attempt.objects.filter(campaign=campaign.id, lifted_at=None)
-    at_hooks = standing.filter(fact__kind__in=kinds, fact__delivered=False).order_by()
-    results = set(at_hooks.values_list("detail", "band"))
+    results = set(_results_at_hooks(campaign, kinds))
     failed = {detail for detail, band in results if band and (detail, Band.ANSWER) not in results}
     if not failed:
         return []
     # A roll made away from the app, whose result was not recorded, may have made it.
-    made = standing.filter(Q(band=Band.ANSWER) | Q(band="", roll=None), detail__in=failed)
+    made = _standing(campaign).filter(
+        Q(band=Band.ANSWER) | Q(band="", roll=None), detail__in=failed
+    )
     failed -= set(made.values_list("detail", flat=True))
     offers = Offer.objects.filter(campaign=campaign.id, state=Offer.State.OPEN)
     failed -= set(offers.values_list("fact__detail", flat=True))
@@ -31,6 +30,16 @@ def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
     failed -= {fact.detail for fact in wordings if fact.delivered}
     hooks = [fact for fact in wordings if fact.detail in failed and fact.kind in kinds]
     return list({fact.detail: fact for fact in hooks}.values())
+
+
+def _standing(campaign: Campaign) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(campaign=campaign.id, lifted_at=None).order_by()
+
+
+@prepared
+def _results_at_hooks(campaign: Campaign, kinds: list[str]) -> QuerySet[Attempt, tuple[UUID, str]]:
+    at_hooks = _standing(campaign).filter(fact__kind__in=kinds, fact__delivered=False)
+    return at_hooks.values_list("detail", "band")
 
 
 def highest_rollers(hooks: list[Fact]) -> dict[UUID, list[tuple[UUID, str]]]:

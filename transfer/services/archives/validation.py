@@ -78,7 +78,8 @@ def _request(request: Request, game: Game) -> None:
         check_row(Skill(**_read_details(Skill, PROPOSED, details)), game)
     elif request.kind == Request.Kind.TRAITS:
         scores = {a: details[a.lower()] for a in game.attributes if a.lower() in details}
-        others = {name: value for name, value in details.items() if name.upper() not in scores}
+        named = {attribute.lower() for attribute in scores}
+        others = {name: value for name, value in details.items() if name not in named}
         size = _read_details(Character, ("regiment_size",), others)
         check_row(Character(attributes=scores, **size), game)
     else:
