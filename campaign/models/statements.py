@@ -4,7 +4,7 @@ So the queries that every roll and every Table need are built once, by `@prepare
 """
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache, update_wrapper
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 from uuid import UUID, uuid4
@@ -117,13 +117,13 @@ class InstanceShape(NamedTuple):
 
 def _shape_of(argument: Any, keys: list[Any]) -> Any:
     """What is left of an argument once its keys are moved to `keys`."""
-    if type(argument) in STAND_INS:
-        keys.append(argument)
-        return type(argument)
     if isinstance(argument, Model):
         ids = tuple((name, _shape_of(key, keys)) for name, key in _ids_of(argument))
         return InstanceShape(argument.__class__, ids, vars(argument).get("role"))
-    return tuple(_shape_of(each, keys) for each in argument)
+    if isinstance(argument, Collection) and not isinstance(argument, str):
+        return tuple(_shape_of(each, keys) for each in argument)
+    keys.append(argument)
+    return type(argument)
 
 
 def _ids_of(instance: Model) -> Iterator[tuple[str, Any]]:

@@ -18,18 +18,20 @@ from campaign.presenters.keeping import kept
 from campaign.services.unread import unread_ids
 from characters.models import Request
 from characters.presenters.requests import Card, queue_for
+from notifications.models import DiscordChannel
 from rolls.models import Attempt, Callee, Observer, Offer, Research, Roll
 from rolls.presenters import calls, log
 from rolls.presenters.actions import Sleight, unsettled_sleights
 from rolls.presenters.knowledge import journal, waiting
 
 MOST_REQUESTS = 3  # the next comes up as one is answered
-GM_KINDS = ("results", "research", "deceptions", "sleights", "requests")
+GM_KINDS = ("results", "research", "deceptions", "sleights", "requests", "discord")
 PLAYER_KINDS = ("calls", "offers", *Unread.KINDS)
 # Unread news is counted under its tab's own name.
 KINDS_BY_TAB = {
     "table": ["calls", "offers", "results", "research", "deceptions", "sleights"],
     "characters": ["requests"],
+    "settings": ["discord"],
 }
 PAGES_THAT_SHOW_NEWS = {
     "rolls:journal": "journal",
@@ -109,7 +111,7 @@ class Attention:
     def waiting_elsewhere(self) -> int:
         """The page of approvals shows its requests itself."""
         is_queue = self._route.view_name == "characters:approvals"
-        return self.under("table") if is_queue else self.total
+        return self.under("table") + (0 if is_queue else self.counts["requests"])
 
     @property
     def is_unfolded(self) -> bool:
@@ -174,12 +176,14 @@ def _for_player(player: Member) -> dict[str, Subquery]:
 
 def _for_gm(gm: Member) -> dict[str, Subquery]:
     held = Attempt.objects.filter(campaign=gm.campaign_id, awaits_wording=True)
+    channels = DiscordChannel.objects.filter(campaign=gm.campaign_id)
     return {
         "results": _count(held, distinct="fact"),
         "research": _count(Research.objects.filter(campaign=gm.campaign_id)),
         "deceptions": _count(waiting.unsettled(gm.campaign_id)),
         "sleights": _count(Observer.objects.filter(campaign=gm.campaign_id), distinct="roll"),
         "requests": _count(Request.objects.filter(campaign=gm.campaign_id).waiting()),
+        "discord": _count(channels.filter(status=DiscordChannel.Status.GONE)),
     }
 
 

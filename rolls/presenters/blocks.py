@@ -17,6 +17,7 @@ from campaign.presenters.keeping import kept
 from campaign.web.pages import url_in
 from rolls.models import Attempt, Call, Callee
 from rolls.presenters.calls import terms_of_calls
+from rolls.presenters.knowledge.holdings import band_believed
 from rolls.presenters.log import Entry, answers_to, audience_in_words, latest_entries
 
 ROLLS_PER_BLOCK = 3  # on average, which says how far back a feed needs to read
@@ -180,15 +181,15 @@ def _known_calls(viewer: Member, call_ids: Collection[UUID]) -> QuerySet[Call]:
     return Call.objects.known_to(viewer).filter(id__in=call_ids)
 
 
-def _bands(viewer: Member, rolls: list[Entry]) -> dict[UUID | None, str]:
+def _bands(viewer: Member, rolls: list[Entry]) -> dict[UUID, str]:
     at_secrets = [entry.id for entry in rolls if entry.is_at_a_secret] if viewer.is_gm else []
-    return dict(_bands_of(at_secrets))
+    return {roll_id: band_believed(*result) for roll_id, *result in _results(at_secrets)}
 
 
 @prepared
-def _bands_of(roll_ids: list[UUID]) -> QuerySet[Attempt, tuple[UUID | None, str]]:
+def _results(roll_ids: list[UUID]) -> QuerySet[Attempt, tuple]:
     attempts = Attempt.objects.filter(~Q(band=""), roll__in=roll_ids)
-    return attempts.order_by().values_list("roll", "band")
+    return attempts.order_by().values_list("roll", "band", "deception__kind", "deception__honest")
 
 
 def _unrolled(viewer: Member, calls: dict[UUID, Call]) -> Iterable[tuple[UUID, BlockLine]]:
@@ -208,6 +209,7 @@ def _without_roll(viewer: Member, call_ids: list[UUID]) -> QuerySet[Callee, tupl
 
 
 def _call_block(viewer: Member, call: Call, lines: list[BlockLine], terms: str) -> Block:
+    may_act = viewer.is_gm and not viewer.campaign.archived
     return Block(
         id=call.id,
         kind="call",
@@ -216,7 +218,7 @@ def _call_block(viewer: Member, call: Call, lines: list[BlockLine], terms: str) 
         terms=terms,
         audience=audience_in_words(call.visibility),
         url=url_in(viewer, "rolls:show_call", call.id),
-        action_url=url_in(viewer, "rolls:wrap_up_call", call.id) if viewer.is_gm else "",
+        action_url=url_in(viewer, "rolls:wrap_up_call", call.id) if may_act else "",
     )
 
 

@@ -18,7 +18,7 @@ from rolls.presenters.knowledge import journal
 from rolls.presenters.roller import choices_for
 
 LOG_LENGTH = 10
-MOST_UNREAD = 3
+MOST_UNREAD = 1  # so that the card is whole, and the skills stay in reach
 
 
 def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from table.views.between import between
 @member_view
 def table(request: HttpRequest, viewer: Member) -> HttpResponse:
     session = viewer.campaign.open_session()
-    if not (session or "play" in request.GET) and is_between_sessions(viewer.campaign):
+    is_playing = session or "play" in request.GET
+    if viewer.campaign.archived or (not is_playing and is_between_sessions(viewer.campaign)):
         return between(request, viewer)
     shared = {"session": session}
     if viewer.is_gm:

@@ -41,7 +41,7 @@ def buttons_of(table):
 
 
 def latest_change():
-    return Event.objects.exclude(kind__in=Event.CALLS).latest("id")
+    return Event.objects.exclude(kind__in=[Event.Kind.ROLLED, *Event.CALLS]).latest("id")
 
 
 def call_for(table, character):
