@@ -6,7 +6,7 @@ from characters.models import Character, Skill
 from rolls.models import Fact
 from story.models import Adventure, PreparedOption
 from tests.cast import Table
-from tests.characters.planning import levels
+from tests.characters.planning import edit, levels
 from tests.rolls.playing import attempt, offer, roll, write_fact
 from tests.third_game.game import TWIN_STARS
 from tests.transfer.bringing import bring, export, read
@@ -80,6 +80,8 @@ def test_an_adventure_goes_in_and_out(stars, elsewhere):
 
 def test_an_archive_holds_the_whole_campaign(stars, vega):
     bring(stars, "adventure", ADVENTURE)
+    stars.post(stars.gm, "characters:accept", vega)
+    edit(stars, stars.player, "characters:edit", vega, strength=18)()
     stars.start_session()
     roll(stars, stars.player, vega, "Athletics", dc=16)
     offer(stars, Fact.objects.get(), vega)
