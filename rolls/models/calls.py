@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
 from django.db import models
@@ -20,19 +20,12 @@ class CallQuerySet(models.QuerySet["Call"]):
 
     def waiting_for(self, viewer: Member) -> Self:
         """The open calls that one of the viewer's characters, or for a GM anyone, has to answer."""
-        return self.filter(_waits_for(viewer), campaign=viewer.campaign_id, closed=False)
-
-    def open_for(self, viewer: Member) -> models.QuerySet[Any]:
-        """Each says in `waits` whether someone whom the viewer knows of has yet to answer."""
-        return self.known_to(viewer).filter(closed=False).annotate(waits=_waits_for(viewer))
+        waits = Exists(_callees(viewer).filter(roll=None, declined=False))
+        return self.filter(waits, campaign=viewer.campaign_id, closed=False)
 
 
 def _callees(viewer: Member) -> "CalleeQuerySet":
     return Callee.objects.known_to(viewer).filter(call=OuterRef("id"))
-
-
-def _waits_for(viewer: Member) -> Exists:
-    return Exists(_callees(viewer).filter(roll=None, declined=False))
 
 
 class Call(CampaignRow):
@@ -144,6 +137,7 @@ class Callee(CampaignRow):
     class Meta:
         ordering = ["created_at"]
         constraints = [models.UniqueConstraint("call", "character", name="called_once")]
+        indexes = [models.Index(fields=["campaign", "roll", "call"], name="unrolled_callees")]
 
     def __str__(self) -> str:
         return f"{self.character}: {self.call}"

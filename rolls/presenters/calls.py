@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import Member
+from campaign.models.statements import prepared
 from characters.services.sheets import Sheet, sheets_by_id
 from rolls.models import Call, Callee, CallOption, Visibility
 from rolls.models.calls import CalleeQuerySet, terms_in_words
@@ -58,10 +59,7 @@ def asked_of(
     viewer: Member, sheets: Iterable[Sheet] = (), call: Call | None = None
 ) -> list[CallCard]:
     """What waits for the viewer's characters, newest first. Pass any sheets that are at hand."""
-    waiting = callees_of(viewer).waiting(viewer.campaign_id)
-    if call:
-        waiting = waiting.filter(call=call)
-    callees = list(waiting.order_by("-call__created_at", "created_at")[:MOST_ANSWERS])
+    callees = _waiting(viewer, [call.id] if call else [])
     if not callees:
         return []
     loaded = sheets_by_id(viewer.campaign, (callee.character for callee in callees), sheets)
@@ -87,19 +85,33 @@ def asked_of(
 
 
 def terms_of_calls(viewer: Member, calls: Collection[UUID]) -> dict[UUID, str]:
-    options = _options(viewer, calls) if calls else {}
+    options = _options(viewer, calls)
     return {call_id: _terms(options[call_id]) for call_id in calls}
 
 
+@prepared
+def _waiting(viewer: Member, call_ids: list[UUID]) -> QuerySet[Callee]:
+    """In those calls or, given none, in any."""
+    waiting = callees_of(viewer).waiting(viewer.campaign_id)
+    if call_ids:
+        waiting = waiting.filter(call__in=call_ids)
+    return waiting.order_by("-call__created_at", "created_at")[:MOST_ANSWERS]
+
+
 def _options(viewer: Member, calls: Collection[UUID]) -> dict[UUID, list[CallOption]]:
-    """A player is not told what was asked of other players' characters."""
     by_call = defaultdict(list)
-    options = CallOption.objects.filter(call__in=list(calls)).select_related("skill", "subject")
-    if not viewer.is_gm:
-        options = options.filter(Q(character=None) | Q(character__player=viewer))
-    for option in options:
+    for option in _known_options(viewer, list(calls)):
         by_call[option.call_id].append(option)
     return by_call
+
+
+@prepared
+def _known_options(viewer: Member, call_ids: list[UUID]) -> QuerySet[CallOption]:
+    """A player is not told what was asked of other players' characters."""
+    options = CallOption.objects.filter(call__in=call_ids).select_related("skill", "subject")
+    if viewer.is_gm:
+        return options
+    return options.filter(Q(character=None) | Q(character__player=viewer))
 
 
 def _terms(options: Iterable[CallOption]) -> str:

@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import in_quotes
 from campaign.web.pages import url_in
 from characters.models import Character
@@ -144,8 +147,7 @@ def _person_item(viewer: Member, sheet: Sheet, most_chips: int | None) -> Person
 def _handout_items(
     viewer: Member, handouts: Sequence[Handout], seated: Sequence[Character]
 ) -> list[PlainItem]:
-    showings = Showing.objects.filter(handout__in=handouts, entry__character__in=seated)
-    seen = set(showings.order_by().values_list("handout", "entry__character"))
+    seen = set(_showings([each.id for each in handouts], [each.id for each in seated]))
     items = []
     for handout in handouts:
         readers = [each.name for each in seated if (handout.id, each.id) in seen]
@@ -161,6 +163,12 @@ def _handout_items(
             )
         )
     return items
+
+
+@prepared
+def _showings(handout_ids: list[UUID], character_ids: list[UUID]) -> QuerySet[Showing, tuple]:
+    showings = Showing.objects.filter(handout__in=handout_ids, entry__character__in=character_ids)
+    return showings.order_by().values_list("handout", "entry__character")
 
 
 def _check_items(viewer: Member, checks: Sequence[PreparedCheck]) -> list[PlainItem]:
