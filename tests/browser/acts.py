@@ -13,14 +13,17 @@ from playwright.sync_api import expect
 DOUBLE_TAP_MS = 650
 
 
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=isinstance(name, str)).click()
+
+
 class Screen:
     def __init__(self, page):
         self.page, self.taps, self.texts = page, 0, 0
 
     def tap(self, name, role="button", within=None):
         self.taps += 1
-        scope = self.page.locator(within) if within else self.page
-        scope.get_by_role(role, name=name, exact=isinstance(name, str)).click()
+        press(self.page.locator(within) if within else self.page, name, role)
 
     def act(self, name, within=None):
         with self.acting():

@@ -6,12 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from rolls.models import Fact, JournalEntry, Roll
-from rolls.services.calls import call_cells
 from rolls.services.corrections import void_roll
 from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.journal import tell
+from tests.browser.acts import DOUBLE_TAP_MS
 from tests.browser.conftest import LAPTOP
 from tests.browser.fresh import expect_fresh
+from tests.rolls.playing import call
 
 COUNT_TONES = """
 window.tones = 0;
@@ -25,10 +26,6 @@ def petra(site, gempunks):
     return gempunks.character("Petra", gempunks.player, {"Insight": 3})
 
 
-def call(table, character):
-    call_cells(table.gm, [(character, table.key("Insight"))], dc=5)
-
-
 def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, dice):
     for number in range(15):
         tell(gempunks.gm, [petra], f"Rumour {number}.")
@@ -38,7 +35,7 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
     page.get_by_role("searchbox").fill("half typed")
     page.get_by_text("Rumour 0.").scroll_into_view_if_needed()
 
-    call(gempunks, petra)
+    call(gempunks, petra, skill="Insight", dc=5)
     expect(page).to_have_title(re.compile(r"^\(1\) Journal"))
     button = page.get_by_role("button", name="Roll Insight")
     expect(button).to_be_in_viewport()
@@ -53,7 +50,7 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
 
     void_roll(gempunks.gm, Roll.objects.get(), "Cocked die")
     expect(result).to_have_count(0)
-    page.wait_for_timeout(600)  # or the tap would be taken for the second half of the first
+    page.wait_for_timeout(DOUBLE_TAP_MS)
     dice(1)
     button.click()
     expect(result).to_contain_text("Failure")

@@ -1,8 +1,8 @@
 """Each page, as a GM and as a player, on the narrowest phone and in both themes."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
+from tests.browser.accessibility import violations_on
 from tests.site.routes import routes
 from tests.site.visiting import is_page
 
@@ -16,19 +16,13 @@ DIFFER_BY_GAME = {
     "characters:plan",
     "characters:rules",
 }
-ALL_RULES = {"resultTypes": ["violations"]}
-COLOURS_ALONE = ALL_RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 def faults_on(page):
     page.evaluate(OPEN_ALL_FOLDS)
     if page.evaluate(SIDEWAYS):
         yield "scrolls sideways"
-    for scheme, options in (("light", ALL_RULES), ("dark", COLOURS_ALONE)):
-        page.emulate_media(color_scheme=scheme)
-        page.wait_for_selector(f"[data-bs-theme={scheme}]")
-        for violation in Axe().run(page, options=options).response["violations"]:
-            yield f"{scheme}: {violation['id']}: {violation['nodes'][0]['html'][:150]}"
+    yield from violations_on(page)
 
 
 def pages_of(table, who, seen):

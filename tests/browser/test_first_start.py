@@ -6,11 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from rollkeeper.hosting.first_start import set_up_path
+from tests.browser.acts import press
 from tests.browser.conftest import LAPTOP
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=isinstance(name, str)).click()
 
 
 def sign_up(page, name, button):

@@ -1,11 +1,11 @@
 """The GM's call bar and box: what is lit is what counts, and the keyboard can do all of it."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.services.lifecycle import set_hidden
 from rolls.models import Attempt, Fact, JournalEntry, Offer, Roll
+from tests.browser.accessibility import violations_on
 from tests.browser.acts import GMTable, Phone
 from tests.browser.conftest import LAPTOP
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
@@ -133,13 +133,7 @@ def test_the_absent_are_left_out_and_a_skill_is_a_search_away(browse, site, xina
 
 def faults_on(page):
     yield from page.evaluate(SMALL_TARGETS) if page.viewport_size != LAPTOP else ()
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        page.wait_for_selector(f"[data-bs-theme={scheme}]")
-        for violation in (
-            Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-        ):
-            yield f"{scheme}: {violation['id']}: {violation['nodes'][0]['html'][:150]}"
+    yield from violations_on(page)
 
 
 @pytest.mark.parametrize("game", ["gempunks", "xina"])

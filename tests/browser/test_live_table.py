@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rolls.models import Attempt, Roll
-from tests.browser.acts import GMTable, Phone
+from tests.browser.acts import DOUBLE_TAP_MS, GMTable, Phone
 from tests.browser.conftest import LAPTOP
 from tests.rolls.playing import roll
 
@@ -136,7 +136,7 @@ def test_a_tap_tumbles_the_dice_at_once_and_two_taps_are_one_roll(wren, table):
     assert tumbles_in_the_next_frame
     expect(wren.strip).to_contain_text("Complex −2 = 10")
     expect(row).to_contain_text("74.1%")
-    wren.page.wait_for_timeout(700)
+    wren.page.wait_for_timeout(DOUBLE_TAP_MS)
     assert Roll.objects.count() == 1
     wren.roll("Lockpicking")
     assert [each.target for each in Roll.objects.reverse()] == [10, 12]

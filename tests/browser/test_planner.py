@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from characters.services.awards import award_points
-from tests.browser.acts import DOUBLE_TAP_MS
+from tests.browser.acts import DOUBLE_TAP_MS, press
 from tests.characters.planning import create, in_play, left, levels, plan, waiting
 
 
@@ -22,14 +22,10 @@ def row(page, name):
     )
 
 
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_typing_stays_and_only_save_saves(xina, open_planner):
     wren = in_play(xina, {"Bow": 4})
     page = open_planner(xina, wren)
-    tap(page, "Raise Boxing")
+    press(page, "Raise Boxing")
     row(page, "Boxing").get_by_text("Exact points").click()
     points = row(page, "Boxing").get_by_label("Points in it")
     points.press("End")
@@ -41,14 +37,14 @@ def test_typing_stays_and_only_save_saves(xina, open_planner):
     study.fill("At the fair")
     study.press("Enter")
     page.context.set_offline(True)
-    tap(page, "Save")
+    press(page, "Save")
     expect(page.locator("#notice")).to_contain_text("did not answer")
     assert left(wren) == 36
 
     page.context.set_offline(False)
     page.locator("#notice").click()
     page.wait_for_timeout(DOUBLE_TAP_MS)
-    tap(page, "Save")
+    press(page, "Save")
     expect(page.locator("#waiting")).to_contain_text("Boxing: untrained → 11")
     assert waiting().why == "At the fair"
 
@@ -56,18 +52,18 @@ def test_typing_stays_and_only_save_saves(xina, open_planner):
 def test_a_plan_outlasts_searches_awards_and_someone_else_s_save(xina, open_planner):
     draft = create(xina)
     page = open_planner(xina, draft)
-    tap(page, "Raise Bow")
+    press(page, "Raise Bow")
     page.get_by_label("Find a skill").fill("wounds")
-    tap(page, "Raise First Aid")
+    press(page, "Raise First Aid")
     award_points(xina.gm, 10)
     expect(page.locator("#plan-total")).to_have_text("48 points left")
 
     plan(xina, xina.gm, draft, {"Filch": 4})
     expect(page.locator("#plan-total")).to_have_text("44 points left")
-    tap(page, "Save")
+    press(page, "Save")
     expect(page.locator("#plan-refusal")).to_contain_text("is now “Filch”")
-    page.wait_for_timeout(700)  # a quicker second tap would count as part of the first
-    tap(page, "Save")
+    page.wait_for_timeout(DOUBLE_TAP_MS)
+    press(page, "Save")
     expect(page.locator("#sheet-points")).to_contain_text("44 of 50")
     assert levels(draft) == {"Bow": 8, "Filch": 10, "First Aid": 9}
 
@@ -77,7 +73,7 @@ def test_each_subject_has_a_row_and_one_on_the_sheet_is_not_overwritten(xina, op
     plan(xina, xina.player, draft, {"Area Lore": {"amount": 8, "new_subject": "Velmark"}})
     page = open_planner(xina, draft)
     blanks = row(page, "Area Lore")
-    tap(page, "Raise Area Lore")
+    press(page, "Raise Area Lore")
     blanks.first.get_by_label("Subject").fill("VELMARK")
     expect(blanks.first).to_contain_text("Area Lore [Velmark] is already on the sheet")
     expect(page.locator("#plan-total")).to_have_text("32 points left")
@@ -86,7 +82,7 @@ def test_each_subject_has_a_row_and_one_on_the_sheet_is_not_overwritten(xina, op
     expect(blanks).to_have_count(2)
     blanks.last.get_by_role("button", name="Raise").click()
     blanks.nth(1).get_by_label("Subject").fill("Ys")
-    tap(page, "Save")
+    press(page, "Save")
     expect(page.locator("#sheet-points")).to_contain_text("30 of 40")
     assert levels(draft) == {"Area Lore [Ur]": 9, "Area Lore [Velmark]": 13, "Area Lore [Ys]": 9}
 
@@ -94,11 +90,11 @@ def test_each_subject_has_a_row_and_one_on_the_sheet_is_not_overwritten(xina, op
 def test_a_subfield_opens_with_its_bonus_and_asks_for_its_subject(gempunks, open_planner):
     page = open_planner(gempunks, create(gempunks))
     for _ in range(3):
-        tap(page, "Raise History")
+        press(page, "Raise History")
     history = row(page, "History")
     history.get_by_label("Subfield 1").select_option(label="a nation")
     history.get_by_label("Which?", exact=True).first.fill("Velmark")
-    tap(page, "Save")
+    press(page, "Save")
     expect(page.locator("#ledger")).to_contain_text("subfield: a nation: Velmark")
 
 

@@ -9,22 +9,17 @@ from characters.services.awards import award_points
 from characters.services.lifecycle import hand_over, retire
 from notifications.presenters.attention import counts_for
 from rolls.models import Fact, JournalEntry, Roll
-from rolls.services.calls import call_cells
 from rolls.services.corrections import void_roll
 from rolls.services.knowledge.attempts import lift_lock, roll_for
 from rolls.services.knowledge.journal import tell
 from rolls.services.knowledge.offers import ask
 from tests.helpers import soup, words
-from tests.rolls.playing import act
+from tests.rolls.playing import act, call
 
 
 @pytest.fixture
 def petra(gempunks):
     return gempunks.character("Petra", gempunks.player, {"Insight": 3})
-
-
-def call(table, character, **terms):
-    call_cells(table.gm, [(character, table.key("Insight"))], **terms)
 
 
 def new_fact(table, question="Who owns the mine?"):
@@ -44,7 +39,7 @@ def marks(table, who, page="characters:rules"):
 
 
 def test_a_player_is_shown_what_waits_for_them_and_nobody_else_is(gempunks, petra):
-    call(gempunks, petra)
+    call(gempunks, petra, skill="Insight")
     ask(gempunks.gm, new_fact(gempunks), [petra])
     tell(gempunks.gm, [petra], "The cable was sawn.")
     assert marks(gempunks, gempunks.player) == {"Table": 2, "Journal": 1}
@@ -56,7 +51,7 @@ def test_a_player_is_shown_what_waits_for_them_and_nobody_else_is(gempunks, petr
 
 
 def test_a_call_that_only_the_gm_may_know_of_marks_nothing(gempunks, petra):
-    call(gempunks, petra, visibility="gm")
+    call(gempunks, petra, skill="Insight", visibility="gm")
     assert marks(gempunks, gempunks.player) == {}
 
 
@@ -84,7 +79,7 @@ def test_news_stays_unread_until_its_own_player_marks_it(gempunks, petra):
 
 
 def test_the_address_shows_only_the_viewer_s_own_answer(gempunks, petra):
-    call(gempunks, petra, visibility="private")
+    call(gempunks, petra, skill="Insight", visibility="private")
     form = soup(gempunks.get(gempunks.player, "rolls:journal")).select_one("#attention form")
     gempunks.send(gempunks.player, form["action"], {"way": form.select_one("[name=way]")["value"]})
     answered = form["id"].removeprefix("answer-")
@@ -98,7 +93,7 @@ def test_the_address_shows_only_the_viewer_s_own_answer(gempunks, petra):
 
 
 def test_nothing_waits_in_an_archived_campaign(gempunks, petra):
-    call(gempunks, petra)
+    call(gempunks, petra, skill="Insight")
     gempunks.configure(archived=True)
     assert marks(gempunks, gempunks.player) == {}
 
@@ -130,7 +125,7 @@ def test_the_gm_can_answer_a_request_on_any_page_which_shows_it_once(gempunks, p
 
 
 def test_nothing_waits_for_a_retired_character(gempunks, petra):
-    call(gempunks, petra)
+    call(gempunks, petra, skill="Insight")
     ask(gempunks.gm, new_fact(gempunks), [petra])
     retire(gempunks.gm, petra)
     assert marks(gempunks, gempunks.player) == {}
@@ -148,7 +143,7 @@ def test_a_sleight_waits_for_the_gm_on_every_page(gempunks, petra):
 
 
 def test_a_void_or_a_lifted_lock_asks_nothing_of_a_retired_character(gempunks, petra):
-    call(gempunks, petra, roll_now=True)
+    call(gempunks, petra, skill="Insight", roll_now=True)
     answer = Roll.objects.get()
     skills = [(gempunks.skill("Insight"), "")]
     (lock,) = roll_for(gempunks.gm, new_fact(gempunks), [petra], skills).attempts

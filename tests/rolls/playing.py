@@ -1,6 +1,7 @@
 """The taps that the tests of rolling share."""
 
 from rolls.models import Fact, JournalEntry, Offer, Roll
+from rolls.services.calls import call_cells
 from tests.helpers import soup
 
 
@@ -12,6 +13,10 @@ def roll(table, who, character, skill, **terms):
 def act(table, who, character, action, skill, subject=None, /, **fields):
     url = table.url("rolls:action", character, action)
     return table.send(who, f"{url}?ability={table.key(skill, subject)}", fields)
+
+
+def call(table, *characters, skill="Items", **terms):
+    return call_cells(table.gm, [(each, table.key(skill)) for each in characters], **terms)
 
 
 def last_roll():

@@ -7,7 +7,7 @@ from characters.models import Practice
 from rolls.models import Call, Callee, Roll
 from rolls.services.calls import call_cells
 from tests.helpers import at_once, soup, words
-from tests.rolls.playing import last_roll
+from tests.rolls.playing import call, last_roll
 
 
 @pytest.fixture
@@ -20,10 +20,6 @@ def tam(gempunks):
 @pytest.fixture
 def petra(gempunks):
     return gempunks.character("Petra", gempunks.other, {"Nature": 2})
-
-
-def call(table, *characters, skill="Items", **terms):
-    return call_cells(table.gm, [(each, table.key(skill)) for each in characters], **terms)
 
 
 def page(table, who):

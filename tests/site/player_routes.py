@@ -81,7 +81,6 @@ FOR_PLAYERS = {
     # The Table
     "table:log",
     "table:table",
-    # Notifications
     # Imports and exports
     "transfer:export_journal",
     "transfer:export_sheet",

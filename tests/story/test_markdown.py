@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from campaign.templatetags.markdown import markdown
 
-TAGS = {"p", "br", "hr", "em", "strong", "s", "a", "h3", "h4", "ul", "ol", "li", "blockquote"}
+TAGS = {"p", "br", "hr", "em", "strong", "s", "a", "h2", "h3", "ul", "ol", "li", "blockquote"}
 TAGS |= {"code", "pre", "table", "thead", "tbody", "tr", "th", "td"}
 ATTRIBUTES = {"href", "rel", "title", "start", "class"}
 UNWELCOME = [
