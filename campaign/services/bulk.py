@@ -1,8 +1,9 @@
 """Inserts a great many rows. `bulk_create` spends most of its time building SQL for each value."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from campaign.models import SearchTextField
 
+ROWS_TOGETHER = 200
 # Both databases' drivers take these values as they are.
 PLAIN = (
     models.CharField,
@@ -18,22 +20,27 @@ PLAIN = (
     models.BooleanField,
     models.FloatField,
 )
+PRAGMAS_FOR_LOADING = {
+    # Random ids scatter each batch over every index, which the usual 2 MB cannot hold.
+    "cache_size": -32000,
+    # A batch need not wait for the disk. The first ordinary commit after it makes it durable.
+    "synchronous": "NORMAL",
+}
 
 
 @contextmanager
-def roomy_cache() -> Iterator[None]:
-    """Random ids scatter each batch over every index, which SQLite's usual 2 MB cannot hold."""
+def tuned_for_loading() -> Iterator[None]:
+    """For batches that nobody can see until a later commit says that they are all there."""
     connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor != "sqlite":
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
         yield
         return
-    with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute("PRAGMA cache_size = -32000")  # in kB
-        try:
-            yield
-        finally:
-            cursor.execute(f"PRAGMA cache_size = {usual}")
+    with connection.cursor() as cursor, ExitStack() as afterwards:
+        for name, value in PRAGMAS_FOR_LOADING.items():
+            (usual,) = cursor.execute(f"PRAGMA {name}").fetchone()
+            afterwards.callback(cursor.execute, f"PRAGMA {name} = {usual}")
+            cursor.execute(f"PRAGMA {name} = {value}")
+        yield
 
 
 class BulkInsert:
@@ -50,11 +57,12 @@ class BulkInsert:
         quote = connection.ops.quote_name
         self.sql = (
             f"INSERT INTO {quote(model._meta.db_table)} "
-            f"({', '.join(quote(str(field.column)) for field in fields)}) "
-            f"VALUES ({', '.join(['%s'] * len(fields))})"
+            f"({', '.join(quote(str(field.column)) for field in fields)}) VALUES "
         )
+        self.row_sql = f"({', '.join(['%s'] * len(fields))})"
 
-    def prepare(self, rows: Iterable[models.Model]) -> list[list[Any]]:
+    def prepare(self, rows: Iterable[Any]) -> list[list[Any]]:
+        """Takes instances, or anything else with an attribute for each column."""
         prepared = []
         for row in rows:
             for field in self.searched:
@@ -68,7 +76,14 @@ class BulkInsert:
 
     def execute(self, prepared: list[list[Any]]) -> None:
         with self.connection.cursor() as cursor:
-            cursor.executemany(self.sql, prepared)
+            cursor.executemany(self.sql + self.row_sql, prepared)
+
+    def execute_together(self, prepared: list[list[Any]]) -> None:
+        """For a table with a full-text index, which SQLite flushes after every statement."""
+        with self.connection.cursor() as cursor:
+            for start in range(0, len(prepared), ROWS_TOGETHER):
+                rows = prepared[start : start + ROWS_TOGETHER]
+                cursor.execute(self.sql + ", ".join([self.row_sql] * len(rows)), [*chain(*rows)])
 
     def _adapter(self, field: models.Field) -> Callable[[Any], Any]:
         adapt = partial(field.get_db_prep_save, connection=self.connection)

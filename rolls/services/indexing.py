@@ -1,10 +1,12 @@
 """What is kept beside the rolls so that they can be searched and summed quickly."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
-from operator import attrgetter
-from typing import Any
+from itertools import starmap
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from campaign.models import Campaign
 from campaign.services.bulk import BulkInsert
@@ -15,14 +17,13 @@ from rolls.models.search import folded
 from rolls.services.tallies import Counted, add_to_tallies, recounting
 
 ROLLS_PER_BATCH = 1000
-SEARCHED = ("id", "campaign_id", "who", "what", "about", "outcome", "effect")
+SEARCHED = ("id", "campaign_id", "outcome", "effect", "who", "what", "about")
 
 
 def index_new_rolls(rolls: Sequence[Roll]) -> None:
     """For rolls just stored, which are newer than every other in their campaign."""
     add_to_tallies(map(Counted.fresh, rolls))
-    rows = ({name: getattr(roll, name) for name in SEARCHED} for roll in rolls)
-    RollText.objects.bulk_create(map(_text, rows))
+    _storing_words(rolls)()
 
 
 def indexing_in_bulk(rows: Sequence[Any]) -> AbstractContextManager[None]:
@@ -31,12 +32,17 @@ def indexing_in_bulk(rows: Sequence[Any]) -> AbstractContextManager[None]:
     For other rows it does nothing. Call it before taking the write lock, and enter it inside.
     """
     if rows and isinstance(rows[0], Roll):
-        insert, read = BulkInsert(RollText), attrgetter(*SEARCHED)
-        texts = insert.prepare(_text(dict(zip(SEARCHED, read(roll), strict=True))) for roll in rows)
-        return _indexed_afterwards(list(map(Counted.fresh, rows)), partial(insert.execute, texts))
+        return _indexed_afterwards(list(map(Counted.fresh, rows)), _storing_words(rows))
     if rows and isinstance(rows[0], Void | Reveal):
         return _amended(Roll.objects.filter(id__in=[row.roll_id for row in rows]))
     return nullcontext()
+
+
+def _storing_words(rolls: Sequence[Roll]) -> Callable[[], None]:
+    """Folds their words now, and returns the step that stores them."""
+    insert, read = BulkInsert(RollText), attrgetter(*SEARCHED)
+    texts = insert.prepare(_words_of(*read(roll)) for roll in rolls)
+    return partial(insert.execute_together, texts)
 
 
 @contextmanager
@@ -55,7 +61,7 @@ def _amended(rolls: RollQuerySet) -> Iterator[None]:
 
 def reindex_words(rolls: RollQuerySet) -> None:
     """For a few rolls that have gained words: an effect, or the reason for a void."""
-    for text in map(_text, rolls.values(*SEARCHED, "void__reason")):
+    for text in starmap(_words_of, rolls.values_list(*SEARCHED, "void__reason")):
         stored = RollText.objects.filter(roll=text.roll_id)
         stored.update(words=text.words, outcome_words=text.outcome_words)
 
@@ -69,19 +75,24 @@ def index_campaign(campaign: Campaign) -> None:
         Tally.objects.filter(campaign=campaign).delete()
         RollText.objects.filter(roll__campaign=campaign).delete()
     rolls, insert = Roll.objects.filter(campaign=campaign), BulkInsert(RollText)
+    searched = itemgetter(*SEARCHED, "void__reason")
     for rows in rolls.in_batches(ROLLS_PER_BATCH, *SEARCHED, *Counted._fields, "void__reason"):
         standing = (row for row in rows if row["void__reason"] is None)
         counted = [Counted(*(row[name] for name in Counted._fields)) for row in standing]
-        texts = insert.prepare(map(_text, rows))
+        texts = insert.prepare(_words_of(*searched(row)) for row in rows)
         with writing(campaign):
             add_to_tallies(counted)
-            insert.execute(texts)
+            insert.execute_together(texts)
 
 
-def _text(row: Mapping[str, Any]) -> RollText:
-    return RollText(
-        campaign_id=row["campaign_id"],
-        roll_id=row["id"],
-        words=folded(row["who"], row["what"], row["about"], row.get("void__reason")),
-        outcome_words=folded(row["outcome"], row["effect"]),
-    )
+class Words(NamedTuple):
+    """The columns of a `RollText`, which as a model takes far longer to make."""
+
+    roll_id: UUID
+    campaign_id: UUID
+    words: str
+    outcome_words: str
+
+
+def _words_of(roll_id: UUID, campaign_id: UUID, outcome: str, effect: str, *others: str) -> Words:
+    return Words(roll_id, campaign_id, folded(*others), folded(outcome, effect))

@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -61,7 +62,8 @@ class Archive:
         return hashlib.sha256(ascii(sums).encode()).hexdigest()
 
     def open(self, name: str) -> IO[bytes]:
-        return self._zip.open(self._folder + name)
+        # zipfile's own `readline` is written in Python, and is slow when it is given a limit.
+        return BufferedReader(self._zip.open(self._folder + name))  # type: ignore[type-var]
 
     def take(self, name: str) -> bytes:
         """A file that one row owns. If rows could share one, they would multiply its size."""

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Deletion, Member, Picture, User
 from campaign.services import quotas
-from campaign.services.bulk import BulkInsert, roomy_cache
+from campaign.services.bulk import BulkInsert, tuned_for_loading
 from campaign.services.deleting import delete_campaign
 from campaign.services.disk import require_room
 from campaign.services.writing import writing
@@ -102,7 +102,7 @@ def _load(archive: Archive, table: Table, campaign: Campaign, new_id: NewIds) ->
     insert, progress = BulkInsert(table.model), ArchiveImport.objects.filter(campaign=campaign)
     stored: set[UUID] = set()
     postponed: list[tuple[UUID, str, UUID]] = []
-    with damage_in(table.filename), roomy_cache():
+    with damage_in(table.filename), tuned_for_loading():
         for batch in _batches(archive, table, campaign, new_id):
             if table.own_links:
                 postponed += _take_forward_links(batch, table, stored)
