@@ -68,6 +68,9 @@ class prepared(Generic[Arguments, Row]):
         keys: list[Any] = []
         statement = Statement(self._build(*(_stand_in(each, keys) for each in shapes), **kwargs))
         indexes = {_as_stored(key): index for index, key in enumerate(keys)}
+        others = str([param for param in statement.params if param not in indexes])
+        spellings = (key.hex if isinstance(key, UUID) else str(key) for key in keys)
+        assert not any(each in others for each in spellings), "a key must be compared whole"
         params = enumerate(statement.params)
         return statement, [(place, indexes[param]) for place, param in params if param in indexes]
 

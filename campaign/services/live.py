@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 from uuid import UUID
@@ -22,7 +22,7 @@ class Topic(StrEnum):
     LOG = "log"  # only the roll log changed, which is cheaper to fetch
 
 
-def signal(events: Iterable[Event]) -> None:
+def signal(events: Sequence[Event]) -> None:
     """Once the act is committed, each member in any of its audiences is signalled once."""
     heard: dict[UUID, dict[str, str]] = defaultdict(dict)
     # A page holds its log, so `page` comes last and replaces `log` for whoever would hear both.
@@ -31,13 +31,25 @@ def signal(events: Iterable[Event]) -> None:
         listeners = ["gm", "player"] if event.public else ["gm", *event.players.split()]
         heard[event.campaign_id].update(dict.fromkeys(listeners, topic.value))
     for campaign_id, topics in heard.items():
-        _send(campaign_id, {"type": "changed", "topics": topics})
+        ids = [event.id for event in events if event.campaign_id == campaign_id]
+        _send(campaign_id, {"type": "changed", "topics": topics, "events": ids})
 
 
 def topic_for(member: Member, topics: dict[str, str]) -> str | None:
     """What one member hears of a signal, if anything."""
     heard = {topics.get(member.role), topics.get(member.id.hex)}
     return next((topic.value for topic in Topic if topic in heard), None)
+
+
+def latest_event(campaign_id: UUID) -> int:
+    ids = Event.objects.filter(campaign=campaign_id).order_by("-id").values_list("id", flat=True)
+    return ids.first() or 0
+
+
+def events_after(event_id: int, member: Member) -> set[int]:
+    """Those for which the member's pages should have been signalled."""
+    later = Event.objects.known_to(member).filter(id__gt=event_id)
+    return set(later.values_list("id", flat=True))
 
 
 def disconnect(member: Member) -> None:
@@ -76,5 +88,5 @@ def _send(campaign_id: UUID, message: dict[str, Any]) -> None:
 async def _publish(campaign_id: UUID, message: dict[str, Any]) -> None:
     try:
         await get_channel_layer().group_send(group_name(campaign_id), message)
-    except Exception as error:  # the write is already safe, and pages poll to catch up
+    except Exception as error:  # the write is already safe, and sockets catch up
         logger.warning("A live signal was not sent: %s", error)

@@ -26,6 +26,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 # Sockets are routed apart from pages, so Django cannot reverse this.
 ROUTE = "c/<uuid:campaign_id>/live/"
+CATCH_UP_SECONDS = 60
 
 
 def socket_path(campaign_id: UUID) -> str:
@@ -43,8 +44,10 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
         user = scope["user"]
         seats = Member.objects.filter(campaign=campaign_id, user=user.pk)
         if user.is_authenticated and (seat := await database_sync_to_async(seats.first)()):
+            # A page fetches itself as its socket opens, which covers everything so far.
+            covered = await database_sync_to_async(live.latest_event)(campaign_id)
             await send({"type": "websocket.accept"})
-            await OpenPage(seat, channel, receive, send).serve()
+            await OpenPage(seat, channel, receive, send).serve(covered)
         else:
             await send({"type": "websocket.close"})
     except OSError:
@@ -57,11 +60,17 @@ class OpenPage:
     def __init__(self, seat: Member, channel: str, receive: Receive, send: Send) -> None:
         self.seat, self.channel, self.receive, self.send = seat, channel, receive, send
         self.visible = True
+        self.signalled: set[int] = set()  # events' ids
 
-    async def serve(self) -> None:
+    async def serve(self, covered: int) -> None:
         """Returns when the page closes, or its member is cut off."""
         next_signal = partial(get_channel_layer().receive, self.channel)
-        jobs = (self._handle_all(self.receive), self._handle_all(next_signal), self._stay_present())
+        jobs = (
+            self._handle_all(self.receive),
+            self._handle_all(next_signal),
+            self._stay_present(),
+            self._catch_up(covered),
+        )
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -82,12 +91,23 @@ class OpenPage:
                     await self.send({"type": "websocket.send", "text": "pong"})
                 case {"type": "websocket.disconnect"}:
                     return
-                case {"type": "changed", "topics": topics}:
+                case {"type": "changed", "topics": topics} as signal:
+                    self.signalled.update(signal.get("events", ()))
                     if topic := live.topic_for(self.seat, topics):
                         await self.send({"type": "websocket.send", "text": topic})
                 case {"type": "cut.off", "member": member} if member == str(self.seat.id):
                     await self.send({"type": "websocket.close"})
                     return
+
+    async def _catch_up(self, covered: int) -> None:
+        """A signal between workers can be lost, and a command in another process sends none."""
+        while True:
+            await asyncio.sleep(CATCH_UP_SECONDS)
+            signalled, self.signalled = self.signalled, set()
+            stored = await database_sync_to_async(live.events_after)(covered, self.seat)
+            if stored - signalled - self.signalled:
+                await self.send({"type": "websocket.send", "text": live.Topic.PAGE.value})
+            covered = max(stored, default=covered)
 
     async def _stay_present(self) -> None:
         while True:

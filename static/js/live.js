@@ -47,7 +47,6 @@
 
   let socket;
   let heardAt = 0;
-  let caughtUpAt = Date.now();
 
   // The GM sees who is online, and nobody who is looking needs a push.
   const sayIfLooking = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
@@ -71,11 +70,7 @@
     if (document.hidden) return;
     const open = socket.readyState === WebSocket.OPEN;
     const silence = Date.now() - heardAt;
-    // Even on an open line, catch up now and then: a signal between workers can be lost.
-    if (!open || behind || Date.now() - caughtUpAt > 3 * HEARTBEAT_MS) {
-      caughtUpAt = Date.now();
-      refresh();
-    }
+    if (!open || behind) refresh();
     if (socket.readyState === WebSocket.CLOSED || silence > HEARTBEAT_MS + 3 * POLL_MS) connect();
     else if (open && silence > HEARTBEAT_MS) socket.send("ping");
   }

@@ -1,7 +1,9 @@
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from campaign.models import GMS, Event
 from campaign.services import presence
+from campaign.web import sockets
 from tests.hosting.visitor import Visitor
 
 
@@ -50,6 +52,18 @@ def test_only_the_gm_hears_that_someone_came_online(xina, listen):
             say(player, "hidden")
             assert (presence.online(ids), presence.looking(ids)) == (set(ids), {xina.other.id})
             say(other, "visible")
+
+
+def test_a_change_that_sent_no_signal_is_caught_up_with(xina, listen, monkeypatch):
+    monkeypatch.setattr(sockets, "CATCH_UP_SECONDS", 0.05)
+    with listen("player") as player:
+        say(player, "visible")
+        with listen("gm") as gm:
+            Event.objects.create(campaign=xina.campaign, kind="changed", audience=GMS)
+            assert gm.recv(30) == "page"
+            for socket in (gm, player):  # once, and only for those who may know
+                with pytest.raises(TimeoutError):
+                    socket.recv(0.3)
 
 
 def test_the_gm_hears_that_someone_has_gone(xina, listen, monkeypatch):

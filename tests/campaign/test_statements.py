@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.db.models import Count
 
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Event, Member
 from campaign.models.statements import prepared
 from characters.models import Character
 
@@ -58,6 +58,11 @@ def test_an_empty_list_needs_no_query(xina, django_assert_num_queries):
 def test_a_keyword_shapes_the_query(xina):
     seats = prepared(lambda campaign, *, limit: campaign.members.all()[:limit])
     assert [len(seats(xina.campaign, limit=limit)) for limit in (1, 2, 1)] == [1, 2, 1]
+
+
+def test_a_key_that_is_worked_into_a_pattern_fails(xina):
+    with pytest.raises(AssertionError, match="whole"):
+        prepared(Event.objects.known_to)(xina.player)
 
 
 def test_a_query_that_depends_on_a_setting_fails_and_is_never_shared(xina):
