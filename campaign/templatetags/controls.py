@@ -5,27 +5,22 @@ from functools import cache
 from django import template
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.html import format_html
 from heroicons.templatetags.heroicons import heroicon_outline
 
+from campaign.presenters.drawing import drawer
 from campaign.web.idempotency import TOKEN_FIELD
 from rulebook import numbers
 
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("percent", numbers.percent)
+_draw_moment = drawer("moment.html", most=1024)
 
 
-@register.simple_tag(takes_context=True)
-def once(context: template.Context) -> str:
+@register.inclusion_tag("once.html")
+def once() -> dict[str, str]:
     """In place of `csrf_token`: adds a one-use token, so that the form acts once."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="{}" value="{}">',
-        context["csrf_token"],
-        TOKEN_FIELD,
-        secrets.token_hex(12),
-    )
+    return {"name": TOKEN_FIELD, "token": secrets.token_hex(12)}
 
 
 @register.simple_tag
@@ -51,6 +46,4 @@ def is_live(request: HttpRequest) -> bool:
 def moment(at: datetime) -> str:
     """A date and time in the viewer's zone. Django's `date` filter is slow in a long log."""
     local = timezone.localtime(at)
-    return format_html(
-        '<time datetime="{}">{}</time>', at.isoformat(), f"{local.day} {local:%b %Y, %H:%M}"
-    )
+    return _draw_moment(at=at.isoformat(), words=f"{local.day} {local:%b %Y, %H:%M}")
