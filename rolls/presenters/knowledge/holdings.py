@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from campaign.models.statements import prepared
 from characters.models import Character
 from rolls.models import Attempt, Deception, Fact, JournalEntry
 from rolls.services.knowledge.offers import made_by
@@ -113,24 +114,14 @@ def what_was_learned(
     """What was learned, and the locks, by detail and character: linked facts are one detail."""
     by_detail = {secret.detail: secret for secret in secrets}
     learned, locked = defaultdict(list), set()
-    attempts = Attempt.objects.filter(detail__in=by_detail, character__in=characters)
-    for detail, who, at, band, locks, lifted_at, entry in attempts.values_list(
-        "detail", "character", "created_at", "band", "locks", "lifted_at", "entry"
-    ):
+    keys = list(by_detail), [each.id for each in characters]
+    for detail, who, at, band, locks, lifted_at, entry in _attempts(*keys):
         if locks:
             locked.add((detail, who))
         if entry or not lifted_at:  # a result that was lifted before it was told came to nothing
             mark = mark_of(by_detail[detail], band) if band else Mark(LOCKED, "Locked")
             learned[detail, who].append(Learned(at, mark, is_roll=True))
-    entries = JournalEntry.objects.filter(
-        Q(fact__detail__in=by_detail) | Q(deception__detail__in=by_detail),
-        character__in=characters,
-        attempt=None,
-    )
-    for fact, deception, who, at, band, heard_from, altered, is_handout in entries.values_list(
-        *("fact__detail", "deception__detail", "character", "created_at"),
-        *("band", "heard_from", "altered", "is_handout"),
-    ):
+    for fact, deception, who, at, band, heard_from, altered, is_handout in _tellings(*keys):
         detail = fact or deception
         if is_handout:
             mark = Mark("", "Has it, unexamined")
@@ -140,6 +131,26 @@ def what_was_learned(
             mark = Mark(TOLD, "Told")
         learned[detail, who].append(Learned(at, mark, heard_from=heard_from, altered=altered))
     return learned, locked
+
+
+@prepared
+def _attempts(details: list[UUID], character_ids: list[UUID]) -> QuerySet[Attempt, tuple]:
+    attempts = Attempt.objects.filter(detail__in=details, character__in=character_ids)
+    columns = ("detail", "character", "created_at", "band", "locks", "lifted_at", "entry")
+    return attempts.values_list(*columns)
+
+
+@prepared
+def _tellings(details: list[UUID], character_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+    entries = JournalEntry.objects.filter(
+        Q(fact__detail__in=details) | Q(deception__detail__in=details),
+        character__in=character_ids,
+        attempt=None,
+    )
+    return entries.values_list(
+        *("fact__detail", "deception__detail", "character", "created_at"),
+        *("band", "heard_from", "altered", "is_handout"),
+    )
 
 
 def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holding:

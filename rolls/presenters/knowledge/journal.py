@@ -7,11 +7,13 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, QuerySet, prefetch_related_objects
 from django.db.models.functions import Left
 from django.utils.text import Truncator
 
-from campaign.models import Member
+from campaign.models import Event, Member
+from campaign.models.statements import prepared
+from campaign.services.unread import unread_ids
 from campaign.text import has_words, in_quotes, names_in_words, search_words, sorted_names
 from characters.services.sheets import Ability, Sheet, sheets_by_id
 from rolls.models import Attempt, JournalEntry, Offer
@@ -73,6 +75,12 @@ class Telling(NamedTuple):
 def entries(viewer: Member, query: str = "") -> JournalEntryQuerySet:
     found = JournalEntry.objects.readable_by(viewer).matching(query)
     return found.select_related("character", "session", "research").defer("search_text")
+
+
+@prepared
+def unread(viewer: Member, *, limit: int) -> QuerySet[JournalEntry]:
+    """The newest first."""
+    return entries(viewer).filter(id__in=unread_ids(viewer, Event.Kind.TOLD))[:limit]
 
 
 def told_all(viewer: Member, rows: Iterable[JournalEntry], *, whole: bool = False) -> list[Told]:
@@ -137,31 +145,36 @@ def told_for(attempt: Attempt) -> Told:
 
 
 def awaiting_words(viewer: Member) -> list[Told]:
+    held = _held(viewer)
+    prefetch_related_objects(held, "character", "session", "roll", "entry")
+    return [told_for(each) for each in held]
+
+
+@prepared
+def _held(viewer: Member) -> QuerySet[Attempt]:
     held = Attempt.objects.filter(
-        campaign=viewer.campaign, awaits_wording=True, character__player=viewer
-    ).order_by("-created_at", "character__name")
-    shown = held.prefetch_related("character", "session", "roll", "entry")[:MOST_ASKS]
-    return [told_for(each) for each in shown]
+        campaign=viewer.campaign_id, awaits_wording=True, character__player=viewer
+    )
+    return held.order_by("-created_at", "character__name")[:MOST_ASKS]
 
 
 def asks(viewer: Member, sheets: Iterable[Sheet] = ()) -> list[Ask]:
     """The oldest offers open to the viewer's own characters. Pass any sheets already loaded."""
-    own = Offer.objects.filter(
-        campaign=viewer.campaign_id, state=Offer.State.OPEN, character__player=viewer
+    offers = _open_offers(viewer)
+    prefetch_related_objects(
+        offers,
+        *("character", "fact__skills__skill", "fact__skills__subject"),
+        *("deception__checks__skill", "deception__maker"),
     )
-    offers = list(with_secrets(own)[:MOST_ASKS])
     loaded = sheets_by_id(viewer.campaign, (offer.character for offer in offers), sheets)
     return [ask(viewer, offer, loaded[offer.character_id]) for offer in offers]
 
 
-def with_secrets(offers: QuerySet[Offer]) -> QuerySet[Offer]:
-    return offers.prefetch_related(
-        "character",
-        "fact__skills__skill",
-        "fact__skills__subject",
-        "deception__checks__skill",
-        "deception__maker",
-    )
+@prepared
+def _open_offers(viewer: Member) -> QuerySet[Offer]:
+    return Offer.objects.filter(
+        campaign=viewer.campaign_id, state=Offer.State.OPEN, character__player=viewer
+    )[:MOST_ASKS]
 
 
 def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> Ask:
@@ -190,29 +203,26 @@ def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> As
 
 def recent_tellings(viewer: Member, limit: int) -> list[Telling]:
     """What the GM told with no roll, and what characters retold, once for all their hearers."""
+    tellings: dict[UUID, Telling] = {}
+    hearers = defaultdict(list)
+    for key, hearer, at, who, question, altered, start in _latest_tellings(viewer, limit=limit):
+        text = Truncator(start).chars(FEED_EXCERPT)
+        tellings.setdefault(
+            key, Telling(key, at, who, "", question, text, viewer.is_gm and altered)
+        )
+        hearers[key].append(hearer)
+    return [each._replace(to_whom=sorted_names(hearers[each.id])) for each in tellings.values()]
+
+
+@prepared
+def _latest_tellings(viewer: Member, *, limit: int) -> QuerySet[JournalEntry, tuple]:
     readable = JournalEntry.objects.readable_by(viewer).filter(telling__isnull=False)
     spoken = readable.exclude(is_handout=True, heard_from="")
     latest = spoken.values("telling").annotate(at=Max("created_at")).order_by("-at")[:limit]
-    rows = readable.filter(telling__in=latest.values("telling")).values(
-        *("telling", "created_at", "character__name", "heard_from", "question", "altered"),
-        start=Left("text", FEED_EXCERPT + 1),
+    return readable.filter(telling__in=latest.values("telling")).values_list(
+        *("telling", "character__name", "created_at", "heard_from", "question", "altered"),
+        Left("text", FEED_EXCERPT + 1),
     )
-    tellings = defaultdict(list)
-    for row in rows:
-        tellings[row["telling"]].append(row)
-    return [
-        Telling(
-            id=key,
-            at=first["created_at"],
-            who=first["heard_from"],
-            to_whom=sorted_names(row["character__name"] for row in (first, *rest)),
-            question=first["question"],
-            text=Truncator(first["start"]).chars(FEED_EXCERPT),
-            altered=viewer.is_gm and first["altered"],
-        )
-        for key, (first, *rest) in tellings.items()
-        if key
-    ]
 
 
 def _takes_typed_dice(viewer: Member) -> bool:
@@ -228,20 +238,27 @@ def _found(sheet: Sheet, query: str) -> list[Ability]:
 
 
 def _hearers(rows: Sequence[JournalEntry]) -> dict[UUID, list[str]]:
-    retellings = JournalEntry.objects.filter(retells__in=rows, character__hidden=False)
     hearers = defaultdict(list)
-    for entry_id, name in dict.fromkeys(
-        retellings.order_by("created_at").values_list("retells", "character__name")
-    ):
+    for entry_id, name in dict.fromkeys(_retellings([entry.id for entry in rows])):
         hearers[entry_id].append(name)
     return hearers
 
 
+@prepared
+def _retellings(entry_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+    retellings = JournalEntry.objects.filter(retells__in=entry_ids, character__hidden=False)
+    return retellings.order_by("created_at").values_list("retells", "character__name")
+
+
 def _examined(rows: Sequence[JournalEntry]) -> set[tuple[UUID | None, UUID]]:
-    handouts = [entry for entry in rows if entry.is_handout and entry.deception_id]
+    handouts = [entry for entry in rows if entry.is_handout]
+    deceptions = {entry.deception_id for entry in handouts if entry.deception_id}
+    return set(_locks(deceptions, {entry.character_id for entry in handouts}))
+
+
+@prepared
+def _locks(deception_ids: set[UUID], character_ids: set[UUID]) -> QuerySet[Attempt, tuple]:
     locks = Attempt.objects.filter(
-        locks=True,
-        deception__in=[entry.deception_id for entry in handouts],
-        character__in=[entry.character_id for entry in handouts],
+        locks=True, deception__in=deception_ids, character__in=character_ids
     )
-    return set(locks.values_list("deception", "character"))
+    return locks.values_list("deception", "character")
