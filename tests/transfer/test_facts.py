@@ -103,3 +103,10 @@ def test_a_difficulty_is_a_name_or_a_number_and_an_unknown_name_is_answered_with
     assert read(xina, "facts", text, "modifier") == [(-2,), (-3,)]
     (problem,) = problems(xina, "facts", "When?\nDifficulty: Hard")
     assert "Choose from: Effortless" in problem
+
+
+def test_the_same_words_in_other_punctuation_share_the_stored_fact_s_locks(xina):
+    for question in ("Who built the café?", "Who built the cafe"):
+        bring(xina, "facts", f"question,answer\n{question},Masons.")
+    first, second = Fact.objects.all()
+    assert first.detail == second.detail

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaign import limits
 from campaign.models import GMS, Member
 from campaign.services.events import publish
-from campaign.text import fold
+from campaign.text import fold, searchable
 from characters.models import Character, Skill, Subfield
 from rolls.models import Fact, FactSkill
 from rolls.services.knowledge.facts import Scope
@@ -68,6 +68,7 @@ class FactPlanner:
         self.kinds = Names("a kind of fact", ((kind.name, key) for key, kind in kinds.items()))
         stored = Fact.objects.filter(campaign=gm.campaign).only("question", "detail", "campaign")
         self.stored = {fold(fact.question): fact for fact in stored}
+        self.worded = {searchable(fact.question): fact for fact in stored}
         self.planned: dict[str, Fact] = {}
         self.new: list[NewFact] = []
 
@@ -234,12 +235,16 @@ class FactPlanner:
         return characters
 
     def _same_as(self, row: Row) -> Fact | None:
+        """As on the form, a stored fact in the same words is the same detail."""
         question = fold(row["same_as"])
+        if not question:
+            words = searchable(row["question"])
+            return self.worded.get(words) if words else None
         fact = self.planned.get(question) or self.stored.get(question)
-        if question and not fact:
+        if not fact:
             words = f"{quoted(row['same_as'])} is not the question of an earlier fact."
             row.problem(words, "same_as")
-        return fact if question else None
+        return fact
 
     def _note_unused(self, row: Row, fact: Fact) -> None:
         optional = ("clue", "lead", "falsehood", "modifier", "foreign_for", "legendary", "deduced")
