@@ -206,8 +206,9 @@ class TestWhenDiscord:
         assert table.post(table.gm, "notifications:test_discord").status_code == 409
         assert len(outside.asked) == 1
         assert "no longer knows this webhook" in status(table)
-        assert "Discord has stopped" in words(table.get(table.gm, "campaign:settings"))
-        assert "Discord" not in words(table.get(table.player, "campaign:settings"))
+        for page in ("campaign:settings", "table:table"):
+            assert "Discord has stopped" in words(table.get(table.gm, page))
+            assert "Discord has" not in words(table.get(table.player, page))
         connect_discord(table, outside)
         assert outside.messages == []
 
