@@ -130,6 +130,10 @@ class TestScene:
             *("Invite your players", "Prepare a scene", "Start a session")
         ]
 
+    def test_a_gm_who_pinned_a_scene_first_can_still_invite_from_the_table(self, xina):
+        pin_scene(xina.gm, create_scene(xina.gm, "The ford", ""))
+        assert texts(page_of(xina), "#party button") == ["Invite players", "New battle"]
+
     def test_a_fact_that_everyone_has_rolled_can_only_be_told(self, table):
         row = f"#scene-{table.fact.id}"
         assert texts(page_of(table), f"{row} .btn") == ["Roll", "Ask"]
@@ -236,3 +240,12 @@ def test_a_question_offers_skills_that_are_rolled_by_default_after_those_that_ar
     assert offered[:3] == ["History", "Naturalist", "Storytelling"]
     assert "Jumping" in offered
     assert "Thaumaturgy" not in offered
+
+
+def test_the_feed_marks_whoever_was_fooled_as_the_scene_does(table, dice):
+    dice(6, 1)
+    said = {"question": "All is well.", "characters": table.tam.id, "roll_now": "on"}
+    table.post(table.gm, "rolls:say", table.grue, **said)
+    assert texts(
+        page_of(table), "#log .line:has(.mark-falsehood) .line-result span:not([class])"
+    ) == ["Fooled"]
