@@ -24,7 +24,7 @@ def test_an_action_is_offered_only_on_the_rows_that_it_belongs_to(xina, hero):
         for skill in ("Bow", "Acrobatics")
     }
     assert offered == {
-        "Bow": {"Blind", "Mounted", "Related"},
+        "Bow": {"Fight blind", "Mounted", "Related"},
         "Acrobatics": {"Jump", "Related"},
     }
 

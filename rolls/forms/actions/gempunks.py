@@ -55,12 +55,18 @@ def _deception(kind: str, label: str, short: str, question: str, honest: str = "
     )
 
 
+def _pick_others(context: ActionContext, label: str) -> PickCharacters:
+    hint = "" if context.author.is_gm else "If an NPC is missing, ask the GM to show them."
+    return PickCharacters(other_characters(context), label=label, help_text=hint)
+
+
 def _legerdemain_fields(context: ActionContext) -> Fields:
-    others = other_characters(context)
-    fields: Fields = {"observers": PickCharacters(others, label="Who is watching")}
+    fields: Fields = {"observers": _pick_others(context, "Who is watching")}
     if context.author.is_gm:
         label = "Whose Perception noticed at once"
-        fields["noticed_by"] = PickCharacters(others, label=label, required=False)
+        fields["noticed_by"] = PickCharacters(
+            other_characters(context), label=label, required=False
+        )
     return fields
 
 
@@ -73,7 +79,7 @@ ACTIONS = {
         "since their last turn counts. Everyone sees the roll.",
         on_skill("bluff"),
         frighten,
-        lambda context: {"targets": PickCharacters(other_characters(context))},
+        lambda context: {"targets": _pick_others(context, "Targets")},
         without=("dc", "visibility"),
     ),
     "statement": _deception(
