@@ -17,6 +17,13 @@
     timer = setTimeout(() => asked.removeAttribute("data-settling"), SETTLING_MS);
   });
 
+  // An answered card takes the focus with it. Tab should then reach its result, or the next card.
+  let focusedOnCard;
+  document.addEventListener("focusin", ({ target }) => (focusedOnCard = target.closest("#asked > *") && target));
+  document.addEventListener("htmx:after:settle", () => {
+    if (focusedOnCard?.isConnected === false) document.getElementById("asked").focus({ preventScroll: true });
+  });
+
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") document.getElementById("log-open").checked = false;
   });

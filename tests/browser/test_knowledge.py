@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 from rolls.models import Deception, Fact
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout
+from rolls.services.knowledge.offers import ask
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
 from tests.rolls.playing import offer, told, write_fact
+from tests.table.evening import TEXTS, prepare, set_the_evening
 
 
 @pytest.fixture
@@ -86,3 +88,14 @@ def test_a_suggested_fact_stays_chosen_while_typing_and_others_are_linked_by_sea
     gm.get_by_role("button", name="Link", exact=True).click()
     expect(gm.locator(".terms")).to_contain_text(bell.question)
     assert len(set(Fact.objects.values_list("detail"))) == 1
+
+
+def test_a_result_is_whole_under_a_question_and_a_few_keys_from_its_answer(browse, site, gempunks):
+    table = set_the_evening(gempunks)
+    for fact in (table.fact, prepare(table, "Who cut the cable?", **TEXTS)):
+        ask(table.gm, fact, [table.petra])
+    page = browse(table, table.player)
+    page.locator("#asked").get_by_role("button", name="Roll History").first.press("Enter")
+    expect(page.get_by_role("link", name="Tell others")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Tab")
+    expect(page.locator("#asked").get_by_role("button", name="Roll History")).to_be_focused()
