@@ -28,8 +28,6 @@ sys.setswitchinterval(0.001)
 # Loaded now, so that the first page is quick and the collector never has to search the code.
 get_resolver().reverse_dict  # noqa: B018
 gc.freeze()
-# A page makes thousands of objects that die with it, so looking after every 700 finds nothing.
-gc.set_threshold(20_000)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -15,7 +15,6 @@ from django.http import HttpRequest
 from campaign.models import Event, Member, Unread
 from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
-from campaign.services.unread import unread_ids
 from characters.models import Request
 from characters.presenters.requests import Card, queue_for
 from notifications.models import DiscordChannel
@@ -152,8 +151,7 @@ def _asks(player: Member) -> list[journal.Ask]:
 
 @kept(despite=Event.CALLS)
 def _latest_told(player: Member) -> journal.Told | None:
-    unread = journal.entries(player).filter(id__in=unread_ids(player, Event.Kind.TOLD))
-    return next(map(journal.told, unread[:1]), None)
+    return next(map(journal.told, journal.unread(player, limit=1)), None)
 
 
 @prepared

@@ -16,7 +16,7 @@ from story.services.contents import KINDS
 COUNTED_AS = {
     "fact": ("fact", "facts"),
     "npc": ("person", "people"),
-    "deception": ("statement", "statements"),
+    "deception": ("deception", "deceptions"),
     "handout": ("handout", "handouts"),
     "prepared_check": ("check", "checks"),
 }
@@ -56,7 +56,7 @@ class AdventureRow(NamedTuple):
 
 
 def contents_of(scene: Scene) -> Contents:
-    """The Table asks on every load, so it takes three queries at most."""
+    """In three queries at most."""
     held = [item.content for item in _items(scene)]
     for content in held:
         content.campaign = scene.campaign

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from campaign.models import Event, Member
 from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
-from campaign.services.unread import unread_ids
 from characters.models import Character
 from characters.presenters.avatars import avatar_of
 from characters.services.sheets import load_sheet
@@ -37,11 +36,10 @@ def _standing(viewer: Member, chosen_id: str) -> dict[str, Any]:
         character.campaign = viewer.campaign
         sheet = load_sheet(character)
     sheets = [sheet] if sheet else []
-    unread = journal.entries(viewer).filter(id__in=unread_ids(viewer, Event.Kind.TOLD))
     return {
         "asks": journal.asks(viewer, sheets),
         "held": journal.awaiting_words(viewer),
-        "unread": journal.told_all(viewer, unread[:MOST_UNREAD]),
+        "unread": journal.told_all(viewer, journal.unread(viewer, limit=MOST_UNREAD)),
         "sheet": sheet,
         "avatar": character and avatar_of(character),
         "others": [(each.id, each.name) for each in own if each != character],

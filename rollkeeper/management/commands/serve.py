@@ -43,6 +43,9 @@ class Command(BaseCommand):
             port = listener.getsockname()[1]
             if lan and not settings.PUBLIC_URL:
                 _adopt_lan_address(port)
+            if not connection.introspection.table_names():
+                self.stdout.write("Making the database. This first start takes a few seconds.")
+                self.stdout.flush()
             if backup := bring_up_to_date(back_up=backups):
                 self.stdout.write(f"The data is upgraded. As it was before, it is in {backup}")
             database.shrink_after_deletions()
