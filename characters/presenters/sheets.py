@@ -9,11 +9,13 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from campaign.models import Member
+from campaign.text import names_in_words
 from characters.models import Character, LedgerLine, Request
 from characters.presenters.avatars import Avatar, avatar_of
 from characters.presenters.requests import RequestRow, request_rows
 from characters.presenters.skills import applying
 from characters.services.advancement.budgets import Budget, budget_of
+from characters.services.advancement.topics import lacking_subfields
 from characters.services.play import obstacle_to_play
 from characters.services.sheets import Ability, Sheet
 
@@ -46,6 +48,7 @@ class Standing(NamedTuple):
     asked_to_play: bool
     waiting: list[RequestRow]
     answers: list[RequestRow]
+    lacking_subfields: str
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
         skills=[_skill_row(sheet, ability) for ability in abilities],
         budget=budget_of(character) if character.buys_skills else None,
         lines=ledger_rows(ledger_of(character)[:LINES_ON_SHEET]),
-        standing=_standing(character) if character.controllers.includes(viewer) else None,
+        standing=_standing(sheet) if character.controllers.includes(viewer) else None,
     )
 
 
@@ -122,7 +125,8 @@ def ledger_rows(lines: Iterable[LedgerLine]) -> list[LedgerRow]:
     return rows
 
 
-def _standing(character: Character) -> Standing:
+def _standing(sheet: Sheet) -> Standing:
+    character = sheet.character
     is_draft = character.status == Character.Status.DRAFT
     waiting = list(character.requests.waiting())
     return Standing(
@@ -131,6 +135,7 @@ def _standing(character: Character) -> Standing:
         any(request.kind == Request.Kind.PLAY for request in waiting),
         request_rows(waiting),
         request_rows(character.requests.answered()[:ANSWERS_ON_SHEET]),
+        names_in_words(lacking_subfields(sheet)),
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from characters.models import Character
+from characters.models import Character, Subfield
 from characters.services.sheets import load_sheet
 from tests.characters.planning import create, edit, left, levels, plan, subfield, waiting
 from tests.helpers import words
@@ -53,6 +53,14 @@ def test_subfields_open_at_3_6_and_9(gempunks, tam, points, allowed):
         chosen = {f"subfield{slot}": subfield(gempunks, names[slot]) for slot in range(count)}
         plan(gempunks, gempunks.player, tam, {"Items": {"amount": points, **chosen}})
     assert topics(tam) == names[:allowed]
+
+
+def test_the_sheet_says_which_skills_have_a_subfield_to_choose(gempunks, tam):
+    items = {"amount": 8, "subfield0": subfield(gempunks, "weapons")}
+    Subfield.objects.filter(skill__name="Bluff").update(retired=True)
+    plan(gempunks, gempunks.player, tam, {"Items": items, "Nature": 8, "History": 4, "Bluff": 8})
+    sheet = words(gempunks.get(gempunks.player, "characters:sheet", tam))
+    assert "a free subfield to choose in Nature, under" in sheet
 
 
 def test_a_specific_subfield_needs_a_subject_and_can_be_taken_again(gempunks, tam):

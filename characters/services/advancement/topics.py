@@ -28,6 +28,26 @@ def specializes_by_approval(game: Game, skill: SkillRule) -> bool:
     return game.has(Feature.SPECIALIZATIONS) and not skill.specialization
 
 
+def lacking_subfields(sheet: Sheet) -> list[str]:
+    """The names of the skills that have room for a subfield, and one left to choose."""
+    game, character = sheet.game, sheet.character
+    if not (game.has(Feature.SUBFIELDS) and character.buys_skills):
+        return []
+    names = []
+    for training, _, topics in sheet.lines.values():
+        if len(topics) >= game.topic_slots(game.bought_level(sheet.build, training)):
+            continue
+        held = {topic.subfield for topic in topics}
+        if types_its_topics(game, training.skill) or any(
+            subfield.skill_id == training.skill.id
+            and subfield.is_offered(cybergems=character.campaign.cybergems)
+            and (subfield.subjects or subfield not in held)
+            for subfield in sheet.rules.subfields.values()
+        ):
+            names.append(training.name)
+    return sorted(names)
+
+
 def check_topics(
     sheet: Sheet,
     training: Training,
