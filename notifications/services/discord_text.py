@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
+from html import unescape
 from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from campaign.models import Campaign, Event, Member
+from campaign.templatetags.markdown import markdown
 from campaign.text import sort_key
 from rolls.models import Call, Roll, Visibility
 from rolls.presenters.history.recaps import public_text
@@ -102,14 +105,15 @@ def _handout(campaign: Campaign, event: Event) -> Message | None:
     if not event.public or not (showing := showings.select_related("entry").last()):
         return None
     entry, journal = showing.entry, reverse("rolls:journal", args=[campaign.id])
-    return Message(entry.question, entry.text, _link(journal), entry.picture_id)
+    return Message(entry.question, _without_marks(entry.text), _link(journal), entry.picture_id)
 
 
 def _recap(campaign: Campaign, event: Event) -> Message | None:
     if not (session := campaign.sessions.filter(id=_subject_of(event)).first()):
         return None
     heading, _, body = public_text(session).partition("\n")
-    return Message(heading, body, _link(reverse("rolls:recap", args=[campaign.id, session.id])))
+    recap = reverse("rolls:recap", args=[campaign.id, session.id])
+    return Message(heading, _without_marks(body), _link(recap))
 
 
 def _next_game(campaign: Campaign, event: Event) -> Message | None:
@@ -117,6 +121,12 @@ def _next_game(campaign: Campaign, event: Event) -> Message | None:
         return None
     # Discord shows this to each reader in their own time zone.
     return Message(f"Next game of {campaign}", footer=f"<t:{int(when.timestamp())}:F>")
+
+
+def _without_marks(text: str) -> str:
+    """Markdown as the words that a page shows. Escaped, its marks would be shown as marks."""
+    html = markdown(text).replace("</p>", "\n").replace("<li>", "• ")
+    return re.sub(r"\n{3,}", "\n\n", unescape(strip_tags(html)))
 
 
 def _subject_of(event: Event) -> UUID:

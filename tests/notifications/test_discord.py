@@ -86,7 +86,7 @@ class TestWhatIsPosted:
         Image.new("RGB", (8, 8)).save(file := BytesIO(), "PNG")
         picture = read_picture(SimpleUploadedFile("map.png", file.getvalue()))
         show_handout(table.gm, create_handout(table.gm, "For one", "Hush"), [table.wren])
-        letter = create_handout(table.gm, "A letter", "Come at dusk", picture)
+        letter = create_handout(table.gm, "A letter", "Come at *dusk*", picture)
         show_handout(table.gm, letter, [table.wren, table.odo])
         Handout.objects.update(text="An unseen draft")
         deliver()
@@ -95,7 +95,7 @@ class TestWhatIsPosted:
 
     def test_a_recap_and_the_next_date(self, table, outside):
         when, session = timezone.now() + timedelta(days=7), start_session(table.gm)
-        end_session(table.gm, session, title="The Ninth", summary="It sang.", next_game_at=when)
+        end_session(table.gm, session, title="The Ninth", summary="It **sang**.", next_game_at=when)
         deliver()
         for part in ("The Ninth", "It sang.", f"<t:{int(when.timestamp())}:F>"):
             assert part in outside.heard
