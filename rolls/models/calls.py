@@ -3,7 +3,7 @@ from typing import Self
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from campaign import limits
 from campaign.models import GMS, Audience, CampaignRow, Member
@@ -40,7 +40,7 @@ class Call(CampaignRow):
 
     class Meta:
         ordering = ["-created_at"]
-        indexes = [models.Index(fields=["campaign", "closed"], name="open_calls")]
+        indexes = [models.Index(fields=["campaign"], condition=Q(closed=False), name="open_calls")]
 
     def __str__(self) -> str:
         return self.task or "A check"
