@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from story.models import Note
 from story.services.notes import save_note
-from tests.browser.acts import DOUBLE_TAP_MS
+from tests.browser.acts import Screen
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table, note_a_change
 from tests.story.preparing import fact, picture_file
@@ -92,14 +92,15 @@ def test_a_refused_handout_keeps_its_picture_and_its_typing(browse, site, xina):
     page.get_by_label("Title").fill(" ")
     page.get_by_label("Text").fill("North is up.")
     chosen = {"name": "map.png", "mimeType": "image/png", "buffer": picture_file().read()}
-    page.get_by_label("Picture").set_input_files(chosen)
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("This field is required")).to_be_visible()
+    for file, errors in ((chosen | {"buffer": b"no picture"}, 1), (chosen, 0)):
+        page.get_by_label("Picture").set_input_files(file)
+        Screen(page).act("Save")
+        expect(page.get_by_text("This field is required")).to_be_visible()
+        expect(page.get_by_text("That file is damaged")).to_have_count(errors)
 
     with page.expect_response(lambda reply: "x-live" in reply.request.headers):
         note_a_change(xina.campaign)
     page.get_by_label("Title").fill("The map")
-    page.wait_for_timeout(DOUBLE_TAP_MS)
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#paper img")).to_be_visible()
     expect(page.locator("#paper")).to_have_text("North is up.")
