@@ -81,6 +81,10 @@ class TestGrid:
         assert len(page.select_one("#who")["data-everyone"].split()) == MOST_SEATED + 4
         assert "4 more are playing" in page.text
 
+    def test_whoever_is_away_is_named_under_it(self, table):
+        table.post(table.gm, "table:playing", absent=table.wren.id)
+        assert texts(page_of(table), "#playing summary") == ["Playing tonight: 3 of 4 Wren is away"]
+
     def test_the_gm_sends_everyone_away_and_seats_a_few(self, table):
         table.post(table.gm, "table:playing", nobody="on")
         assert "Nobody is playing tonight" in page_of(table).text

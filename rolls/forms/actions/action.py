@@ -7,9 +7,12 @@ from django import forms
 from characters.models import Character
 from characters.models.sheets import CharacterQuerySet
 from characters.services.sheets import Ability, Sheet
+from rolls.forms.pickers import PickCharacter
 from rolls.models import Roll
 from rolls.services.actions.context import ActionContext
 from rulebook.refusal import Refusal
+
+ONLY_SHOWN = "An NPC is listed once the GM has shown them to the players."
 
 Fields = dict[str, forms.Field]
 Applies = Callable[[Sheet, Ability], bool]
@@ -41,9 +44,10 @@ def on_skill(*keys: str) -> Applies:
     return lambda sheet, ability: ability.skill is not None and ability.skill.key in keys
 
 
-def visible_characters(context: ActionContext) -> CharacterQuerySet:
-    """Anyone whom the players know of."""
-    return Character.objects.known_to(context.author).active().filter(hidden=False)
+def patient_field(context: ActionContext) -> PickCharacter:
+    """Anyone whom the players know of, since the roll names its patient."""
+    visible = Character.objects.known_to(context.author).active().filter(hidden=False)
+    return PickCharacter(visible, help_text=ONLY_SHOWN)
 
 
 def other_characters(context: ActionContext) -> CharacterQuerySet:

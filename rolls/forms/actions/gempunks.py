@@ -7,14 +7,15 @@ from campaign import limits
 from campaign.forms.fields import ProseField
 from characters.models import Character
 from rolls.forms.actions.action import (
+    ONLY_SHOWN,
     Action,
     Fields,
     on_skill,
     other_characters,
-    visible_characters,
+    patient_field,
 )
 from rolls.forms.knowledge.deceptions import minutes_field
-from rolls.forms.pickers import PickCharacter, PickCharacters
+from rolls.forms.pickers import PickCharacters
 from rolls.models import Roll
 from rolls.services.actions.context import ActionContext
 from rolls.services.actions.gempunks import care_for, deceive, frighten, use_legerdemain
@@ -56,7 +57,7 @@ def _deception(kind: str, label: str, short: str, question: str, honest: str = "
 
 
 def _pick_others(context: ActionContext, label: str) -> PickCharacters:
-    hint = "" if context.author.is_gm else "If an NPC is missing, ask the GM to show them."
+    hint = "" if context.author.is_gm else ONLY_SHOWN
     return PickCharacters(other_characters(context), label=label, help_text=hint)
 
 
@@ -109,7 +110,7 @@ ACTIONS = {
         f"DC {rules.CARE_DC}.",
         on_skill("nature"),
         care_for,
-        lambda context: {"patient": PickCharacter(visible_characters(context))},
+        lambda context: {"patient": patient_field(context)},
         without=("dc",),
     ),
 }

@@ -4,8 +4,8 @@ from django import forms
 
 from campaign.forms.fields import WholeNumberField
 from characters.services.sheets import Ability, Sheet
-from rolls.forms.actions.action import Action, Applies, Fields, on_skill, visible_characters
-from rolls.forms.pickers import PickCharacter, PickOne
+from rolls.forms.actions.action import Action, Applies, Fields, on_skill, patient_field
+from rolls.forms.pickers import PickOne
 from rolls.services.actions.context import ActionContext
 from rolls.services.actions.xina import (
     don_armour,
@@ -31,7 +31,7 @@ def _healing_fields(context: ActionContext) -> Fields:
         (healing.GRAVE_BLEEDING, "From a lost limb or an organ (Physician only)"),
     ]
     return {
-        "patient": PickCharacter(visible_characters(context)),
+        "patient": patient_field(context),
         "damage": WholeNumberField(label="Damage taken this battle", min_value=0, max_value=9999),
         "bleeding": forms.ChoiceField(choices=bleeding, required=False),
     }
