@@ -58,7 +58,8 @@ def sorted_names(named: Iterable[object], most: int = 8) -> str:
 
 def in_quotes(speech: str) -> str:
     """Whether or not it was typed with quotation marks."""
-    return "“" + speech.strip('"“”') + "”"
+    quoted = re.fullmatch('["“]([^"“”]*)["”]', speech)
+    return f"“{quoted[1] if quoted else speech}”"
 
 
 def sort_key(name: object) -> Any:

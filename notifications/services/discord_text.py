@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from html import unescape
 from typing import NamedTuple
 from uuid import UUID
 
+from bs4 import BeautifulSoup
 from django.conf import settings
 from django.urls import reverse
-from django.utils.html import strip_tags
 
 from campaign.models import Campaign, Event, Member
 from campaign.templatetags.markdown import markdown
@@ -125,8 +124,17 @@ def _next_game(campaign: Campaign, event: Event) -> Message | None:
 
 def _without_marks(text: str) -> str:
     """Markdown as the words that a page shows. Escaped, its marks would be shown as marks."""
-    html = markdown(text).replace("</p>", "\n").replace("<li>", "• ")
-    return re.sub(r"\n{3,}", "\n\n", unescape(strip_tags(html)))
+    page = BeautifulSoup(markdown(text), "html.parser")
+    for link in page.select("a"):
+        if link["href"] != link.text:
+            link.append(f" ({link['href']})")
+    for items in page.select("ol, ul"):
+        first = int(str(items.get("start", "1")))
+        for number, item in enumerate(items.find_all("li", recursive=False), first):
+            item.insert(0, f"{number}. " if items.name == "ol" else "• ")
+    for paragraph in page.select("p"):
+        paragraph.append("\n")
+    return re.sub(r"\n{3,}", "\n\n", page.text)
 
 
 def _subject_of(event: Event) -> UUID:

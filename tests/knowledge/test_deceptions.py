@@ -1,6 +1,7 @@
 import pytest
 
 from campaign.models import Event
+from campaign.text import in_quotes
 from rolls.models import Attempt, Deception, JournalEntry, MakerCheck, Offer, Roll
 from rolls.presenters.knowledge.waiting import unsettled_deceptions
 from rolls.services.knowledge.deceptions import edit_deception, make_deception
@@ -135,6 +136,11 @@ def test_a_journal_names_a_speaker_whom_the_player_may_know(gempunks, tam, hidde
     gempunks.post(gempunks.gm, "rolls:say", grue, **said)
     entry = soup(gempunks.get(gempunks.other, "rolls:journal")).select_one("article p")
     assert entry.text == f"{speaker} said: “All is well.”"
+
+
+def test_speech_gets_one_pair_of_quotation_marks_and_keeps_its_own():
+    assert in_quotes('"All is well."') == "“All is well.”"
+    assert in_quotes('He said "no"') == '“He said "no"”'
 
 
 def test_a_disguise_never_names_its_maker(gempunks, make, tam):

@@ -93,6 +93,13 @@ class TestWhatIsPosted:
         assert outside.heard.splitlines()[:2] == ["**A letter**", "Come at dusk"]
         assert outside.pictures == [bytes(picture.content)]
 
+    def test_a_handout_s_numbers_and_addresses(self, table, outside):
+        text = "3. Row\n4. See the [map](https://example.org)"
+        show_handout(table.gm, create_handout(table.gm, "Orders", text), [table.wren, table.odo])
+        deliver()
+        shown = outside.heard.replace("\\", "").splitlines()
+        assert shown[1:3] == ["3. Row", "4. See the map (https://example.org)"]
+
     def test_a_recap_and_the_next_date(self, table, outside):
         when, session = timezone.now() + timedelta(days=7), start_session(table.gm)
         end_session(table.gm, session, title="The Ninth", summary="It **sang**.", next_game_at=when)
