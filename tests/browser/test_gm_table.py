@@ -125,7 +125,7 @@ def test_the_absent_are_left_out_and_a_skill_is_a_search_away(browse, site, xina
     expect(gm.page.locator("#party-grid .head-name")).to_have_text(["Petra Voss", "Quill", "Tam"])
     expect(gm.page.locator("#grid-rows")).not_to_contain_text("Throwing")
     gm.look_up("throw")
-    gm.tap("Throwing", "checkbox", "#options")
+    gm.tap("Throwing", "checkbox", "#found-skills")
     expect(gm.page.locator("#call-words")).to_have_text("Throwing for everyone")
     gm.call(roll=True)
     assert sorted(Roll.objects.values_list("who", flat=True)) == ["Petra Voss", "Quill", "Tam"]
