@@ -5,6 +5,9 @@ from rollkeeper import errors
 from rollkeeper.hosting import first_start, health
 
 urlpatterns = [
+    # Patterns are tried in order, and most requests are for a Table, its log or a roll.
+    path("c/<uuid:campaign_id>/", include("table.urls")),
+    path("c/<uuid:campaign_id>/", include("rolls.urls")),
     path("healthz", health.healthz, name="healthz"),
     path("setup/<slug:token>/", first_start.set_up, name="set_up"),
     path("accounts/login/", accounts.SignIn.as_view(), name="login"),
@@ -15,12 +18,10 @@ urlpatterns = [
         accounts.ResetPassword.as_view(),
         name="password_reset",
     ),
+    path("c/<uuid:campaign_id>/", include("characters.urls")),
+    path("c/<uuid:campaign_id>/", include("story.urls")),
     path("", include("campaign.urls")),
     path("", include("transfer.urls")),
-    path("c/<uuid:campaign_id>/", include("characters.urls")),
-    path("c/<uuid:campaign_id>/", include("rolls.urls")),
-    path("c/<uuid:campaign_id>/", include("story.urls")),
-    path("c/<uuid:campaign_id>/", include("table.urls")),
     path("", include("notifications.urls")),
 ]
 

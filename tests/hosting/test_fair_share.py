@@ -155,7 +155,8 @@ def test_wrong_sign_ins_hold_nobody_up(site, rolls, gate, monkeypatch):
 
 def test_the_lanes_name_routes_that_exist():
     names = {route.name for route in routes()}
-    assert lanes.PASSWORD_ROUTES | {"campaign:delete", "transfer:import_archive"} <= names
+    others = {lanes.LOG_ROUTE, "campaign:delete", "transfer:import_archive"}
+    assert lanes.PASSWORD_ROUTES | others <= names
 
 
 def test_one_account_can_open_only_so_many_sockets(xina, visit, rolls, settings):
