@@ -1,5 +1,6 @@
 """Chromium as a slow phone on a slow line."""
 
+from collections.abc import Sequence
 from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -8,7 +9,7 @@ from benchmarks.bench import Bench, Campaign, Campaigns
 from benchmarks.results import Column
 from tests.programs import program
 
-SLOWDOWN, ROUND_TRIP_MS, TRIES = 4, 150, 5
+SLOWDOWN, ROUND_TRIP_MS, TRIES = 4, 150, 11
 
 # Taps a skill, and looks at the strip just before each frame is drawn.
 TAP = """async () => {
@@ -17,6 +18,7 @@ TAP = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   strip.replaceChildren();
   await frame();
+  await frame();  // by which the emptied strip has been drawn
   const start = performance.now();
   document.querySelector(".skills [name=ability]").click();
   let frames = 0;
@@ -47,21 +49,31 @@ def time_phone(bench: Bench, campaigns: Campaigns, column: Column) -> None:
         trips = median(milliseconds) / ROUND_TRIP_MS
         column.figures("A tap to its result, in round trips", trips, most=1.4)
         for seat, whose in enumerate(("The GM's", "A player's")):
-            ours, theirs = (_usable(chromium, bench, each, seat) for each in (club, small))
+            ours, theirs = _usable(chromium, bench, (club, small), seat)
             row = f"{whose} Table usable: the club's time over a small campaign's"
             column.figures(row, ours / theirs, most=1.2)
         chromium.close()
 
 
-def _usable(chromium: Browser, bench: Bench, campaign: Campaign, seat: int) -> float:
-    """With the scripts and styles already cached."""
-    page, times = _phone(chromium, bench, campaign.sessions[seat]), []
+def _usable(
+    chromium: Browser, bench: Bench, campaigns: Sequence[Campaign], seat: int
+) -> list[float]:
+    """With the scripts and styles already cached. They take turns, as the machine's pace varies."""
+    page = _phone(chromium, bench, campaigns[0].sessions[seat])
+    times: list[list[float]] = [[] for _ in campaigns]
     for _ in range(TRIES + 1):
-        page.goto(campaign.table)
-        page.wait_for_timeout(500)
-        times.append(page.evaluate(USABLE))
+        for campaign, own in zip(campaigns, times, strict=True):
+            _sign_in(page, bench, campaign.sessions[seat])
+            page.goto(campaign.table)
+            page.wait_for_timeout(500)
+            own.append(page.evaluate(USABLE))
     page.context.close()
-    return median(times[1:])
+    return [median(own[1:]) for own in times]
+
+
+def _sign_in(page: Page, bench: Bench, session: str) -> None:
+    url = f"http://127.0.0.1:{bench.port}"
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
 
 
 def _phone(chromium: Browser, bench: Bench, session: str) -> Page:
@@ -69,8 +81,8 @@ def _phone(chromium: Browser, bench: Bench, session: str) -> Page:
     context = chromium.new_context(
         base_url=url, viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True
     )
-    context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
     page = context.new_page()
+    _sign_in(page, bench, session)
     tools = context.new_cdp_session(page)
     tools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     tools.send("Network.enable")
