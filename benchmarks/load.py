@@ -17,7 +17,7 @@ from benchmarks.wire import Browser
 
 Act = Callable[[list[Browser]], object]
 CLIENTS, REQUESTS_EACH, ROUNDS = 8, 50, 3
-SECONDS_BETWEEN_ROLLS, ROLLS_EACH = 20, 2
+SECONDS_BETWEEN_ROLLS, ROLLS_EACH = 20, 3
 QUIET_SECONDS = 0.1  # with no signal for this long, none is on its way
 
 

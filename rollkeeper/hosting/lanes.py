@@ -16,6 +16,7 @@ from django.urls import Resolver404, resolve
 
 from campaign.web.preview import PREFIXED
 from rollkeeper.errors import TOO_LARGE, UNFINISHED, problem
+from rollkeeper.hosting.short_reads import ShortReads
 from rollkeeper.hosting.spooling import (
     TooLarge,
     Unfinished,
@@ -26,16 +27,15 @@ from rollkeeper.hosting.spooling import (
 from transfer.limits import ARCHIVE_BYTES
 
 PLAY_THREADS = 8
-# A roll has a whole table fetch its log at once. Those reads are short and wait for no lock, and
-# they finish sooner in turn than in threads that pass the interpreter back and forth.
-LOG_THREADS = 1
+# An act has a whole table fetch one of these at once. They wait for no lock, and finish sooner in
+# turn than in many threads that pass the interpreter back and forth. Nor do they hold up a roll.
+REFRESH_THREADS = {"table:log": 1, "table:table": 2}
 # Two, so that one account or address, which gets one at a time, leaves a thread for the rest.
 SLOW_THREADS = 2
 TRANSFERS_PER_ACCOUNT = 4
 
 # A POST to one of these hashes a password, which is slow by design.
 PASSWORD_ROUTES = {"login", "password_change", "password_reset", "set_up", "campaign:join"}
-LOG_ROUTE = "table:log"
 JOB_POST = re.compile(r"transfer:import_\w+|campaign:delete")
 JOB = re.compile(r"\w+:export_\w+")
 
@@ -57,9 +57,9 @@ class Lanes:
     def __init__(self, site: Any) -> None:
         # With no bound on the queue, a thread hands over its reply and is free at once.
         self.play_threads = WSGIMiddleware(site, PLAY_THREADS, send_queue_size=0)
-        self.log_threads = WSGIMiddleware(site, LOG_THREADS, send_queue_size=0)
         self.password_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
         self.job_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
+        self.refreshes = {route: ShortReads(site, n) for route, n in REFRESH_THREADS.items()}
         self.password_turns, self.job_turns = Turns(1), Turns(1)
         self.transfers = Turns(TRANSFERS_PER_ACCOUNT)
         self.job_with_user = AuthMiddlewareStack(self.job)
@@ -81,15 +81,11 @@ class Lanes:
             return self.password
         if JOB.fullmatch(route) or (is_post and (JOB_POST.fullmatch(route) or _has_files(scope))):
             return self.job_with_user
-        return self.log if route == LOG_ROUTE else self.play
+        return self.refreshes.get(route, self.play) if scope["method"] == "GET" else self.play
 
     async def play(self, scope: Any, receive: Any, send: Any) -> None:
         async with _request(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body:
             await self.play_threads(scope, body, send)
-
-    async def log(self, scope: Any, receive: Any, send: Any) -> None:
-        async with _request(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body:
-            await self.log_threads(scope, body, send)
 
     async def password(self, scope: Any, receive: Any, send: Any) -> None:
         address = scope["client"] and scope["client"][0]

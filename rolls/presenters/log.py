@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -49,7 +49,7 @@ class Entry:
     audience: str  # in words; empty for an open roll
     void_reason: str | None
     revealable: bool
-    is_own: bool
+    is_own: bool = field(compare=False)  # no line shows it, so all viewers can share one's markup
     contest: UUID | None
     call_id: UUID | None
     called_at: datetime | None  # gives its place among the answers to that call

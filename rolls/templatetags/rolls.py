@@ -36,7 +36,8 @@ def _line(block: Block, line: BlockLine, under_its_day: bool) -> SafeString:
 @register.filter
 def short_time(at: datetime, under_its_day: bool = False) -> str:
     """The time of day if that was today, and otherwise the date, in the viewer's zone."""
-    local, today = timezone.localtime(at), timezone.localdate()
+    zone = timezone.get_current_timezone()
+    local, today = at.astimezone(zone), timezone.now().astimezone(zone).date()
     if under_its_day or local.date() == today:
         return f"{local:%H:%M}"
     return f"{local.day} {local:%b}" + (f" {local.year}" if local.year != today.year else "")

@@ -155,7 +155,7 @@ def test_wrong_sign_ins_hold_nobody_up(site, rolls, gate, monkeypatch):
 
 def test_the_lanes_name_routes_that_exist():
     names = {route.name for route in routes()}
-    others = {lanes.LOG_ROUTE, "campaign:delete", "transfer:import_archive"}
+    others = {*lanes.REFRESH_THREADS, "campaign:delete", "transfer:import_archive"}
     assert lanes.PASSWORD_ROUTES | others <= names
 
 
