@@ -25,6 +25,8 @@ PRAGMAS_FOR_LOADING = {
     "cache_size": -32000,
     # A batch need not wait for the disk. The first ordinary commit after it makes it durable.
     "synchronous": "NORMAL",
+    # Batches change the same pages again and again, so several are copied to the file at once.
+    "wal_autocheckpoint": 8000,
 }
 
 

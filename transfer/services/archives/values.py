@@ -13,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign import limits
+from rolls.models import Roll
 
 JSON_TYPES: dict[type[models.Field], tuple[type, ...]] = {
     models.BooleanField: (bool,),
@@ -39,16 +40,25 @@ class NewIds:
     """
 
     def __init__(self) -> None:
-        self._key = secrets.token_bytes(32)
+        self._key, self._start = secrets.token_bytes(32), secrets.token_bytes(3)
 
-    def __call__(self, old: str) -> UUID:
+    def __call__(self, old: str, start: bytes = b"") -> UUID:
         digest = hashlib.blake2b(ascii(old).encode(), key=self._key, digest_size=16).digest()
-        return UUID(bytes=digest, version=4)
+        return UUID(bytes=start + digest[len(start) :], version=4)
+
+    def of_roll(self, old: str) -> UUID:
+        """These begin alike, so that a batch changes a few pages of each index, not a page a row.
+
+        It shows which rows are older than the import, so it is only for those that show a date.
+        """
+        return self(old, self._start)
 
 
 class Column:
     def __init__(self, field: models.Field, new_id: NewIds) -> None:
-        self.field, self.new_id = field, new_id
+        self.field = field
+        is_roll = (field.model if field.primary_key else field.related_model) is Roll
+        self.new_id: Callable[[str], UUID] = new_id.of_roll if is_roll else new_id
         self.is_id = field.is_relation or isinstance(field, models.UUIDField)
         self.types = next((t for kind, t in JSON_TYPES.items() if isinstance(field, kind)), (str,))
         self.largest = LARGEST_SMALL if isinstance(field, SMALL_FIELDS) else LARGEST
