@@ -28,8 +28,9 @@ def time_one_table(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     rolls = (bench.in_baselines(partial(each.roll, browser)) for each, browser in rollers)
     column.figures("Roll", *rolls, most=2.5)
     column.figures("Sheet", *page(small, small.urls["characters:sheet"]), most=5)
-    for name, route in (("Sheet", "characters:sheet"), ("Table", "table:table")):
-        column.figures(f"{name}, just after a change", *_after_a_change(bench, small, route))
+    for name, route, most in (("Sheet", "characters:sheet", 5), ("Table", "table:table", 7)):
+        changed = _after_a_change(bench, small, route)
+        column.figures(f"{name}, just after a change", *changed, most=most)
     for each in (small, long):
         size, history = f"{each.rolls:,} rolls", each.urls["rolls:history"]
         column.figures(f"The GM's Table, {size}", *page(each, each.table, slice(1)), most=7)
