@@ -39,7 +39,7 @@ class Screen:
     def acting(self):
         with self.page.expect_response(lambda reply: reply.request.method == "POST"):
             yield
-        expect(self.page.locator("form.htmx-request")).to_have_count(0)
+        expect(self.page.locator(":is(form, #strip).htmx-request")).to_have_count(0)
         self.page.wait_for_timeout(DOUBLE_TAP_MS)
 
     @property

@@ -211,3 +211,14 @@ def test_all_of_a_found_npc_s_skills_fit_the_pane_in_a_game_with_no_statements(b
     gm = GMTable(browse(set_the_evening(xina), xina.gm, viewport=LAPTOP))
     gm.look_up("Foreman Grue")
     assert gm.page.locator("#options").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
+
+
+def test_a_request_is_approved_without_leaving_the_table(gm, table):
+    newcomer = table.character("Moth", table.player, status="draft")
+    table.post(table.player, "characters:ask_to_play", newcomer)
+    gm.page.get_by_role("button", name="Answer here").click()
+    expect(gm.page.locator("#needs")).to_contain_text("Moth")
+    assert list(violations_on(gm.page)) == []
+    gm.page.get_by_role("button", name="Approve").click()
+    expect(gm.page.locator("#party-grid")).to_contain_text("Moth")
+    expect(gm.page.locator("#approvals")).to_have_count(0)
