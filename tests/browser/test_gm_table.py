@@ -220,5 +220,6 @@ def test_a_request_is_approved_without_leaving_the_table(gm, table):
     expect(gm.page.locator("#needs")).to_contain_text("Moth")
     assert list(violations_on(gm.page)) == []
     gm.page.get_by_role("button", name="Approve").click()
-    expect(gm.page.locator("#party-grid")).to_contain_text("Moth")
     expect(gm.page.locator("#approvals")).to_have_count(0)
+    newcomer.refresh_from_db()
+    assert newcomer.status == "in_play"
