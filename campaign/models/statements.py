@@ -1,4 +1,4 @@
-"""Django takes ten times as long to build a small query as the database takes to run it.
+"""Django takes far longer to build a small query than the database takes to run it.
 
 So the queries that every roll and every Table need are built once, by `@prepared`.
 """

@@ -19,7 +19,7 @@ from campaign.services.writing import is_writing
 
 Presenter = TypeVar("Presenter", bound=Callable[..., Any])
 
-MOST_KEPT = 512  # for each presenter
+MOST_KEPT = 256  # for each presenter
 
 
 def kept(*, despite: tuple[Event.Kind, ...] = ()) -> Callable[[Presenter], Presenter]:

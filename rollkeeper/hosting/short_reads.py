@@ -1,6 +1,6 @@
 """Serves a GET with a short reply in one visit to a thread.
 
-a2wsgi returns to the event loop for each piece of a reply, which is a fifth of the cost of a log.
+a2wsgi returns to the event loop for each piece of a reply, and waits there each time.
 """
 
 import asyncio
@@ -30,9 +30,7 @@ class ShortReads:
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:
             start["status"] = int(status.split()[0])
             # Django begins each cookie with a space, which the server would refuse.
-            start["headers"] = [
-                (n.encode(), value.strip().encode("latin1")) for n, value in headers
-            ]
+            start["headers"] = [(name.encode(), v.strip().encode("latin1")) for name, v in headers]
 
         with closing(self.site(environ, start_response)) as chunks:
             return start, b"".join(chunks)

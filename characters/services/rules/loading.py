@@ -74,7 +74,18 @@ class Rules:
 def load_rules(campaign: Campaign) -> Rules:
     """The stamp is read afresh, because `campaign` may be older than the last edit."""
     (stamp,) = _stamp.raw(campaign.id)
-    return _rules_at(campaign.id, stamp, campaign.game)
+    latest = _latest_rules(campaign.id)
+    if not (rules := latest.get(stamp)):
+        rules = _read_rules(campaign.id, campaign.game)
+        latest.clear()
+        latest[stamp] = rules
+    return rules
+
+
+@lru_cache(maxsize=256)
+def _latest_rules(campaign_id: UUID) -> dict[Hashable, Rules]:
+    """By stamp. It holds one, so that a GM who edits a long catalogue piles up no copies."""
+    return {}
 
 
 @prepared
@@ -82,8 +93,7 @@ def _stamp(campaign_id: UUID) -> QuerySet[Campaign, tuple[UUID]]:
     return Campaign.objects.filter(id=campaign_id).values_list("catalogue_stamp")
 
 
-@lru_cache(maxsize=256)
-def _rules_at(campaign_id: UUID, stamp: Hashable, game: Game) -> Rules:
+def _read_rules(campaign_id: UUID, game: Game) -> Rules:
     trademarks: dict[UUID | None, set[Hashable]] = defaultdict(set)
     classes = CharacterClass.objects.filter(campaign=campaign_id, trademarks__isnull=False)
     for class_id, skill_id in classes.values_list("id", "trademarks"):
