@@ -125,6 +125,8 @@ def _shape_of(argument: Any, keys: list[Any]) -> Any:
         return InstanceShape(argument.__class__, ids, vars(argument).get("role"))
     if isinstance(argument, Collection) and not isinstance(argument, str):
         return tuple(_shape_of(each, keys) for each in argument)
+    if argument is None:  # it changes the SQL, as `IS NULL` or by being left out of a list
+        return None
     keys.append(argument)
     return type(argument)
 
@@ -145,7 +147,7 @@ def _stand_in(shape: Any, keys: list[Any]) -> Any:
         fields = {name: _stand_in(kind, keys) for name, kind in shape.ids}
         fields |= {"role": shape.role} if shape.role else {}
         return shape.model.from_db(DEFAULT_DB_ALIAS, list(fields), list(fields.values()))
-    return [_stand_in(each, keys) for each in shape]
+    return None if shape is None else [_stand_in(each, keys) for each in shape]
 
 
 def _as_stored(key: Any) -> Any:

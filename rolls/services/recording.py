@@ -83,9 +83,8 @@ def _next_moment(campaign: Campaign, session: GameSession | None) -> datetime:
 
 @prepared
 def _time_of_latest_roll(campaign: Campaign) -> QuerySet[Roll, tuple[datetime]]:
-    return (
-        Roll.objects.filter(campaign=campaign).order_by("-created_at").values_list("created_at")[:1]
-    )
+    rolls = Roll.objects.filter(campaign=campaign).order_by("-created_at")
+    return rolls.values_list("created_at")[:1]
 
 
 def _practise(rolls: Sequence[Roll], at: datetime) -> None:

@@ -55,6 +55,13 @@ def test_an_empty_list_needs_no_query(xina, django_assert_num_queries):
     assert seats({xina.gm.id}) == [xina.gm]
 
 
+def test_none_means_what_it_does_in_a_queryset(xina):
+    petra, npc = xina.character("Petra", xina.player), xina.character("Grue")
+    owned_by = prepared(lambda player_id: Character.objects.filter(player=player_id))
+    assert (owned_by(None), owned_by(xina.player.id)) == ([npc], [petra])
+    assert prepared(lambda ids: Character.objects.filter(id__in=ids))([None, npc.id]) == [npc]
+
+
 def test_a_keyword_shapes_the_query(xina):
     seats = prepared(lambda campaign, *, limit: campaign.members.all()[:limit])
     assert [len(seats(xina.campaign, limit=limit)) for limit in (1, 2, 1)] == [1, 2, 1]
