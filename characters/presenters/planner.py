@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
+from campaign.presenters.drawing import drawer
 from characters.forms.plans import MOST_ROWS, skill_id_in
 from characters.models import Request, Skill, Specialization
 from characters.presenters.plan_preview import outlook, why_not
@@ -18,6 +19,7 @@ from rulebook.skills import REQUIRED, SkillRule, Training
 
 OTHERS_AT_FIRST = 12
 MOST_FIELDS = 140  # among the other skills, each of which has its amount and its topics
+_draw_slots = drawer("characters/plan_slots.html", most=1024)
 
 
 class Option(NamedTuple):
@@ -51,8 +53,8 @@ class PlanRow:
     subject: str
     asks_subject: bool
     by_approval: bool
-    options: list[Option] | None  # None where topics are typed
-    slots: list[Slot]
+    has_topic: bool
+    topic_fields: str  # markup
 
 
 class Planner:
@@ -141,8 +143,20 @@ class Planner:
             subject=training.subject,
             asks_subject=skill.specialization == REQUIRED and not training.subject,
             by_approval=specializes_by_approval(game, skill),
-            options=None if types_its_topics(game, skill) else self._options(line),
-            slots=self._slots(line),
+            has_topic=any(topic.subjects for topic in line.topics),
+            topic_fields=self._topic_fields(key, line),
+        )
+
+    def _topic_fields(self, key: str, line: Line) -> str:
+        """These are most of the page, and the same for everyone who has not chosen a topic."""
+        game, skill = self.sheet.game, line.training.skill
+        return _draw_slots(
+            game=game,
+            key=key,
+            skill_id=skill.id,
+            by_approval=specializes_by_approval(game, skill),
+            options=None if types_its_topics(game, skill) else tuple(self._options(line)),
+            slots=tuple(self._slots(line)),
         )
 
     def _slots(self, line: Line) -> list[Slot]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from hashlib import blake2b
-from operator import add
+from operator import add, attrgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -48,7 +49,7 @@ class Counted(NamedTuple):
     @classmethod
     def fresh(cls, roll: Roll) -> "Counted":
         """A roll just made, which nobody has revealed."""
-        return cls(*(getattr(roll, name) for name in cls._fields if name != "reveal"))
+        return cls(*_own_columns(roll))
 
     def tally_keys(self) -> Iterator[TallyKey]:
         seen = (self.player_id, self.visibility, True if self.reveal else None)
@@ -66,6 +67,7 @@ class Counted(NamedTuple):
         return (1, 1, self.margin >= 0, self.critical, round(expected), round(variance))
 
 
+_own_columns = attrgetter(*(name for name in Counted._fields if name != "reveal"))
 # The ORM's upsert can replace a column but not add to it.
 _COLUMNS = ("id", *TallyKey._fields, *SUMS)
 _UPSERT = (
@@ -112,6 +114,7 @@ def rekey_tallies(seat: Member, **kwargs: Any) -> None:
         cursor.executemany(_UPSERT, rows)
 
 
+@lru_cache(maxsize=4096)  # an import meets the same keys in every batch
 def _stored(key: TallyKey) -> tuple[Any, ...]:
     values = [value.hex if isinstance(value, UUID) else value for value in key]
     return (blake2b(" ".join(map(str, values)).encode(), digest_size=16).hexdigest(), *values)
