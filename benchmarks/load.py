@@ -92,7 +92,7 @@ def listen(browser: Browser, campaign: Campaign) -> connect:
 
 
 class Table:
-    """Does what the pages' script does: on a signal, it fetches the log or the whole Table."""
+    """Like a page, it fetches the Table as its socket opens, and that or the log on a signal."""
 
     def __init__(self, campaign: Campaign, seats: list[tuple[Browser, ClientConnection]]) -> None:
         self.campaign, self.seats = campaign, seats
@@ -106,6 +106,8 @@ class Table:
             (browser, await stack.enter_async_context(listen(browser, campaign)))
             for browser in bench.browsers(campaign)[:members]
         ]
+        for browser, _ in seats:
+            await asyncio.to_thread(browser.get, campaign.table)
         return cls(campaign, seats)
 
     async def play(self, act: Act) -> float:
