@@ -166,7 +166,10 @@ def roll_outstanding(gm: Member, call: Call) -> None:
         _refuse_if_closed(call)
         callees = list(_outstanding(call))
         _roll_best(gm, call, callees)
-        Callee.objects.bulk_update(callees, ["roll", "obstacle"])
+        # They are all stored, so this only updates. `bulk_update` is slow to build its SQL.
+        Callee.objects.bulk_create(
+            callees, update_conflicts=True, unique_fields=["id"], update_fields=["roll", "obstacle"]
+        )
         asked = call.audience(callee.character for callee in callees)
         publish(gm, asked, Event.Kind.CALL_CHANGED)
 
