@@ -110,7 +110,11 @@ class SecretResolution(ABC):
 
     def best_odds(self, sheet: Sheet) -> Odds | None:
         """With the skill likeliest to give the answer, everything hidden counted in."""
-        each = (self._odds(sheet, ability) for ability in _worth_rolling(sheet, self.allowed))
+        abilities = _worth_rolling(sheet, self.allowed)
+        if not self.allowed and (best := self.best_ability(sheet)):
+            # With any skill allowed they share one DC, so only a topic can lift one past the best.
+            abilities = [best, *(ability for ability in abilities if ability.topics)]
+        each = (self._odds(sheet, ability) for ability in abilities)
         return max(each, key=lambda odds: (odds.of_answer, odds.level.value), default=None)
 
     def _odds(self, sheet: Sheet, ability: Ability) -> Odds:
