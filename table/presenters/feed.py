@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from campaign.models import Campaign, Event, Member
 from campaign.models.statements import prepared
 from campaign.presenters.keeping import kept
-from characters.services.advancement.approvals import waiting_count
 from rolls.models import Scare
 from rolls.presenters.actions import Sleight, unsettled_sleights
 from rolls.presenters.blocks import latest_blocks
@@ -24,7 +23,6 @@ SCARE_COLUMNS = ("target", "target__name", "affected", "roll__who", "roll__total
 class Needs(NamedTuple):
     waiting: Waiting
     sleights: list[Sleight]
-    approvals: int
     scares: list[Mapping[str, Any]]
 
     @property
@@ -37,7 +35,7 @@ class Needs(NamedTuple):
 def needs_of(gm: Member) -> Needs:
     campaign = gm.campaign
     scares = _highest_scares(campaign) if campaign.game.has(Feature.SCARES) else []
-    return Needs(waiting_for_gm(campaign), unsettled_sleights(gm), waiting_count(campaign), scares)
+    return Needs(waiting_for_gm(campaign), unsettled_sleights(gm), scares)
 
 
 def happenings(viewer: Member) -> list[tuple[str, Any]]:

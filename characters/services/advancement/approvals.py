@@ -3,12 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
-from uuid import UUID
-
-from django.db.models import QuerySet
 
 from campaign.models import Campaign, Member
-from campaign.models.statements import prepared
 from campaign.services.permissions import require_gm
 from characters.models import Request, Skill
 from characters.services.advancement.apply_plan import take_step
@@ -29,12 +25,7 @@ class Assessment(NamedTuple):
 
 
 def waiting_count(campaign: Campaign) -> int:
-    return len(_waiting.raw(campaign))
-
-
-@prepared
-def _waiting(campaign: Campaign) -> QuerySet[Request, tuple[UUID]]:
-    return Request.objects.filter(campaign=campaign).waiting().order_by().values_list("id")
+    return Request.objects.filter(campaign=campaign).waiting().count()
 
 
 def submit(request: Request) -> Request:
