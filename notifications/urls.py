@@ -13,7 +13,7 @@ device_pages = [
 
 discord_pages = [
     path("", discord.page, name="discord"),
-    path("topics/", discord.choose_topics, name="discord_topics"),
+    path("topics/", discord.choose_announcements, name="discord_topics"),
     path("test/", discord.send_test, name="test_discord"),
     path("disconnect/", discord.disconnect, name="disconnect_discord"),
 ]

@@ -9,10 +9,10 @@ from campaign.models import CampaignRow, Member
 
 FORM = "story/form.html"
 
-Row = TypeVar("Row", bound=CampaignRow)
+M = TypeVar("M", bound=CampaignRow)
 
 
-def named_in_query(request: HttpRequest, viewer: Member, model: type[Row]) -> Row | None:
+def named_in_query(request: HttpRequest, viewer: Member, model: type[M]) -> M | None:
     """The row that the address names, as in `?scene=<id>`, which is where a new thing goes.
 
     If it has been deleted meanwhile, the new thing is still made, so that no typing is lost.

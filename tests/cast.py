@@ -20,7 +20,7 @@ def account(name):
 
 
 def note_a_change(campaign):
-    """After rows were written past the services. Until an event, pages keep what they had."""
+    """Has the GM's open pages fetch themselves."""
     with writing(campaign):
         publish(campaign, GMS)
 
@@ -84,7 +84,6 @@ class Table:
         fields.setdefault("status", Character.Status.IN_PLAY)
         character = Character(campaign=self.campaign, name=name, player=player).assign(**fields)
         character.save()
-        note_a_change(self.campaign)
         for skill, level in (skills or {}).items():
             self.train(character, skill, level)
         return character
@@ -105,5 +104,4 @@ class Table:
             Topic.objects.create(
                 campaign=self.campaign, sheet_skill=line, subfield=subfield, subject=about
             )
-        note_a_change(self.campaign)
         return line

@@ -5,18 +5,12 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from campaign.models.statements import prepared
 from campaign.text import fold
 
 
 class UserManager(auth.UserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
         return self.filter(folded_name=fold(username))
-
-    def get(self, *args: Any, **kwargs: Any) -> "User":
-        """Django finds the signed-in user this way, at every request."""
-        is_by_key = not args and kwargs.keys() == {"pk"} and type(kwargs["pk"]) is int
-        return (is_by_key and _with_key.first(kwargs["pk"])) or super().get(*args, **kwargs)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -37,11 +31,6 @@ class User(auth.AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name = fold(self.username)
         super().save(*args, **kwargs)
-
-
-@prepared
-def _with_key(key: int) -> models.QuerySet[User]:
-    return User.objects.filter(pk=key)
 
 
 class PasswordReset(models.Model):

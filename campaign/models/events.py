@@ -36,7 +36,6 @@ class Event(models.Model):
         ROLLED = "rolled"  # the roll
         VOIDED = "voided"  # the roll
         CALLED = "called"  # the call
-        CALL_CHANGED = "call_changed"  # none: as `changed`, for nothing but a call and its answers
         OFFERED = "offered"  # the offer
         TOLD = "told"  # the journal entry
         NEEDS_WORDING = "needs_wording"  # the fact
@@ -46,10 +45,6 @@ class Event(models.Model):
         AWARDED = "awarded"  # the ledger line
         SESSION_ENDED = "session_ended"  # the session
         GAME_SCHEDULED = "game_scheduled"  # none: the date is the campaign's
-
-    # These change only the calls, as `rolled` changes only the log. An act that does more
-    # publishes more.
-    CALLS = (Kind.CALLED, Kind.CALL_CHANGED)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

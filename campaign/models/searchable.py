@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from campaign.text import search_words, searchable
 
-Row = TypeVar("Row", bound=models.Model)
+M = TypeVar("M", bound=models.Model)
 
 
 class SearchTextField(models.TextField):
@@ -30,7 +30,7 @@ class SearchTextField(models.TextField):
         return folded
 
 
-class SearchableQuerySet(models.QuerySet[Row]):
+class SearchableQuerySet(models.QuerySet[M]):
     def matching(self, query: str, field: str = "search_text") -> Self:
         """The rows that hold every word of the query, in any order."""
         return self.filter(*(Q(**{f"{field}__contains": word}) for word in search_words(query)))

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 _server_loop: asyncio.AbstractEventLoop | None = None
 
 
-class Topic(StrEnum):
+class Refresh(StrEnum):
     PAGE = "page"
     LOG = "log"  # only the roll log changed, which is cheaper to fetch
 
@@ -27,18 +27,18 @@ def signal(events: Sequence[Event]) -> None:
     heard: dict[UUID, dict[str, str]] = defaultdict(dict)
     # A page holds its log, so `page` comes last and replaces `log` for whoever would hear both.
     for event in sorted(events, key=lambda event: event.kind != Event.Kind.ROLLED):
-        topic = Topic.LOG if event.kind == Event.Kind.ROLLED else Topic.PAGE
+        refresh = Refresh.LOG if event.kind == Event.Kind.ROLLED else Refresh.PAGE
         listeners = ["gm", "player"] if event.public else ["gm", *event.players.split()]
-        heard[event.campaign_id].update(dict.fromkeys(listeners, topic.value))
-    for campaign_id, topics in heard.items():
+        heard[event.campaign_id].update(dict.fromkeys(listeners, refresh.value))
+    for campaign_id, refreshes in heard.items():
         ids = [event.id for event in events if event.campaign_id == campaign_id]
-        _send(campaign_id, {"type": "changed", "topics": topics, "events": ids})
+        _send(campaign_id, {"type": "changed", "refreshes": refreshes, "events": ids})
 
 
-def topic_for(member: Member, topics: dict[str, str]) -> str | None:
+def refresh_for(member: Member, refreshes: dict[str, str]) -> str | None:
     """What one member hears of a signal, if anything."""
-    heard = {topics.get(member.role), topics.get(member.id.hex)}
-    return next((topic.value for topic in Topic if topic in heard), None)
+    heard = {refreshes.get(member.role), refreshes.get(member.id.hex)}
+    return next((refresh.value for refresh in Refresh if refresh in heard), None)
 
 
 def latest_event(campaign_id: UUID) -> int:
@@ -59,12 +59,12 @@ def disconnect(member: Member) -> None:
 
 def signal_member(member: Member) -> None:
     """For a change that is no event, since only their own pages show it: what they have read."""
-    _send(member.campaign_id, {"type": "changed", "topics": {member.id.hex: Topic.PAGE.value}})
+    _send(member.campaign_id, {"type": "changed", "refreshes": {member.id.hex: Refresh.PAGE.value}})
 
 
 async def signal_gms(campaign_id: UUID) -> None:
     """For a change that is stored nowhere, and so has no event: who is online."""
-    await _publish(campaign_id, {"type": "changed", "topics": {"gm": Topic.PAGE.value}})
+    await _publish(campaign_id, {"type": "changed", "refreshes": {"gm": Refresh.PAGE.value}})
 
 
 def group_name(campaign_id: UUID) -> str:

@@ -66,10 +66,6 @@ def writing(subject: Campaign | User) -> Iterator[Act]:
         job()
 
 
-def is_writing() -> bool:
-    return _current_act.get() is not None
-
-
 def current_act() -> Act:
     act = _current_act.get()
     assert act, "an event must be published inside the `writing` block that makes its change"

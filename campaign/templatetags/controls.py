@@ -7,14 +7,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from heroicons.templatetags.heroicons import heroicon_outline
 
-from campaign.presenters.drawing import drawer
+from campaign.presenters.templates import cached_template
 from campaign.web.idempotency import TOKEN_FIELD
 from rulebook import numbers
 
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("percent", numbers.percent)
-_draw_moment = drawer("moment.html", most=1024)
+_draw_moment = cached_template("moment.html", size=1024)
 
 
 @register.inclusion_tag("once.html")

@@ -91,10 +91,10 @@ class OpenPage:
                     await self.send({"type": "websocket.send", "text": "pong"})
                 case {"type": "websocket.disconnect"}:
                     return
-                case {"type": "changed", "topics": topics} as signal:
+                case {"type": "changed", "refreshes": refreshes} as signal:
                     self.signalled.update(signal.get("events", ()))
-                    if topic := live.topic_for(self.seat, topics):
-                        await self.send({"type": "websocket.send", "text": topic})
+                    if refresh := live.refresh_for(self.seat, refreshes):
+                        await self.send({"type": "websocket.send", "text": refresh})
                 case {"type": "cut.off", "member": member} if member == str(self.seat.id):
                     await self.send({"type": "websocket.close"})
                     return
@@ -106,7 +106,7 @@ class OpenPage:
             signalled, self.signalled = self.signalled, set()
             stored = await database_sync_to_async(live.events_after)(covered, self.seat)
             if stored - signalled - self.signalled:
-                await self.send({"type": "websocket.send", "text": live.Topic.PAGE.value})
+                await self.send({"type": "websocket.send", "text": live.Refresh.PAGE.value})
             covered = max(stored, default=covered)
 
     async def _stay_present(self) -> None:

@@ -6,7 +6,7 @@ from campaign.models import Member
 from characters.forms.plans import PlanReader
 from characters.models import Request
 from characters.services.advancement.plans import Permissions, Step, sheet_after, step_for
-from characters.services.rules.repricing import differences, standings
+from characters.services.rules.repricing import differences, shown_levels
 from characters.services.sheets import Sheet
 from rulebook.game import Game
 from rulebook.levels import Level
@@ -59,8 +59,8 @@ def preview(author: Member, sheet: Sheet, reader: PlanReader) -> dict[str, Any]:
         rows[key]["outlook"] = _before_and_after(sheet, after, step)
         rows[key]["note"] = rows[key]["note"] or why_not(after, step.after)
     moving = sheet.rules.with_dependants(step.after.skill.id for step in steps.values())
-    untouched = {key: now for key, now in standings(sheet, moving).items() if key not in rows}
-    return {"rows": rows, "also": differences(untouched, standings(after, moving))}
+    untouched = {key: now for key, now in shown_levels(sheet, moving).items() if key not in rows}
+    return {"rows": rows, "also": differences(untouched, shown_levels(after, moving))}
 
 
 def _before_and_after(sheet: Sheet, after: Sheet, step: Step) -> str:

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from campaign.presenters.drawing import drawer
+from campaign.presenters.templates import cached_template
 from characters.forms.plans import MOST_ROWS, skill_id_in
 from characters.models import Request, Skill, Specialization
 from characters.presenters.plan_preview import outlook, why_not
 from characters.presenters.skills import applying, skill_tags, skills_matching
 from characters.services.advancement.plans import Permissions, identity
 from characters.services.advancement.topics import specializes_by_approval, types_its_topics
-from characters.services.sheets import Line, Sheet, ability_key
+from characters.services.sheets import Sheet, TrainedSkill, ability_key
 from rulebook.skills import REQUIRED, SkillRule, Training
 
 OTHERS_AT_FIRST = 12
 MOST_FIELDS = 140  # among the other skills, each of which has its amount and its topics
-_draw_slots = drawer("characters/plan_slots.html", most=1024)
+_draw_slots = cached_template("characters/plan_slots.html", size=1024)
 
 
 class Option(NamedTuple):
@@ -93,21 +93,21 @@ class Planner:
         charts = {self._ladder_name(skill): skill for skill in skills.values()}
         self.ladders = json.dumps({name: self._ladder(skill) for name, skill in charts.items()})
 
-    def _in_use(self) -> dict[str, Line]:
+    def _in_use(self) -> dict[str, TrainedSkill]:
         """What is on the sheet, what waits for the GM, and what has been practised."""
         sheet = self.sheet
         lines = {ability.key: sheet.lines[ability.key] for ability in sheet.trained}
         for key, (request, *_) in self.requests.items():
             if request.skill_id:
                 training = Training(sheet.catalogue[request.skill_id], request.subject_name)
-                lines.setdefault(key, Line(training, request.subject_id))
+                lines.setdefault(key, TrainedSkill(training, request.subject_id))
         if self.permissions.needs_practice:
             for rule in sheet.rules.open_to_all:
                 if identity(rule.id, "") in self.permissions.practised:
-                    lines.setdefault(str(rule.id), Line(Training(rule)))
+                    lines.setdefault(str(rule.id), TrainedSkill(Training(rule)))
         return lines
 
-    def _others(self, shown: set[Hashable], kept: list[str]) -> Iterator[tuple[str, Line]]:
+    def _others(self, shown: set[Hashable], kept: list[str]) -> Iterator[tuple[str, TrainedSkill]]:
         """A skill that is bought by subject has a blank row after any that are being filled in."""
         begun: dict[str, list[str]] = defaultdict(list)
         for key in dict.fromkeys(kept):
@@ -118,9 +118,9 @@ class Planner:
             keys = [skill_key]
             if rule.specialization == REQUIRED:
                 keys = _blank_keys(skill_key, begun.get(skill_key, []))
-            yield from ((key, Line(Training(rule))) for key in keys)
+            yield from ((key, TrainedSkill(Training(rule))) for key in keys)
 
-    def _row(self, key: str, line: Line) -> PlanRow:
+    def _row(self, key: str, line: TrainedSkill) -> PlanRow:
         game, training, skill = self.sheet.game, line.training, line.training.skill
         permissions, requests = self.permissions, self.requests.get(key, [])
         return PlanRow(
@@ -147,7 +147,7 @@ class Planner:
             topic_fields=self._topic_fields(key, line),
         )
 
-    def _topic_fields(self, key: str, line: Line) -> str:
+    def _topic_fields(self, key: str, line: TrainedSkill) -> str:
         """These are most of the page, and the same for everyone who has not chosen a topic."""
         game, skill = self.sheet.game, line.training.skill
         return _draw_slots(
@@ -159,14 +159,14 @@ class Planner:
             slots=tuple(self._slots(line)),
         )
 
-    def _slots(self, line: Line) -> list[Slot]:
+    def _slots(self, line: TrainedSkill) -> list[Slot]:
         game = self.sheet.game
         if line.training.skill.specialization == REQUIRED:
             return []
         held = [Slot(str(t.subfield.id) if t.subfield else "", *t.subjects) for t in line.topics]
         return held + [Slot()] * (game.topic_slots(game.highest_level) - len(held))
 
-    def _options(self, line: Line) -> list[Option]:
+    def _options(self, line: TrainedSkill) -> list[Option]:
         cybergems, held = self.campaign.cybergems, {topic.subfield for topic in line.topics}
         return [
             Option(str(subfield.id), subfield.name_in(cybergems=cybergems), subfield.subjects)

@@ -40,7 +40,7 @@ class Who(NamedTuple):
     budget: Budget | None
 
 
-class Card(NamedTuple):
+class RequestCard(NamedTuple):
     id: UUID
     who: Who
     kind: str
@@ -53,7 +53,7 @@ class Card(NamedTuple):
 
 
 class Queue(NamedTuple):
-    cards: list[Card]
+    cards: list[RequestCard]
     more_waiting: int
     drafts: list[Who]
     answers: list[RequestRow]
@@ -92,9 +92,9 @@ def queue_for(gm: Member) -> Queue:
     sheets = {s.character.id: s for s in load_sheets(campaign, (r.character for r in waiting))}
     who = _who(gm, [*drafts, *(sheet.character for sheet in sheets.values())])
 
-    def card(request: Request) -> Card:
+    def card(request: Request) -> RequestCard:
         words, obstacle = assess(request, sheets[request.character_id])
-        return Card(
+        return RequestCard(
             request.id,
             who[request.character_id],
             request.get_kind_display(),

@@ -40,8 +40,8 @@ class LedgerRow(NamedTuple):
     points: int
 
 
-class Standing(NamedTuple):
-    """Where a character stands with the GM. It is for those who control the character."""
+class Approvals(NamedTuple):
+    """What a character needs the GM to agree to. It is for those who control the character."""
 
     is_draft: bool
     obstacle: str  # what keeps a draft from entering play by itself
@@ -70,7 +70,7 @@ class SheetPage:
     skills: list[SkillRow]
     budget: Budget | None
     lines: list[LedgerRow]
-    standing: Standing | None
+    approvals: Approvals | None
 
 
 def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
@@ -96,7 +96,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
         skills=[_skill_row(sheet, ability) for ability in abilities],
         budget=budget_of(character) if character.buys_skills else None,
         lines=ledger_rows(ledger_of(character)[:LINES_ON_SHEET]),
-        standing=_standing(sheet) if character.controllers.includes(viewer) else None,
+        approvals=_approvals(sheet) if character.controllers.includes(viewer) else None,
     )
 
 
@@ -125,11 +125,11 @@ def ledger_rows(lines: Iterable[LedgerLine]) -> list[LedgerRow]:
     return rows
 
 
-def _standing(sheet: Sheet) -> Standing:
+def _approvals(sheet: Sheet) -> Approvals:
     character = sheet.character
     is_draft = character.status == Character.Status.DRAFT
     waiting = list(character.requests.waiting())
-    return Standing(
+    return Approvals(
         is_draft,
         obstacle_to_play(character) if is_draft else "",
         any(request.kind == Request.Kind.PLAY for request in waiting),

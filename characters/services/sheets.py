@@ -48,7 +48,7 @@ class Ability(NamedTuple):
         return (on_topic and self.on_topic) or self.level
 
 
-class Line(NamedTuple):
+class TrainedSkill(NamedTuple):
     training: Training
     subject_id: UUID | None = None
     topics: tuple[TopicChoice, ...] = ()
@@ -60,7 +60,7 @@ class Sheet:
 
     character: Character
     rules: Rules
-    lines: dict[str, Line] = field(default_factory=dict)  # by ability key
+    lines: dict[str, TrainedSkill] = field(default_factory=dict)  # by ability key
 
     @property
     def game(self) -> Game:
@@ -115,14 +115,16 @@ class Sheet:
     def skill(self, rule: SkillRule, subject_id: UUID | None = None, subject: str = "") -> Ability:
         """Any skill of the catalogue, whether or not the character can roll it."""
         key = ability_key(rule.id, subject_id)
-        return self._ability(key, self.lines.get(key) or Line(Training(rule, subject), subject_id))
+        return self._ability(
+            key, self.lines.get(key) or TrainedSkill(Training(rule, subject), subject_id)
+        )
 
     def special(self, mechanics_key: str) -> Ability | None:
         """The skill that some mechanics hang on, unless the GM has deleted it."""
         rule = self.rules.by_mechanics.get(mechanics_key)
         return rule and self.skill(rule)
 
-    def _ability(self, key: str, line: Line) -> Ability:
+    def _ability(self, key: str, line: TrainedSkill) -> Ability:
         training = line.training
         level = self.game.level(self.build, training)
         on_topic = self.game.level(self.build, training, on_topic=True) if line.topics else None
@@ -154,7 +156,9 @@ def load_sheets(
         topics = tuple(TopicChoice(rules.subfields.get(each), names) for each, names in picked)
         names = tuple(topic.name_in(cybergems=campaign.cybergems) for topic in topics)
         training = Training(rules.skills[skill], subject or "", points, level, names)
-        sheets[owner].lines[ability_key(skill, subject_id)] = Line(training, subject_id, topics)
+        sheets[owner].lines[ability_key(skill, subject_id)] = TrainedSkill(
+            training, subject_id, topics
+        )
     return list(sheets.values())
 
 

@@ -10,8 +10,8 @@ from characters.models import Character, LedgerLine
 from characters.services.advancement.budgets import within_budget
 from characters.services.advancement.requests import lapse
 from characters.services.ledger import note, write_line
-from characters.services.rules.repricing import differences, standings
-from characters.services.sheets import Line, Sheet, load_sheet
+from characters.services.rules.repricing import differences, shown_levels
+from characters.services.sheets import Sheet, TrainedSkill, load_sheet
 from rulebook.refusal import Refusal
 
 LABELS = {"character_class": "Class", "regiment_size": "Regiment size"}
@@ -69,10 +69,10 @@ def levels_moved(sheet: Sheet, traits: Traits) -> list[str]:
     if not moving:
         return []
     after = replace(sheet, character=copy(sheet.character).assign(**moving))
-    return differences(standings(sheet), standings(after))
+    return differences(shown_levels(sheet), shown_levels(after))
 
 
-def regiment_prices(sheet: Sheet, traits: Traits) -> list[tuple[Line, int]]:
+def regiment_prices(sheet: Sheet, traits: Traits) -> list[tuple[TrainedSkill, int]]:
     """The lines whose points a new size changes, each with its new points."""
     if "regiment_size" not in traits or not sheet.character.buys_skills:
         return []
@@ -84,7 +84,7 @@ def regiment_prices(sheet: Sheet, traits: Traits) -> list[tuple[Line, int]]:
     return [(line, points) for line, points in prices if points != line.training.points]
 
 
-def _reprice(author: Member, character: Character, line: Line, points: int) -> None:
+def _reprice(author: Member, character: Character, line: TrainedSkill, points: int) -> None:
     skill_id, cost = line.training.skill.id, points - line.training.points
     character.skills.filter(skill_id=skill_id).update(points=points)
     asked = character.requests.waiting().filter(skill_id=skill_id, points__isnull=False)

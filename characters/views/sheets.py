@@ -1,14 +1,12 @@
 """The pages that only read: the list of characters, a sheet and its ledger."""
 
-from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from campaign.models import Event, Member
-from campaign.presenters.keeping import kept
+from campaign.models import Member
 from campaign.web.access import member_view
 from campaign.web.pages import typed_query, url_in
 from characters.presenters.roster import roster_for
@@ -44,15 +42,11 @@ def own_sheet(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @member_view
 def sheet(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
-    return render(request, "characters/sheet.html", _sheet_context(viewer, character_id))
-
-
-@kept(despite=Event.CALLS)
-def _sheet_context(viewer: Member, character_id: UUID) -> dict[str, Any]:
     loaded = load_sheet(readable(viewer, character_id))
     shown = sheet_page(viewer, loaded)
-    rolls_here = shown.standing and not shown.retired and not viewer.campaign.archived
-    return {"sheet": shown, "to_roll_from": loaded if rolls_here else None}
+    rolls_here = shown.approvals and not shown.retired and not viewer.campaign.archived
+    context = {"sheet": shown, "to_roll_from": loaded if rolls_here else None}
+    return render(request, "characters/sheet.html", context)
 
 
 @member_view

@@ -12,11 +12,10 @@ from uuid import UUID
 from django.db.models import Func, IntegerField, QuerySet, Subquery
 from django.http import HttpRequest
 
-from campaign.models import Event, Member, Unread
+from campaign.models import Member, Unread
 from campaign.models.statements import prepared
-from campaign.presenters.keeping import kept
 from characters.models import Request
-from characters.presenters.requests import Card, queue_for
+from characters.presenters.requests import RequestCard, queue_for
 from notifications.models import DiscordChannel
 from rolls.models import Attempt, Callee, Observer, Offer, Research, Roll
 from rolls.presenters import calls, log
@@ -81,12 +80,12 @@ class Attention:
 
     @cached_property
     def calls(self) -> list[calls.CallCard]:
-        asked = _calls(self._viewer) if self.counts["calls"] else []
+        asked = calls.asked_of(self._viewer) if self.counts["calls"] else []
         return [call for call in asked if not self._is_on_the_page(call.id)]
 
     @cached_property
     def asks(self) -> list[journal.Ask]:
-        asked = _asks(self._viewer) if self.counts["offers"] else []
+        asked = journal.asks(self._viewer) if self.counts["offers"] else []
         return [ask for ask in asked if not self._is_on_the_page(ask.id)]
 
     @cached_property
@@ -102,7 +101,7 @@ class Attention:
     def latest_told(self) -> journal.Told | None:
         if not self.counts["journal"] or self._route.view_name == "rolls:journal":
             return None
-        return _latest_told(self._viewer)
+        return next(map(journal.told, journal.unread(self._viewer, limit=1)), None)
 
     # For a GM
 
@@ -129,7 +128,7 @@ class Attention:
         return unsettled_sleights(self._viewer) if self.counts["sleights"] else []
 
     @cached_property
-    def requests(self) -> list[Card]:
+    def requests(self) -> list[RequestCard]:
         if not self.counts["requests"] or self._route.view_name == "characters:approvals":
             return []
         return queue_for(self._viewer).cards[:MOST_REQUESTS]
@@ -137,21 +136,6 @@ class Attention:
     def _is_on_the_page(self, row_id: UUID) -> bool:
         """A call's, an offer's or a fact's own page has its card already."""
         return row_id in self._route.kwargs.values()
-
-
-@kept()
-def _calls(player: Member) -> list[calls.CallCard]:
-    return calls.asked_of(player)
-
-
-@kept(despite=Event.CALLS)
-def _asks(player: Member) -> list[journal.Ask]:
-    return journal.asks(player)
-
-
-@kept(despite=Event.CALLS)
-def _latest_told(player: Member) -> journal.Told | None:
-    return next(map(journal.told, journal.unread(player, limit=1)), None)
 
 
 @prepared

@@ -21,7 +21,7 @@ from campaign.models import Campaign, Event, Member
 from campaign.services.writing import writing
 from notifications.models import Bookmark, Destination, Device, DiscordChannel, DiscordPost, Push
 from notifications.services import discord, push, turns
-from notifications.services.discord_text import TOPICS
+from notifications.services.discord_text import ANNOUNCEMENTS
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def queue_news() -> None:
     """Puts in the outboxes whatever has happened since the last round."""
     with_channel = DiscordChannel.objects.exclude(status=DiscordChannel.Status.GONE)
     with_devices = Member.objects.filter(user__devices__isnull=False)
-    news = _with_news(with_channel, set(TOPICS)) | _with_news(with_devices, PUSH_KINDS)
+    news = _with_news(with_channel, set(ANNOUNCEMENTS)) | _with_news(with_devices, PUSH_KINDS)
     for campaign in news:
         with _logging_faults():
             while _queue_batch(campaign):
@@ -112,7 +112,7 @@ def _queue_batch(campaign: Campaign) -> bool:
     with writing(campaign):
         campaign.refresh_from_db()
         bookmark, _ = Bookmark.objects.get_or_create(campaign=campaign)
-        kinds = {*TOPICS, *PUSH_KINDS} if discord.channel_of(campaign) else PUSH_KINDS
+        kinds = {*ANNOUNCEMENTS, *PUSH_KINDS} if discord.channel_of(campaign) else PUSH_KINDS
         news = _recent(kinds).filter(campaign=campaign, id__gt=bookmark.event_id)
         if events := list(news.order_by("id")[:EVENTS_PER_BATCH]):
             discord.queue_posts(campaign, events)

@@ -16,7 +16,7 @@ from campaign.services.pictures import CONTENT_TYPE
 from campaign.services.writing import writing
 from notifications.models import DiscordChannel, DiscordPost
 from notifications.services import outside, turns
-from notifications.services.discord_text import LONGEST_MESSAGE, TOPICS, Message, length_of
+from notifications.services.discord_text import ANNOUNCEMENTS, LONGEST_MESSAGE, Message, length_of
 from rulebook.refusal import Refusal
 
 Status = DiscordChannel.Status
@@ -27,17 +27,20 @@ NO_SUCH_WEBHOOK = {HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND}
 
 
 def connect_channel(gm: Member, webhook: str) -> None:
-    """Replaces any webhook, keeps the choice of topics, and sends a test."""
+    """Replaces any webhook, keeps the choice of announcements, and sends a test."""
     with acting_as_gm(gm):
         channel = channel_of(gm.campaign) or DiscordChannel(campaign=gm.campaign)
-        topics = {topic.switch: getattr(channel, topic.switch) for topic in TOPICS.values()}
+        announcements = {
+            announcement.switch: getattr(channel, announcement.switch)
+            for announcement in ANNOUNCEMENTS.values()
+        }
         # A new row, so that a late reply about the old webhook cannot be taken for this one's.
         disconnect_channel(gm)
-        DiscordChannel.objects.create(campaign=gm.campaign, webhook=webhook, **topics)
+        DiscordChannel.objects.create(campaign=gm.campaign, webhook=webhook, **announcements)
         send_test(gm)
 
 
-def choose_topics(gm: Member, switches: Mapping[str, bool]) -> None:
+def choose_announcements(gm: Member, switches: Mapping[str, bool]) -> None:
     with acting_as_gm(gm):
         DiscordChannel.objects.filter(id=_connected(gm).id).update(**switches)
         publish(gm, GMS)
@@ -69,10 +72,14 @@ def queue_posts(campaign: Campaign, events: Iterable[Event]) -> None:
     if not channel or channel.status == Status.GONE:
         return
     for event in events:
-        topic = TOPICS.get(event.kind)
-        if not topic or not getattr(channel, topic.switch) or event.created_at < channel.created_at:
+        announcement = ANNOUNCEMENTS.get(event.kind)
+        if (
+            not announcement
+            or not getattr(channel, announcement.switch)
+            or event.created_at < channel.created_at
+        ):
             continue
-        if message := topic.message_for(campaign, event):
+        if message := announcement.message_for(campaign, event):
             channel.outbox.create(text=message.text, picture_id=message.picture_id)
 
 

@@ -147,16 +147,16 @@ def _link(path: str) -> str:
     return settings.PUBLIC_URL and f"<{settings.PUBLIC_URL}{path}>"
 
 
-class Topic(NamedTuple):
+class Announcement(NamedTuple):
     switch: str  # the field of `DiscordChannel` by which the GM chooses it
     message_for: Callable[[Campaign, Event], Message | None]
 
 
-TOPICS: dict[str, Topic] = {
-    Event.Kind.ROLLED: Topic("rolls", _roll),
-    Event.Kind.VOIDED: Topic("rolls", _void),
-    Event.Kind.CALLED: Topic("calls", _call),
-    Event.Kind.SHOWN: Topic("handouts", _handout),
-    Event.Kind.SESSION_ENDED: Topic("recaps", _recap),
-    Event.Kind.GAME_SCHEDULED: Topic("next_game", _next_game),
+ANNOUNCEMENTS: dict[str, Announcement] = {
+    Event.Kind.ROLLED: Announcement("rolls", _roll),
+    Event.Kind.VOIDED: Announcement("rolls", _void),
+    Event.Kind.CALLED: Announcement("calls", _call),
+    Event.Kind.SHOWN: Announcement("handouts", _handout),
+    Event.Kind.SESSION_ENDED: Announcement("recaps", _recap),
+    Event.Kind.GAME_SCHEDULED: Announcement("next_game", _next_game),
 }

@@ -31,8 +31,8 @@ def page(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 @require_POST
-def choose_topics(request: HttpRequest, viewer: Member) -> HttpResponse:
-    discord.choose_topics(viewer, cleaned(TopicsForm(request.POST)))
+def choose_announcements(request: HttpRequest, viewer: Member) -> HttpResponse:
+    discord.choose_announcements(viewer, cleaned(TopicsForm(request.POST)))
     messages.success(request, "Saved what goes to Discord.")
     return redirect(_page_url(viewer))
 

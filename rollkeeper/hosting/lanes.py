@@ -16,7 +16,6 @@ from django.urls import Resolver404, resolve
 
 from campaign.web.preview import PREFIXED
 from rollkeeper.errors import TOO_LARGE, UNFINISHED, problem
-from rollkeeper.hosting.short_reads import ShortReads
 from rollkeeper.hosting.spooling import (
     TooLarge,
     Unfinished,
@@ -59,7 +58,10 @@ class Lanes:
         self.play_threads = WSGIMiddleware(site, PLAY_THREADS, send_queue_size=0)
         self.password_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
         self.job_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
-        self.refreshes = {route: ShortReads(site, n) for route, n in REFRESH_THREADS.items()}
+        self.refreshes = {
+            route: WSGIMiddleware(site, n, send_queue_size=0)
+            for route, n in REFRESH_THREADS.items()
+        }
         self.password_turns, self.job_turns = Turns(1), Turns(1)
         self.transfers = Turns(TRANSFERS_PER_ACCOUNT)
         self.job_with_user = AuthMiddlewareStack(self.job)

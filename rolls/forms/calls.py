@@ -75,7 +75,7 @@ class FullCallForm(MadeUpCheckForm):
 class AnswerForm(forms.Form):
     """The pressed button names how to roll."""
 
-    way = forms.CharField(required=False)
+    roll_with = forms.CharField(required=False)
     dice = physical_dice_field()
 
 

@@ -13,7 +13,7 @@ from django.db.models import Q
 
 from campaign.models import EVERYONE, GMS, Audience, Member
 
-Row = TypeVar("Row", bound=models.Model)
+M = TypeVar("M", bound=models.Model)
 
 
 class Visibility(models.TextChoices):
@@ -79,7 +79,7 @@ def audience_of(visibility: str, player_id: UUID | None, *, revealed: bool = Fal
     return Audience.gms_and(player_id) if OWN_PLAYER_KNOWS[visibility] else GMS
 
 
-class VisibilityQuerySet(models.QuerySet[Row]):
+class VisibilityQuerySet(models.QuerySet[M]):
     """Filter or count only on the parts that these methods vouch for."""
 
     def known_to(self, viewer: Member) -> Self:

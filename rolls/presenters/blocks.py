@@ -13,7 +13,6 @@ from django.utils import timezone
 
 from campaign.models import Member
 from campaign.models.statements import prepared
-from campaign.presenters.keeping import kept
 from campaign.web.pages import url_in
 from rolls.models import Attempt, Call, Callee
 from rolls.presenters.calls import terms_of_calls
@@ -164,7 +163,6 @@ def _blocks(
     return sorted(blocks, key=lambda block: block.at, reverse=True)
 
 
-@kept()
 def _about_calls(
     viewer: Member, call_ids: frozenset[UUID], partial: bool
 ) -> tuple[dict[UUID, Call], dict[UUID, str], list[tuple[UUID, BlockLine]]]:

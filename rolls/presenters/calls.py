@@ -13,7 +13,7 @@ from characters.services.sheets import Sheet, sheets_by_id
 from rolls.models import Call, Callee, CallOption, Visibility
 from rolls.models.calls import CalleeQuerySet, terms_in_words
 from rolls.presenters.log import audience_in_words
-from rolls.services.answers import AnswerOption, ways_to_answer
+from rolls.services.answers import AnswerChoice, answer_choices
 from rulebook.game import Feature
 from rulebook.numbers import percent
 
@@ -119,31 +119,31 @@ def _terms(options: Iterable[CallOption]) -> str:
 
 
 def _answer(viewer: Member, callee: Callee, sheet: Sheet, options: list[CallOption]) -> Answer:
-    ways = ways_to_answer(callee, sheet, options)
-    on_topic = {way.circumstances.on_topic for way in ways if _topics(way)}
-    lacks_skill = all(way.in_place_of for way in ways)
+    choices = answer_choices(callee, sheet, options)
+    on_topic = {choice.circumstances.on_topic for choice in choices if _topics(choice)}
+    lacks_skill = all(choice.in_place_of for choice in choices)
     may_relate = viewer.is_gm and lacks_skill and sheet.game.has(Feature.RELATED_SKILLS)
     return Answer(
         id=callee.id,
         who=callee.character.name,
-        buttons=[_button(sheet, way) for way in ways],
-        topic=", ".join(dict.fromkeys(topic for way in ways for topic in _topics(way))),
+        buttons=[_button(sheet, choice) for choice in choices],
+        topic=", ".join(dict.fromkeys(topic for choice in choices for topic in _topics(choice))),
         on_topic=on_topic.pop() if len(on_topic) == 1 else None,
         related={a.key: a.name for a in sheet.trained if a.level} if may_relate else {},
     )
 
 
-def _topics(way: AnswerOption) -> tuple[str, ...]:
-    training = way.ability.training
-    return training.topics if training and way.ability.on_topic else ()
+def _topics(choice: AnswerChoice) -> tuple[str, ...]:
+    training = choice.ability.training
+    return training.topics if training and choice.ability.on_topic else ()
 
 
-def _button(sheet: Sheet, way: AnswerOption) -> Button:
-    on_topic, chance = way.circumstances.on_topic, way.chance(sheet)
-    label = way.ability.name + (f" ({', '.join(_topics(way))})" if on_topic else "")
-    level = sheet.game.show(way.ability.rolled_at(on_topic=on_topic).value)
+def _button(sheet: Sheet, choice: AnswerChoice) -> Button:
+    on_topic, chance = choice.circumstances.on_topic, choice.chance(sheet)
+    label = choice.ability.name + (f" ({', '.join(_topics(choice))})" if on_topic else "")
+    level = sheet.game.show(choice.ability.rolled_at(on_topic=on_topic).value)
     return Button(
-        way.key,
-        f"{label} instead" if way.in_place_of else label,
+        choice.key,
+        f"{label} instead" if choice.in_place_of else label,
         level if chance is None else f"{level} · {percent(chance)}",
     )

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,7 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from campaign.models import Member
-from campaign.models.statements import RawRow, Statement, prepared
+from campaign.models.statements import prepared
 from rolls.models import Roll, Visibility
 from rolls.models.rolls import RollQuerySet
 from rolls.models.visibility import Known, is_public, known_of, knows
@@ -102,17 +101,17 @@ def entries(viewer: Member, rolls: RollQuerySet, limit: int | None = None) -> li
 
 
 def latest_entries(viewer: Member, limit: int) -> list[Entry]:
-    return _recalled(viewer, _latest.raw(viewer, limit=limit))
+    return _entries_of(viewer, _latest(viewer, limit=limit))
 
 
 def latest_entry(viewer: Member, *, by: str, row_id: UUID) -> Entry | None:
     """The latest roll of one `player` or `character`, as `by` says."""
-    return next(iter(_recalled(viewer, _latest_by.raw(viewer, row_id, by=by))), None)
+    return next(iter(_entries_of(viewer, _latest_by(viewer, row_id, by=by))), None)
 
 
 def answers_to(viewer: Member, calls: Collection[UUID]) -> list[Entry]:
     """The calls must be of the viewer's campaign."""
-    return _recalled(viewer, _answers.raw(viewer, calls))
+    return _entries_of(viewer, _answers(viewer, calls))
 
 
 def fresh_entry(viewer: Member, roll: Roll) -> Entry:
@@ -167,31 +166,8 @@ def _answers(viewer: Member, calls: Collection[UUID]) -> QuerySet[Roll, tuple]:
     return rolls.order_by().values_list(*COLUMNS)
 
 
-class StoredRoll:
-    """Every member's log reads the same few rolls again and again, so each is worked out once."""
-
-    def __init__(self, raw: RawRow) -> None:
-        self._row = dict(zip(COLUMNS, _columns().read(raw), strict=True))
-        self._entries: dict[tuple[str, bool], Entry] = {}
-
-    def entry_for(self, viewer: Member) -> Entry:
-        """What may be known of a roll depends only on the viewer's role, and if it is theirs."""
-        key = viewer.role, viewer.id == self._row["player_id"]
-        if key not in self._entries:
-            self._entries[key] = entry_for(viewer, self._row)
-        return self._entries[key]
-
-
-_stored = lru_cache(maxsize=4096)(StoredRoll)  # by every column, so none is ever out of date
-
-
-def _recalled(viewer: Member, rows: list[RawRow]) -> list[Entry]:
-    return [_stored(raw).entry_for(viewer) for raw in rows]
-
-
-@cache
-def _columns() -> Statement:
-    return Statement(Roll.objects.values_list(*COLUMNS))
+def _entries_of(viewer: Member, rows: list[tuple]) -> list[Entry]:
+    return [entry_for(viewer, dict(zip(COLUMNS, row, strict=True))) for row in rows]
 
 
 def audience_in_words(visibility: str) -> str:

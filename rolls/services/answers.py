@@ -13,7 +13,7 @@ from rulebook.refusal import Refusal
 
 
 @dataclass(frozen=True)
-class AnswerOption:
+class AnswerChoice:
     """One button by which a character can answer a call."""
 
     key: str
@@ -28,21 +28,21 @@ class AnswerOption:
         return sheet.game.chance(level.value, self.circumstances.dc)
 
 
-def ways_to_answer(
+def answer_choices(
     callee: Callee, sheet: Sheet, options: Iterable[CallOption]
-) -> list[AnswerOption]:
+) -> list[AnswerChoice]:
     """Whoever can roll none of the skills called for is offered the attributes behind them."""
     own = [option for option in options if option.is_for(callee)]
-    ways = [
-        _way(callee, sheet, option, ability, on_topic=on_topic)
+    choices = [
+        _choice(callee, sheet, option, ability, on_topic=on_topic)
         for option in own
         for ability in _abilities(sheet, option)
         for on_topic in _topic_choices(_topic_applies(callee, option), ability)
     ]
-    if any(not way.in_place_of for way in ways):
-        return ways
-    return ways + [
-        replace(_way(callee, sheet, option, ability), in_place_of=str(option), is_fallback=True)
+    if any(not choice.in_place_of for choice in choices):
+        return choices
+    return choices + [
+        replace(_choice(callee, sheet, option, ability), in_place_of=str(option), is_fallback=True)
         for option in own
         if option.skill_id and not option.in_place_of_id
         for ability in sheet.attributes
@@ -50,14 +50,14 @@ def ways_to_answer(
     ]
 
 
-def best_way(sheet: Sheet, ways: Iterable[AnswerOption]) -> AnswerOption:
+def best_choice(sheet: Sheet, choices: Iterable[AnswerChoice]) -> AnswerChoice:
     """The likeliest of what the GM asked for, and only failing that a fallback."""
     return max(
-        ways,
-        key=lambda way: (
-            not way.is_fallback,
-            way.chance(sheet) or 0,
-            way.circumstances.level_of(way.ability).value,
+        choices,
+        key=lambda choice: (
+            not choice.is_fallback,
+            choice.chance(sheet) or 0,
+            choice.circumstances.level_of(choice.ability).value,
         ),
     )
 
@@ -73,9 +73,9 @@ def as_related(sheet: Sheet, ability: Ability, option: CallOption) -> Ability:
     return ability._replace(level=lowered(ability.level), on_topic=lowered(ability.on_topic))
 
 
-def _way(
+def _choice(
     callee: Callee, sheet: Sheet, option: CallOption, ability: Ability, *, on_topic: bool = False
-) -> AnswerOption:
+) -> AnswerChoice:
     circumstances = Circumstances(
         on_topic=on_topic,
         modifiers=modifiers_of(sheet.game, option.difficulty, option.modifier),
@@ -85,7 +85,7 @@ def _way(
     wanted = sheet.catalogue[option.in_place_of_id].name if option.in_place_of_id else ""
     key = f"{option.id}:{ability.key}:{on_topic:d}"
     is_settled = _topic_applies(callee, option) is not None
-    return AnswerOption(key, ability, circumstances, wanted, topic_is_settled=is_settled)
+    return AnswerChoice(key, ability, circumstances, wanted, topic_is_settled=is_settled)
 
 
 def _abilities(sheet: Sheet, option: CallOption) -> list[Ability]:

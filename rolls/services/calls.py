@@ -16,13 +16,13 @@ from characters.models import Character, Subject
 from characters.services.rules.loading import load_rules
 from characters.services.sheets import Sheet, load_catalogue, load_sheet, load_sheets
 from rolls.models import Call, Callee, CallOption, Roll, Visibility
-from rolls.services.answers import AnswerOption, as_related, best_way, ways_to_answer
+from rolls.services.answers import AnswerChoice, answer_choices, as_related, best_choice
 from rolls.services.checks import throw, unsaved_roll
 from rolls.services.corrections import reveal_all
 from rolls.services.recording import TICK, admit, record_all
 from rulebook.refusal import Refusal
 
-Row = TypeVar("Row", Callee, CallOption)
+M = TypeVar("M", Callee, CallOption)
 
 
 def make_call(
@@ -49,7 +49,7 @@ def make_call(
             _roll_best(gm, call, callees)
             waiting = [callee.character for callee in callees if callee.outstanding]
         Callee.objects.bulk_create(_in_order(callees))
-        publish(gm, call.audience(called), Event.Kind.CALL_CHANGED)
+        publish(gm, call.audience(called))
         if waiting and call.visibility != Visibility.GM:
             publish(gm, call.audience(waiting), Event.Kind.CALLED, call)
     return call
@@ -100,14 +100,14 @@ def named_by(campaign: Campaign, ability_key: str) -> dict[str, Any]:
     return {"skill_id": skill_id, "subject_id": next(iter(subject_ids), None)}
 
 
-def answer_call(member: Member, callee: Callee, way_key: str, typed_dice: str = "") -> Roll:
+def answer_call(member: Member, callee: Callee, choice_key: str, typed_dice: str = "") -> Roll:
     with acting(member):
         _require_turn(member, callee)
-        ways = ways_to_answer(callee, load_sheet(callee.character), _options_of(callee.call))
-        way = next((way for way in ways if way.key == way_key), None)
-        if way is None:
+        choices = answer_choices(callee, load_sheet(callee.character), _options_of(callee.call))
+        choice = next((choice for choice in choices if choice.key == choice_key), None)
+        if choice is None:
             raise Refusal("That is not one of the ways to answer this call any more. Choose again.")
-        return _answer(member, callee, way, typed_dice)
+        return _answer(member, callee, choice, typed_dice)
 
 
 def decline_call(member: Member, callee: Callee) -> None:
@@ -155,8 +155,8 @@ def roll_for(gm: Member, callee: Callee) -> Roll:
     with acting_as_gm(gm):
         _require_turn(gm, callee)
         sheet = load_sheet(callee.character)
-        way = _best_for(callee, sheet, _options_of(callee.call), or_fallback=True)
-        return _answer(gm, callee, way)
+        choice = _best_for(callee, sheet, _options_of(callee.call), or_fallback=True)
+        return _answer(gm, callee, choice)
 
 
 def roll_outstanding(gm: Member, call: Call) -> None:
@@ -171,7 +171,7 @@ def roll_outstanding(gm: Member, call: Call) -> None:
             callees, update_conflicts=True, unique_fields=["id"], update_fields=["roll", "obstacle"]
         )
         asked = call.audience(callee.character for callee in callees)
-        publish(gm, asked, Event.Kind.CALL_CHANGED)
+        publish(gm, asked)
 
 
 def reveal_results(gm: Member, call: Call) -> None:
@@ -190,10 +190,10 @@ def close_call(gm: Member, call: Call) -> None:
         Call.objects.filter(id=call.id).update(closed=True)
         # Those who passed lose sight of it too. Those who rolled keep their line.
         unrolled = call.callees.filter(roll=None).select_related("character")
-        publish(gm, call.audience(each.character for each in unrolled), Event.Kind.CALL_CHANGED)
+        publish(gm, call.audience(each.character for each in unrolled))
 
 
-def _in_order(rows: Sequence[Row]) -> Sequence[Row]:
+def _in_order(rows: Sequence[M]) -> Sequence[M]:
     """Rows are listed by time, which a coarse clock would make the same for all of these."""
     for position, row in enumerate(rows):
         row.created_at = rows[0].created_at + position * TICK
@@ -244,32 +244,34 @@ def _roll_best(gm: Member, call: Call, callees: Sequence[Callee]) -> None:
 
 def _best_for(
     callee: Callee, sheet: Sheet, options: list[CallOption], *, or_fallback: bool = False
-) -> AnswerOption:
+) -> AnswerChoice:
     """Off topic, unless the GM has settled otherwise."""
-    ways = [
-        way
-        for way in ways_to_answer(callee, sheet, options)
-        if (way.topic_is_settled or not way.circumstances.on_topic)
-        and (or_fallback or not way.is_fallback)
+    choices = [
+        choice
+        for choice in answer_choices(callee, sheet, options)
+        if (choice.topic_is_settled or not choice.circumstances.on_topic)
+        and (or_fallback or not choice.is_fallback)
     ]
-    if not ways:
+    if not choices:
         lacked = " or ".join(str(option) for option in options if option.is_for(callee))
         raise Refusal(f"{callee.character} has no {sheet.game.level_name} in {lacked}.")
-    return best_way(sheet, ways)
+    return best_choice(sheet, choices)
 
 
-def _unsaved_answer(member: Member, callee: Callee, way: AnswerOption, typed: str = "") -> Roll:
-    check = throw(callee.character, way.ability, replace(way.circumstances, typed_dice=typed))
-    what = way.ability.name + (f" in place of {way.in_place_of}" if way.in_place_of else "")
+def _unsaved_answer(member: Member, callee: Callee, choice: AnswerChoice, typed: str = "") -> Roll:
+    check = throw(callee.character, choice.ability, replace(choice.circumstances, typed_dice=typed))
+    what = choice.ability.name + (
+        f" in place of {choice.in_place_of}" if choice.in_place_of else ""
+    )
     return unsaved_roll(member, check, what=what[: limits.LINE], about=callee.call.task)
 
 
-def _answer(member: Member, callee: Callee, way: AnswerOption, typed_dice: str = "") -> Roll:
-    (roll,) = record_all(member, [_unsaved_answer(member, callee, way, typed_dice)])
+def _answer(member: Member, callee: Callee, choice: AnswerChoice, typed_dice: str = "") -> Roll:
+    (roll,) = record_all(member, [_unsaved_answer(member, callee, choice, typed_dice)])
     _update(member, callee, roll=roll, obstacle="")
     return roll
 
 
 def _update(member: Member, callee: Callee, **fields: object) -> None:
     Callee.objects.filter(id=callee.id).update(**fields)
-    publish(member, callee.call.audience([callee.character]), Event.Kind.CALL_CHANGED)
+    publish(member, callee.call.audience([callee.character]))

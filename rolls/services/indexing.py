@@ -77,8 +77,8 @@ def index_campaign(campaign: Campaign) -> None:
     rolls, insert = Roll.objects.filter(campaign=campaign), BulkInsert(RollText)
     searched = itemgetter(*SEARCHED, "void__reason")
     for rows in rolls.in_batches(ROLLS_PER_BATCH, *SEARCHED, *Counted._fields, "void__reason"):
-        standing = (row for row in rows if row["void__reason"] is None)
-        counted = [Counted(*(row[name] for name in Counted._fields)) for row in standing]
+        not_voided = (row for row in rows if row["void__reason"] is None)
+        counted = [Counted(*(row[name] for name in Counted._fields)) for row in not_voided]
         texts = insert.prepare(_words_of(*searched(row)) for row in rows)
         with writing(campaign):
             add_to_tallies(counted)

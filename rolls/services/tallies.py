@@ -95,10 +95,10 @@ def recounting(rolls: RollQuerySet) -> Iterator[None]:
 
     `rolls` must select the same rolls after the change as before it.
     """
-    standing = rolls.not_voided().order_by().values_list(*Counted._fields)
-    add_to_tallies(map(Counted._make, standing.all()), sign=-1)
+    not_voided = rolls.not_voided().order_by().values_list(*Counted._fields)
+    add_to_tallies(map(Counted._make, not_voided.all()), sign=-1)
     yield
-    add_to_tallies(map(Counted._make, standing.all()))
+    add_to_tallies(map(Counted._make, not_voided.all()))
 
 
 def rekey_tallies(seat: Member, **kwargs: Any) -> None:

@@ -2,12 +2,12 @@ from typing import Any
 
 from django import template
 
-from campaign.presenters.drawing import drawer
+from campaign.presenters.templates import cached_template
 from characters.services.sheets import Sheet
 from rolls.presenters.roller import latest_roll_of, roller_context, rows_context
 
 register = template.Library()
-_draw_rows = drawer("rolls/roller_rows.html", most=256)
+_draw_rows = cached_template("rolls/roller_rows.html", size=256)
 
 
 @register.inclusion_tag("rolls/roller.html", takes_context=True)

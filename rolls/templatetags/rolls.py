@@ -4,12 +4,12 @@ from django import template
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from campaign.presenters.drawing import drawer
+from campaign.presenters.templates import cached_template
 from rolls.presenters.blocks import Block, BlockLine
 
 register = template.Library()
-_roll_line = drawer("rolls/line.html", most=4096)
-_unrolled_line = drawer("rolls/unrolled_line.html", most=512)
+_roll_line = cached_template("rolls/line.html", size=4096)
+_unrolled_line = cached_template("rolls/unrolled_line.html", size=512)
 
 
 @register.simple_tag

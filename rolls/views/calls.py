@@ -63,7 +63,7 @@ def answer(request: HttpRequest, viewer: Member, callee_id: UUID) -> HttpRespons
     if "decline" in request.POST:
         calls.decline_call(viewer, callee)
     else:
-        calls.answer_call(viewer, callee, data["way"], data["dice"])
+        calls.answer_call(viewer, callee, data["roll_with"], data["dice"])
     return back_to_table(request, viewer)
 
 

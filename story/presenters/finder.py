@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaign.models import Campaign
 from campaign.text import search_words
-from story.presenters.rows import Row, row_of
+from story.presenters.rows import Listing, listing_of
 from story.services.contents import KINDS
 
 FOUND_OF_EACH_KIND = 6
@@ -16,7 +16,7 @@ SUGGESTED_OF_EACH_KIND = 3
 
 class Found(NamedTuple):
     label: str
-    rows: list[Row]
+    rows: list[Listing]
     more: bool
 
 
@@ -27,5 +27,5 @@ def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -
     for kind in map(KINDS.__getitem__, kinds):
         rows = kind.rows().filter(campaign=campaign).matching(query, kind.search_field)
         if found := list(rows.exclude(held).order_by("-created_at")[: most + 1]):
-            groups.append(Found(kind.label, list(map(row_of, found[:most])), len(found) > most))
+            groups.append(Found(kind.label, list(map(listing_of, found[:most])), len(found) > most))
     return groups

@@ -19,7 +19,7 @@ from story.presenters.excerpts import opening_of
 SHOWN = "Shown"
 
 
-class Card(NamedTuple):
+class HandoutCard(NamedTuple):
     id: UUID
     title: str
     opening: str
@@ -66,12 +66,12 @@ def picture_url(handout: Handout) -> str:
     return reverse("story:picture", args=[handout.campaign_id, handout.picture_id])
 
 
-def cards_of(handouts: Iterable[Handout]) -> list[Card]:
+def cards_of(handouts: Iterable[Handout]) -> list[HandoutCard]:
     handouts = list(handouts)
     showings = Showing.objects.filter(handout__in=handouts).order_by().values_list("handout")
     readers = dict(showings.annotate(Count("entry__character", distinct=True)))
     return [
-        Card(
+        HandoutCard(
             each.id,
             each.title,
             opening_of(each.text),

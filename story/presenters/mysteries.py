@@ -12,9 +12,9 @@ from campaign.models.statements import prepared
 from campaign.text import sort_key, sorted_names
 from characters.models import Character
 from story.models import Evidence, Mystery, Scene, Way
-from story.presenters.rows import Row, row_of
+from story.presenters.rows import Listing, listing_of
 from story.services.contents import EVIDENCE_KINDS, KINDS
-from story.services.mystery_odds import Standing, WayStanding, standings_of
+from story.services.mystery_odds import Progress, WayProgress, progress_of
 
 MOST_NAMES = 4
 MOST_CHANCES = 8
@@ -45,7 +45,7 @@ class MysteryRow(NamedTuple):
 
 
 class WayRow(NamedTuple):
-    row: Row
+    row: Listing
     held_by: str
     needs_no_roll: bool
     chance: Fraction | None
@@ -53,33 +53,35 @@ class WayRow(NamedTuple):
     others: int  # how many more have a chance
 
 
-def row_of_standing(standing: Standing) -> MysteryRow:
-    mystery, is_open = standing.mystery, not standing.reached_by
+def mystery_row(progress: Progress) -> MysteryRow:
+    mystery, is_open = progress.mystery, not progress.reached_by
     return MysteryRow(
         mystery.id,
         mystery.conclusion,
         mystery.get_absolute_url(),
         mystery.closed,
-        sorted_names(standing.reached_by, MOST_NAMES),
-        standing.ways_left if is_open else 0,
-        standing.chance if is_open and standing.ways and standing.party else None,
-        standing.stranded,
-        standing.hangs_on_one_roll,
+        sorted_names(progress.reached_by, MOST_NAMES),
+        progress.ways_left if is_open else 0,
+        progress.chance if is_open and progress.ways and progress.party else None,
+        progress.stranded,
+        progress.hangs_on_one_roll,
     )
 
 
 def mystery_rows(campaign: Campaign, mysteries: Iterable[Mystery]) -> list[MysteryRow]:
-    standings = standings_of(campaign, mysteries, odds_once_reached=False)
-    return list(map(row_of_standing, standings))
+    progresses = progress_of(campaign, mysteries, odds_once_reached=False)
+    return list(map(mystery_row, progresses))
 
 
-def way_rows(standing: Standing) -> list[WayRow]:
+def way_rows(progress: Progress) -> list[WayRow]:
     listed: dict[UUID, Evidence] = {}
     for kind in map(KINDS.__getitem__, EVIDENCE_KINDS):
-        listed |= kind.rows().filter(ways__mystery=standing.mystery).in_bulk()
+        listed |= kind.rows().filter(ways__mystery=progress.mystery).in_bulk()
     return [
-        _way_row(each, row_of(listed.get(each.way.evidence.id, each.way.evidence)), standing.party)
-        for each in standing.ways
+        _way_row(
+            each, listing_of(listed.get(each.way.evidence.id, each.way.evidence)), progress.party
+        )
+        for each in progress.ways
     ]
 
 
@@ -124,14 +126,14 @@ def _with_ids(mystery_ids: list[UUID]) -> QuerySet[Mystery]:
     return Mystery.objects.filter(id__in=mystery_ids)
 
 
-def _way_row(standing: WayStanding, row: Row, party: Sequence[Character]) -> WayRow:
-    able = [(each.name, chance) for each in party if (chance := standing.chances.get(each.id))]
+def _way_row(progress: WayProgress, row: Listing, party: Sequence[Character]) -> WayRow:
+    able = [(each.name, chance) for each in party if (chance := progress.chances.get(each.id))]
     able.sort(key=lambda pair: (-pair[1], sort_key(pair[0])))
     return WayRow(
         row,
-        sorted_names(standing.holders, MOST_NAMES),
-        standing.needs_no_roll,
-        standing.chance if party else None,
+        sorted_names(progress.holders, MOST_NAMES),
+        progress.needs_no_roll,
+        progress.chance if party else None,
         able[:MOST_CHANCES],
         max(0, len(able) - MOST_CHANCES),
     )

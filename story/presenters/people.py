@@ -10,7 +10,7 @@ from characters.presenters.avatars import Avatar, avatar_of
 from characters.services.sheets import load_sheet
 from rolls.models import JournalEntry
 from story.models import Scene
-from story.presenters.rows import links_to, row_of
+from story.presenters.rows import links_to, listing_of
 from story.services.contents import KINDS
 
 MOST_LISTED = 50
@@ -63,10 +63,10 @@ def for_gm(person: Character) -> dict[str, Any]:
             for ability in load_sheet(person).trained
             if ability.level
         ],
-        "said": [row_of(each) for each in made if each.kind == "statement"],
+        "said": [listing_of(each) for each in made if each.kind == "statement"],
         "forged": [
-            *map(row_of, written),
-            *(row_of(each) for each in made if each.kind != "statement"),
+            *map(listing_of, written),
+            *(listing_of(each) for each in made if each.kind != "statement"),
         ],
         "scenes": links_to(Scene.objects.holding(person)),
     }

@@ -15,7 +15,7 @@ from story.models import Handout, Mystery, PreparedCheck, Scene, SceneContent
 from story.presenters import handouts
 
 
-class Row(NamedTuple):
+class Listing(NamedTuple):
     """What story/row.html draws."""
 
     kind: str  # a key of `KINDS` in story/services/contents.py
@@ -26,7 +26,7 @@ class Row(NamedTuple):
     avatar: Avatar | None = None
 
 
-def row_of(content: SceneContent) -> Row:
+def listing_of(content: SceneContent) -> Listing:
     match content:
         case Fact():
             kind, detail = "fact", holdings.terms_of(content)
@@ -39,8 +39,10 @@ def row_of(content: SceneContent) -> Row:
             kind, detail = "check", terms_in_words(content.options.all())
         case Character():
             url = reverse("story:person", args=[content.campaign_id, content.id])
-            return Row("person", content.id, content.name, content.role, url, avatar_of(content))
-    return Row(kind, content.id, str(content), detail, content.get_absolute_url())
+            return Listing(
+                "person", content.id, content.name, content.role, url, avatar_of(content)
+            )
+    return Listing(kind, content.id, str(content), detail, content.get_absolute_url())
 
 
 def links_to(pages: Iterable[Scene | Mystery]) -> list[tuple[str, str]]:

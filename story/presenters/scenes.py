@@ -10,7 +10,7 @@ from characters.models import Character
 from rolls.models import Deception, Fact, FactSkill
 from story.models import Adventure, Handout, PreparedCheck, PreparedOption, Scene, SceneItem
 from story.presenters.excerpts import opening_of
-from story.presenters.rows import Row, row_of
+from story.presenters.rows import Listing, listing_of
 from story.services.contents import KINDS
 
 COUNTED_AS = {
@@ -34,7 +34,7 @@ class Contents(NamedTuple):
 
 class Section(NamedTuple):
     label: str
-    rows: list[Row]
+    rows: list[Listing]
 
 
 class SceneRow(NamedTuple):
@@ -83,7 +83,7 @@ def _items(scene: Scene) -> QuerySet[SceneItem]:
 def sections_of(scene: Scene) -> list[Section]:
     contents: Iterable[list[Any]] = contents_of(scene)
     return [
-        Section(kind.label, list(map(row_of, held)))
+        Section(kind.label, list(map(listing_of, held)))
         for kind, held in zip(KINDS.values(), contents, strict=True)
         if held
     ]

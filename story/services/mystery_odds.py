@@ -28,7 +28,7 @@ Chances = dict[UUID, Fraction]  # by character
 
 
 @dataclass(frozen=True)
-class WayStanding:
+class WayProgress:
     way: Way
     holders: list[Character]  # those who have got there by it, at first or second hand
     chances: Chances  # of a roll that is still to be made
@@ -47,10 +47,10 @@ class WayStanding:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Progress:
     mystery: Mystery
     party: Sequence[Character]
-    ways: list[WayStanding]
+    ways: list[WayProgress]
 
     @cached_property
     def reached_by(self) -> list[Character]:
@@ -84,9 +84,9 @@ class Standing:
         return not self.reached_by and self.ways_left == 1 and self.chance < 1
 
 
-def standings_of(
+def progress_of(
     campaign: Campaign, mysteries: Iterable[Mystery], *, odds_once_reached: bool = True
-) -> list[Standing]:
+) -> list[Progress]:
     """Takes the same number of queries for any number of mysteries.
 
     The odds are most of the work, and a list shows none for a mystery that has been reached.
@@ -109,10 +109,10 @@ def standings_of(
         secrets = {way.secret for way in ways if way.secret and way.mystery_id not in reached}
     chances = answer_chances(campaign, secrets, party) if secrets else {}
 
-    def standing_of(way: Way) -> WayStanding:
-        return WayStanding(way, holders[way], chances.get(way.secret.id, {}) if way.secret else {})
+    def progress_by(way: Way) -> WayProgress:
+        return WayProgress(way, holders[way], chances.get(way.secret.id, {}) if way.secret else {})
 
-    return [Standing(each, party, list(map(standing_of, ways_to[each.id]))) for each in mysteries]
+    return [Progress(each, party, list(map(progress_by, ways_to[each.id]))) for each in mysteries]
 
 
 @prepared

@@ -21,10 +21,10 @@ from campaign.web.pages import (
 from story.forms.scenes import ContentForm, MysteryForm
 from story.models import Evidence, Mystery
 from story.presenters.finder import find_to_add
-from story.presenters.mysteries import mystery_rows, row_of_standing, way_rows
+from story.presenters.mysteries import mystery_row, mystery_rows, way_rows
 from story.services import mysteries
 from story.services.contents import EVIDENCE_KINDS
-from story.services.mystery_odds import standings_of
+from story.services.mystery_odds import progress_of
 from story.web import FORM
 
 MYSTERIES_PER_PAGE = 10
@@ -41,11 +41,11 @@ def mystery_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 def mystery(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpResponse:
     mystery, query = find(viewer, Mystery, mystery_id), typed_query(request)
-    (standing,) = standings_of(viewer.campaign, [mystery])
+    (progress,) = progress_of(viewer.campaign, [mystery])
     context = {
         "title": mystery.conclusion,
-        "mystery": row_of_standing(standing),
-        "ways": way_rows(standing),
+        "mystery": mystery_row(progress),
+        "ways": way_rows(progress),
         "query": query,
         "found": find_to_add(viewer.campaign, query, EVIDENCE_KINDS, Q(ways__mystery=mystery)),
     }

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Event, Member
+from campaign.models import Campaign, Member
 from campaign.models.statements import prepared
-from campaign.presenters.keeping import kept
 from rolls.models import Scare
 from rolls.presenters.actions import Sleight, unsettled_sleights
 from rolls.presenters.blocks import latest_blocks
@@ -20,7 +19,7 @@ FEED_LENGTH = 12
 SCARE_COLUMNS = ("target", "target__name", "affected", "roll__who", "roll__total")
 
 
-class Needs(NamedTuple):
+class Pending(NamedTuple):
     waiting: Waiting
     sleights: list[Sleight]
     scares: list[Mapping[str, Any]]
@@ -32,23 +31,22 @@ class Needs(NamedTuple):
         return len(about_secrets) + len(self.sleights)
 
 
-def needs_of(gm: Member) -> Needs:
+def pending_for(gm: Member) -> Pending:
     campaign = gm.campaign
     scares = _highest_scares(campaign) if campaign.game.has(Feature.SCARES) else []
-    return Needs(waiting_for_gm(campaign), unsettled_sleights(gm), scares)
+    return Pending(waiting_for_gm(campaign), unsettled_sleights(gm), scares)
 
 
-def happenings(viewer: Member) -> list[tuple[str, Any]]:
+def feed_for(viewer: Member) -> list[tuple[str, Any]]:
     """The newest first, each with the name of its kind."""
     blocks, notes = latest_blocks(viewer, FEED_LENGTH), _notes(viewer)
     if len(blocks) >= FEED_LENGTH:
         # Further back than this, there are rolls that the feed does not hold.
         notes = [note for note in notes if note[1].at > blocks[FEED_LENGTH - 1].at]
     merged = [*(("block", block) for block in blocks), *notes]
-    return sorted(merged, key=lambda happening: happening[1].at, reverse=True)
+    return sorted(merged, key=lambda item: item[1].at, reverse=True)
 
 
-@kept(despite=Event.CALLS)
 def _notes(viewer: Member) -> list[tuple[str, Any]]:
     return [
         *(("telling", each) for each in recent_tellings(viewer, FEED_LENGTH)),

@@ -6,10 +6,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Event, Member
+from campaign.models import Campaign, Member
 from campaign.models.statements import prepared
-from campaign.presenters.drawing import drawer
-from campaign.presenters.keeping import kept
+from campaign.presenters.templates import cached_template
 from campaign.services.presence import online
 from campaign.text import sort_key
 from characters.models import Character
@@ -20,13 +19,13 @@ from rulebook.game import Feature
 from story.presenters.mysteries import at_the_table
 from story.presenters.scenes import contents_of
 from story.services.scenes import pinned_scene
-from table.presenters.feed import happenings, needs_of
+from table.presenters.feed import feed_for, pending_for
 from table.presenters.grid import grid_of, heads_of
 from table.presenters.scene import cut_short, nearby_scenes, scene_pane
 
 # More than this can be playing, but the grid has no room for them.
 MOST_SEATED = 10
-_draw_grid = drawer("table/gm/grid.html", most=32)
+_draw_grid = cached_template("table/gm/grid.html", size=32)
 
 
 def party_of(viewer: Member) -> list[Character]:
@@ -44,14 +43,6 @@ def seated_of(party: list[Character]) -> list[Character]:
 
 
 def gm_table(viewer: Member) -> dict[str, Any]:
-    standing = _standing(viewer)
-    players = [head.player_id for head in standing["heads"] if head.player_id]
-    return standing | {"online": online(players), "happenings": happenings(viewer)}
-
-
-@kept(despite=Event.CALLS)
-def _standing(viewer: Member) -> dict[str, Any]:
-    """All but the log and who is online. A call refreshes the Table once for each answer."""
     campaign, party = viewer.campaign, party_of(viewer)
     names = _names_apart(party)
     present, seated = [each for each in party if each.playing], seated_of(party)
@@ -76,7 +67,9 @@ def _standing(viewer: Member) -> dict[str, Any]:
         "grid_rows": _draw_grid(rows=grid.rows),
         "choices": choices_for(viewer),
         "treated": heals and len(_treatments.raw(campaign)),
-        "needs": needs_of(viewer),
+        "pending": pending_for(viewer),
+        "feed": feed_for(viewer),
+        "online": online([head.player_id for head in heads if head.player_id]),
     }
 
 

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.models import Event, Member
+from campaign.models import Member
 from campaign.models.statements import prepared
-from campaign.presenters.keeping import kept
 from characters.models import Character
 from characters.presenters.avatars import avatar_of
 from characters.services.sheets import load_sheet
@@ -21,14 +20,6 @@ MOST_UNREAD = 1  # so that the card is whole, and the skills stay in reach
 
 
 def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
-    standing = _standing(viewer, chosen_id)
-    calls = asked_of(viewer, filter(None, [standing["sheet"]]))
-    return standing | strip_of(viewer) | {"calls": calls}
-
-
-@kept(despite=Event.CALLS)
-def _standing(viewer: Member, chosen_id: str) -> dict[str, Any]:
-    """All but the log and the calls."""
     own = _own_characters(viewer)
     character = max(own, key=lambda each: _preference(each, chosen_id), default=None)
     sheet = None
@@ -44,6 +35,8 @@ def _standing(viewer: Member, chosen_id: str) -> dict[str, Any]:
         "avatar": character and avatar_of(character),
         "others": [(each.id, each.name) for each in own if each != character],
         "choices": choices_for(viewer),
+        "calls": asked_of(viewer, sheets),
+        **strip_of(viewer),
     }
 
 

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 from campaign.models import Member
 from campaign.web.access import member_view
 from table.presenters.between import is_between_sessions
-from table.presenters.feed import happenings
+from table.presenters.feed import feed_for
 from table.presenters.gm import gm_table
 from table.presenters.player import player_table, strip_of
 from table.views.between import between
@@ -29,5 +29,5 @@ def table(request: HttpRequest, viewer: Member) -> HttpResponse:
 def log(request: HttpRequest, viewer: Member) -> HttpResponse:
     """All of the Table that a new roll changes."""
     if viewer.is_gm:
-        return render(request, "table/gm/feed.html#log", {"happenings": happenings(viewer)})
+        return render(request, "table/gm/feed.html#log", {"feed": feed_for(viewer)})
     return render(request, "table/player_log.html", strip_of(viewer))

@@ -88,7 +88,7 @@ class GMTable(Screen):
         self.act("Roll" if roll else "Ask", "#question")
 
     def say_aloud(self):
-        self.act("Said aloud", "#needs")
+        self.act("Said aloud", "#pending")
 
     def tell(self, words, *, who=()):
         self.choose(*who)
@@ -111,7 +111,7 @@ class GMTable(Screen):
 
     def settle(self):
         """A player's lie."""
-        self.act(re.compile("^Roll for "), "#needs")
+        self.act(re.compile("^Roll for "), "#pending")
 
     def roll_npc(self, npc, skill):
         self.act(re.compile(f"^Roll {re.escape(npc)}: {re.escape(skill)} "), "#scene")

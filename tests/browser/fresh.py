@@ -3,11 +3,8 @@
 import time
 from contextlib import suppress
 from difflib import unified_diff
-from unittest.mock import patch
 
 from playwright.sync_api import Error
-
-from campaign.presenters import keeping
 
 # One line for each element and text. Left out is what belongs to this tab alone: its tokens,
 # its open menus, and whatever a script or a fragment looks after.
@@ -40,9 +37,7 @@ def expect_fresh(page, fresh_tab, why=""):
     """`fresh_tab` is another tab of the same browser."""
     deadline = time.monotonic() + SECONDS_TO_CATCH_UP
     while True:
-        # If what the server keeps between events went stale, both pages would agree on it.
-        with patch.object(keeping, "_state", return_value=None):
-            fresh_tab.goto(page.url)
+        fresh_tab.goto(page.url)
         wanted = fresh_tab.evaluate(OUTLINE)
         fresh_tab.goto("about:blank")
         shown = []

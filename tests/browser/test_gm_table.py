@@ -217,7 +217,7 @@ def test_a_request_is_approved_without_leaving_the_table(gm, table):
     newcomer = table.character("Moth", table.player, status="draft")
     table.post(table.player, "characters:ask_to_play", newcomer)
     gm.page.get_by_role("button", name="Answer here").click()
-    expect(gm.page.locator("#needs")).to_contain_text("Moth")
+    expect(gm.page.locator("#pending")).to_contain_text("Moth")
     assert list(violations_on(gm.page)) == []
     gm.page.get_by_role("button", name="Approve").click()
     expect(gm.page.locator("#approvals")).to_have_count(0)

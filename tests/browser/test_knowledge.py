@@ -34,10 +34,10 @@ def test_words_typed_for_one_roller_survive_another_s_roll_and_reach_only_them(b
     quill, tam = browse(table, table.player), browse(table, table.other)
     dice(2, 6)
 
-    quill.locator("[name=way]").click()
+    quill.locator("[name=roll_with]").click()
     gm.get_by_text("Write it", exact=True).click()
     gm.get_by_label("Clue for Quill").fill("Your aunt knew.")
-    tam.locator("[name=way]").click()
+    tam.locator("[name=roll_with]").click()
     gm.get_by_label("Clue for Tam").fill("Ask at the mill.")
     expect(gm.get_by_label("Clue for Quill")).to_have_value("Your aunt knew.")
     gm.get_by_role("button", name="Tell them").click()

@@ -57,7 +57,7 @@ class TestUsefulFacts:
         fact = write_fact(gempunks, skills=["Nature"], subfields=curing.id, **TEXTS)
         offer(gempunks, fact, doctor)
         table = soup(gempunks.get(gempunks.player, "table:table"))
-        assert [button.text for button in table.select("[id^=ask] [name=way]")] == [
+        assert [button.text for button in table.select("[id^=ask] [name=roll_with]")] == [
             "Roll Nature +3"
         ]
         roll_at(gempunks, fact, doctor, 3, skill="Nature")

@@ -95,7 +95,7 @@ def test_a_refused_retry_clears_its_buttons(gempunks, fact, quill):
     attempt(gempunks, fact, quill, "History")
     assert "changed" in attempt(gempunks, fact, quill, "History")["HX-Trigger"]
     page = gempunks.get(gempunks.player, "rolls:offer", offer_of(fact, quill))
-    assert not soup(page).select("[name=way]")
+    assert not soup(page).select("[name=roll_with]")
 
 
 class TestResearch:

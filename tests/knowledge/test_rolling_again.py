@@ -44,7 +44,7 @@ def test_of_twenty_parallel_attempts_one_rolls(transactional_db, gempunks, quill
     tabs = [Client(headers={"HX-Request": "true"}) for _ in range(20)]
     for tab in tabs:
         tab.cookies = gempunks.client(gempunks.player).cookies
-    replies = at_once(*(lambda tab=tab: tab.post(url, {"way": way}) for tab in tabs))
+    replies = at_once(*(lambda tab=tab: tab.post(url, {"roll_with": way}) for tab in tabs))
     assert sum("already rolled" in words(reply) for reply in replies) == 19
     assert (Roll.objects.count(), told(quill)) == (1, ["Dwarf sappers."])
     assert Attempt.objects.get().refused_retries == 19

@@ -81,7 +81,9 @@ def test_news_stays_unread_until_its_own_player_marks_it(gempunks, petra):
 def test_the_address_shows_only_the_viewer_s_own_answer(gempunks, petra):
     call(gempunks, petra, skill="Insight", visibility="private")
     form = soup(gempunks.get(gempunks.player, "rolls:journal")).select_one("#attention form")
-    gempunks.send(gempunks.player, form["action"], {"way": form.select_one("[name=way]")["value"]})
+    gempunks.send(
+        gempunks.player, form["action"], {"roll_with": form.select_one("[name=roll_with]")["value"]}
+    )
     answered = form["id"].removeprefix("answer-")
     for who, value, shown in (
         (gempunks.player, answered, True),

@@ -53,7 +53,7 @@ def offer_of(secret, character):
 def attempt(table, secret, character, skill, **more):
     found = offer_of(secret, character)
     who = character.player or table.gm
-    return table.post(who, "rolls:offer", found, htmx=True, way=table.key(skill), **more)
+    return table.post(who, "rolls:offer", found, htmx=True, roll_with=table.key(skill), **more)
 
 
 def told(character):

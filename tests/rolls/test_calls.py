@@ -27,7 +27,7 @@ def page(table, who):
 
 
 def buttons(table, who):
-    found = soup(page(table, who)).select("[name=way]")
+    found = soup(page(table, who)).select("[name=roll_with]")
     return {" ".join(button.text.split()): button["value"] for button in found}
 
 
@@ -82,14 +82,16 @@ def test_a_made_up_check_shows_its_dcs_cost_and_odds_before_the_roll(gempunks, p
 def test_a_xina_call_applies_its_difficulty(xina):
     wren = xina.character("Wren", xina.player, {"Lockpicking": 12})
     call(xina, wren, skill="Lockpicking", difficulty="Complex")
-    answer(xina, xina.player, wren, way=buttons(xina, xina.player)["Roll Lockpicking 12 · 50%"])
+    answer(
+        xina, xina.player, wren, roll_with=buttons(xina, xina.player)["Roll Lockpicking 12 · 50%"]
+    )
     assert last_roll().target == 10
 
 
 def test_the_gm_sees_who_is_deciding_and_the_results_in_one_block(gempunks, tam, petra, dice):
     call(gempunks, tam, petra, dc=5)
     dice(2)
-    answer(gempunks, tam.player, tam, way=first_way(gempunks, tam.player))
+    answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player))
     expected = ["Tam +3 2 5 Success", "Petra deciding… Roll for Petra"]
     assert lines(gempunks.get(gempunks.gm, "table:table")) == expected
     assert lines(gempunks.get(gempunks.gm, "rolls:open_calls")) == expected
@@ -113,9 +115,9 @@ def test_declining_rolls_nothing(gempunks, tam):
 def test_only_the_addressee_answers_and_only_once(gempunks, tam, petra):
     call(gempunks, tam, petra)
     way = first_way(gempunks, tam.player)
-    assert answer(gempunks, petra.player, tam, way=way).status_code == 404
-    assert answer(gempunks, tam.player, tam, way=way).status_code == 204
-    assert "answered that call already" in words(answer(gempunks, tam.player, tam, way=way))
+    assert answer(gempunks, petra.player, tam, roll_with=way).status_code == 404
+    assert answer(gempunks, tam.player, tam, roll_with=way).status_code == 204
+    assert "answered that call already" in words(answer(gempunks, tam.player, tam, roll_with=way))
     assert Roll.objects.count() == 1
 
 
@@ -123,7 +125,7 @@ def test_a_player_and_the_gm_answering_together_roll_once(transactional_db, gemp
     call(gempunks, tam)
     way = first_way(gempunks, tam.player)
     both = (tam.player, gempunks.gm)
-    replies = at_once(*(lambda who=who: answer(gempunks, who, tam, way=way) for who in both))
+    replies = at_once(*(lambda who=who: answer(gempunks, who, tam, roll_with=way) for who in both))
     assert sorted(reply.status_code for reply in replies) == [204, 409]
     assert Roll.objects.count() == 1
 
@@ -132,14 +134,19 @@ def test_a_void_answer_can_be_rolled_again(gempunks, tam):
     call(gempunks, tam, roll_now=True)
     call(gempunks, tam, roll_now=True)
     gempunks.post(gempunks.gm, "rolls:void", last_roll(), reason="Wrong skill")
-    assert answer(gempunks, tam.player, tam, way=first_way(gempunks, tam.player)).status_code == 204
+    assert (
+        answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player)).status_code
+        == 204
+    )
     assert Roll.objects.not_voided().count() == 2
 
 
 def test_a_blind_call_can_be_revealed_after_another_is_made(gempunks, tam, dice):
     made = call(gempunks, tam, visibility="blind", dc=5)
     dice(4)
-    assert answer(gempunks, tam.player, tam, way=first_way(gempunks, tam.player)).content == b""
+    assert (
+        answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player)).content == b""
+    )
     assert lines(page(gempunks, tam.player)) == ["Tam Only the GM sees the dice"]
     call(gempunks, tam)
     for name in ("table:table", "rolls:history"):
@@ -154,7 +161,7 @@ def test_the_gm_settles_whether_a_subfield_applies(gempunks, tam):
     off_topic, on_topic = buttons(gempunks, tam.player).values()
     gempunks.post(gempunks.gm, "rolls:settle_topic", callee, applies="no")
     assert [*buttons(gempunks, tam.player).values()] == [off_topic]
-    assert answer(gempunks, tam.player, tam, way=on_topic).status_code == 409
+    assert answer(gempunks, tam.player, tam, roll_with=on_topic).status_code == 409
 
 
 def test_a_subfield_counts_in_a_roll_for_them_only_if_the_gm_named_it(gempunks, tam, dice):
@@ -220,14 +227,16 @@ class TestLackingTheSkill:
 
     def test_the_gm_is_told_and_the_player_is_offered_the_attribute(self, xina, odo):
         assert "Odo has no rank in Acrobatics" in words(page(xina, xina.gm))
-        answer(xina, odo.player, odo, way=buttons(xina, odo.player)["Roll DX instead 11 · 83.8%"])
+        answer(
+            xina, odo.player, odo, roll_with=buttons(xina, odo.player)["Roll DX instead 11 · 83.8%"]
+        )
         assert (last_roll().what, last_roll().target) == ("DX in place of Acrobatics", 13)
 
     def test_the_gm_names_a_related_skill_that_the_rules_allow(self, xina, odo):
         assert "less complex" in words(self.offer(xina, odo, "Brawling"))
         self.offer(xina, odo, "Throwing")
         related = buttons(xina, odo.player)["Roll Throwing instead 9 · 62.5%"]
-        answer(xina, odo.player, odo, way=related)
+        answer(xina, odo.player, odo, roll_with=related)
         assert (last_roll().what, last_roll().target) == ("Throwing in place of Acrobatics", 11)
 
 
@@ -262,6 +271,6 @@ def test_a_closed_call_takes_no_answer(gempunks, tam):
     made = call(gempunks, tam)
     way = first_way(gempunks, tam.player)
     wrap_up(gempunks, made, close="")
-    assert "closed" in words(answer(gempunks, tam.player, tam, way=way))
+    assert "closed" in words(answer(gempunks, tam.player, tam, roll_with=way))
     assert lines(page(gempunks, tam.player)) == ["Tam did not answer"]
     assert buttons(gempunks, tam.player) == {}

@@ -45,7 +45,7 @@ def call(twin, character, **terms):
 
 def answer(twin, callee):
     way = f"{callee.call.options.get().id}:{twin.key('History')}:0"
-    return twin.post(callee.character.player, "rolls:answer_call", callee, htmx=True, way=way)
+    return twin.post(callee.character.player, "rolls:answer_call", callee, htmx=True, roll_with=way)
 
 
 def facts_not_offered(twin):

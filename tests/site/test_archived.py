@@ -2,7 +2,6 @@
 
 from django.urls import resolve
 
-from tests.cast import note_a_change
 from tests.site.routes import routes
 from tests.site.visiting import forms_in, is_page
 
@@ -23,6 +22,5 @@ def test_no_page_has_a_button_that_would_be_refused(samples):
     found = set()
     for table in samples:
         table.configure(archived=True)
-        note_a_change(table.campaign)
         found |= {*refused_buttons(table, table.gm), *refused_buttons(table, table.player)}
     assert not found, "\n".join(sorted(found))

@@ -11,7 +11,6 @@ from campaign.services.sessions import start_session
 from characters.services.awards import end_session_with_award
 from characters.services.editing import propose_skill
 from rolls.models import Deception, JournalEntry
-from tests.cast import note_a_change
 from tests.rolls.playing import last_roll, offer, roll, write_fact
 from tests.site.routes import routes
 from tests.site.visiting import content_of, forms_shown, send, undone
@@ -54,7 +53,6 @@ def add_one_of_everything(table, number):
 
 
 def cost_of(table, client, request, *args):
-    note_a_change(table.campaign)  # so that nothing is kept from an earlier request
     with undone(client), CaptureQueriesContext(connection) as queries:
         content_of(reply := request(*args))
     return Cost(reply.status_code, len(queries))

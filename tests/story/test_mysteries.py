@@ -18,13 +18,13 @@ from story.models import Mystery
 from story.presenters.mysteries import at_the_table
 from story.services import mysteries, scenes
 from story.services.handouts import Authenticity, create_handout, show_handout
-from story.services.mystery_odds import standings_of
+from story.services.mystery_odds import progress_of
 from tests.helpers import words
 from tests.story.preparing import fact, submit
 
 
-def standing(table, mystery):
-    return standings_of(table.campaign, [mystery])[0]
+def progress(table, mystery):
+    return progress_of(table.campaign, [mystery])[0]
 
 
 def page(table, mystery):
@@ -63,7 +63,7 @@ def test_the_chance_falls_as_the_party_fails_until_no_way_is_left(
 
     dice(1, 1)
     roll_for(gempunks.gm, detail, party[1:])
-    assert standing(gempunks, mystery).chance == Fraction(1, 3)
+    assert progress(gempunks, mystery).chance == Fraction(1, 3)
     assert "This hangs on one roll." in page(gempunks, mystery)
     assert at_the_table(gempunks.campaign, None) == []
 
@@ -80,14 +80,14 @@ def test_lifting_a_lock_opens_the_way_again(gempunks, party, detail, dice):
     dice(1)
     (attempt,) = roll_for(gempunks.gm, detail, party[1:]).attempts
     lift_lock(gempunks.gm, attempt, "The die was cocked")
-    assert standing(gempunks, mystery).chance == Fraction(1, 2)
+    assert progress(gempunks, mystery).chance == Fraction(1, 2)
 
 
 def test_linked_facts_are_one_way_and_one_roll(gempunks, party, useful):
     reworded = fact(
         gempunks, "Whose seal?", "History", kind="critical_detail", dc=7, same_as=useful
     )
-    found = standing(gempunks, mysteries.create_mystery(gempunks.gm, "It", [useful, reworded]))
+    found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", [useful, reworded]))
     assert (found.ways_left, found.chance, found.hangs_on_one_roll) == (1, Fraction(1, 2), True)
 
 
@@ -98,7 +98,7 @@ def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, part
     roll_for(gempunks.gm, detail, [scholar])
     entry = JournalEntry.objects.get()
     retell(gempunks.other, entry, [novice], "It was the butler.")
-    assert standing(gempunks, mystery).reached_by == [scholar]
+    assert progress(gempunks, mystery).reached_by == [scholar]
     retell(gempunks.other, entry, [novice], entry.text)
     assert "Reached by Novice and Scholar" in page(gempunks, mystery)
 
@@ -106,9 +106,9 @@ def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, part
 def test_being_told_the_answer_rescues_it(gempunks, party, detail):
     mystery = mysteries.create_mystery(gempunks.gm, "The duke did it", [detail])
     record_away_rolls(gempunks.gm, detail, party, "no_idea")
-    assert standing(gempunks, mystery).stranded
+    assert progress(gempunks, mystery).stranded
     tell(gempunks.gm, party[:1], detail.answer, secret=detail)
-    assert standing(gempunks, mystery).reached_by == party[:1]
+    assert progress(gempunks, mystery).reached_by == party[:1]
 
 
 def test_a_plain_handout_needs_only_showing_and_a_forged_one_needs_exposing(gempunks, party):
@@ -116,11 +116,11 @@ def test_a_plain_handout_needs_only_showing_and_a_forged_one_needs_exposing(gemp
     plain = create_handout(gm, "A map")
     forged = create_handout(gm, "A will", authenticity=Authenticity(honest=False, total=5))
     by_map, by_will = (mysteries.create_mystery(gm, "It", [each]) for each in (plain, forged))
-    assert (standing(gempunks, by_map).chance, standing(gempunks, by_map).reached_by) == (1, [])
+    assert (progress(gempunks, by_map).chance, progress(gempunks, by_map).reached_by) == (1, [])
     for handout in (plain, forged):
         show_handout(gm, handout, party[:1])
-    assert standing(gempunks, by_map).reached_by == party[:1]
-    found = standing(gempunks, by_will)
+    assert progress(gempunks, by_map).reached_by == party[:1]
+    found = progress(gempunks, by_will)
     assert (found.reached_by, found.chance) == ([], 1 - Fraction(4, 6) ** 2)
 
 
@@ -128,9 +128,9 @@ def test_a_true_statement_needs_only_to_be_heard(gempunks, party):
     truth = Deception(campaign=gempunks.campaign, kind="statement", question="I saw", honest=True)
     make_deception(gempunks.gm, truth)
     mystery = mysteries.create_mystery(gempunks.gm, "It", [truth])
-    assert (standing(gempunks, mystery).chance, standing(gempunks, mystery).reached_by) == (1, [])
+    assert (progress(gempunks, mystery).chance, progress(gempunks, mystery).reached_by) == (1, [])
     ask(gempunks.gm, truth, party[:1])
-    assert standing(gempunks, mystery).reached_by == party[:1]
+    assert progress(gempunks, mystery).reached_by == party[:1]
 
 
 def test_a_mystery_that_is_still_being_written_is_not_called_stranded(gempunks, detail):
@@ -163,7 +163,7 @@ def test_in_xina_it_counts_three_dice_and_only_those_who_have_the_skill(xina):
     xina.character("Wren", xina.other)
     mystery = mysteries.create_mystery(xina.gm, "It", [fact(xina, "Why?", "Science", modifier=-1)])
     at_most_nine = sum(sum(faces) <= 9 for faces in product(range(1, 7), repeat=3))
-    assert standing(xina, mystery).chance == Fraction(at_most_nine, 216)
+    assert progress(xina, mystery).chance == Fraction(at_most_nine, 216)
 
 
 SKILLS = ("History", "Insight", "Scripts")
@@ -204,7 +204,7 @@ def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn):
                 else:
                     best = max(bonuses[place][skill] for skill in skills)
                     least_faces.append(least_total(kind, terms) - best)
-        found = standing(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence))
+        found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence))
         transaction.set_rollback(True)
 
     throws = list(product(range(1, 7), repeat=len(least_faces)))
@@ -227,9 +227,9 @@ def test_a_draft_counts_only_if_it_may_roll(gempunks, detail):
     gempunks.character("Novice", gempunks.player)
     second = gempunks.character("Scholar", gempunks.player, {"History": 3}, status="draft")
     mystery = mysteries.create_mystery(gempunks.gm, "The duke did it", [detail])
-    assert standing(gempunks, mystery).stranded
+    assert progress(gempunks, mystery).stranded
     assert "Cannot roll it: Scholar" in words(gempunks.get(gempunks.gm, "rolls:fact", detail))
     accept(gempunks.gm, second)
-    assert standing(gempunks, mystery).chance == Fraction(1, 2)
+    assert progress(gempunks, mystery).chance == Fraction(1, 2)
     gempunks.character("First", gempunks.other, {"History": 3}, status="draft")
-    assert standing(gempunks, mystery).chance == Fraction(3, 4)
+    assert progress(gempunks, mystery).chance == Fraction(3, 4)

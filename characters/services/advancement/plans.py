@@ -8,7 +8,7 @@ from campaign.models import GameSession, Member
 from campaign.text import fold
 from characters.models import Character, Request, Skill, TopicChoice
 from characters.services.advancement.topics import check_topics, identities, specializes_by_approval
-from characters.services.sheets import Line, Sheet, ability_key
+from characters.services.sheets import Sheet, TrainedSkill, ability_key
 from rulebook.game import Feature
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED, SkillRule, Training
@@ -32,7 +32,7 @@ class Step:
     """A change, checked against a sheet."""
 
     change: Change
-    before: Line
+    before: TrainedSkill
     after: Training
     topics: tuple[TopicChoice, ...]
     sets_topics: bool
@@ -78,7 +78,7 @@ def sheet_after(sheet: Sheet, steps: Iterable[Step]) -> Sheet:
     """The sheet as it would be. Its lines name their topics but hold no rows for them."""
     lines = dict(sheet.lines)
     for step in steps:
-        lines[key_of(step)] = Line(step.after, step.before.subject_id)
+        lines[key_of(step)] = TrainedSkill(step.after, step.before.subject_id)
     return replace(sheet, lines=lines)
 
 
@@ -179,7 +179,7 @@ class Permissions:
         return self.request_for_points(step) or self.request_for_topics(step)
 
 
-def _line_for(sheet: Sheet, skill: SkillRule, subject: str) -> Line:
+def _line_for(sheet: Sheet, skill: SkillRule, subject: str) -> TrainedSkill:
     subject = " ".join(subject.split())
     if skill.specialization == REQUIRED and not subject:
         raise Refusal(f"{skill.name} needs a subject. Each one is bought separately.")
@@ -188,7 +188,7 @@ def _line_for(sheet: Sheet, skill: SkillRule, subject: str) -> Line:
     for line in sheet.lines.values():
         if line.training.skill.id == skill.id and fold(line.training.subject) == fold(subject):
             return line
-    return Line(Training(skill, subject))
+    return TrainedSkill(Training(skill, subject))
 
 
 def _trained(sheet: Sheet, training: Training, change: Change) -> Training:

@@ -17,7 +17,7 @@ from characters.services.ledger import new_line, write_lines
 from characters.services.rules.loading import Rules, load_rules
 from characters.services.sheets import Ability, Sheet, load_sheets
 
-Standings = dict[str, tuple[str, str]]  # by ability key: its name, and how it stands
+ShownLevels = dict[str, tuple[str, str]]  # by ability key: its name, and its level in words
 UNROLLABLE = "cannot be rolled"
 
 
@@ -47,7 +47,7 @@ def repricing(gm: Member, what: str, agreed: str | None = None) -> Iterator[None
         write_lines(gm, lines)
 
 
-def standings(sheet: Sheet, skill_ids: Iterable[Hashable] | None = None) -> Standings:
+def shown_levels(sheet: Sheet, skill_ids: Iterable[Hashable] | None = None) -> ShownLevels:
     """How the character stands in those skills, or else in all that it has or might roll."""
     if skill_ids is None:
         rules, trained = sheet.rules.open_to_all, sheet.trained
@@ -57,15 +57,18 @@ def standings(sheet: Sheet, skill_ids: Iterable[Hashable] | None = None) -> Stan
         rules.sort(key=lambda rule: sort_key(rule.name))
         held = (key for key, line in sheet.lines.items() if line.training.skill.id in wanted)
         trained = sorted(map(sheet.ability, held), key=lambda ability: sort_key(ability.name))
-    found = {ability.key: (ability.name, _standing(sheet, ability)) for ability in trained}
+    found = {ability.key: (ability.name, _shown_level(sheet, ability)) for ability in trained}
     for rule in rules:
         if (key := str(rule.id)) not in found:
             is_open = sheet.rules.is_open_to_all(rule)
-            found[key] = rule.name, _standing(sheet, sheet.skill(rule)) if is_open else UNROLLABLE
+            found[key] = (
+                rule.name,
+                _shown_level(sheet, sheet.skill(rule)) if is_open else UNROLLABLE,
+            )
     return found
 
 
-def differences(before: Standings, after: Standings) -> list[str]:
+def differences(before: ShownLevels, after: ShownLevels) -> list[str]:
     return [
         f"{name}: {before[key][1]} → {now}"
         for key, (name, now) in after.items()
@@ -73,7 +76,7 @@ def differences(before: Standings, after: Standings) -> list[str]:
     ]
 
 
-def _standing(sheet: Sheet, ability: Ability) -> str:
+def _shown_level(sheet: Sheet, ability: Ability) -> str:
     game = sheet.game
     words = game.show(ability.level.value) if ability.level else UNROLLABLE
     if ability.on_topic:
@@ -96,7 +99,8 @@ def _levels_moved(campaign: Campaign, before: Rules, after: Rules) -> Changes:
     characters = Character.objects.filter(affected, campaign=campaign)
     sheets = load_sheets(campaign, characters, needed)
     moved = (
-        differences(standings(_under(before, s), touched), standings(s, touched)) for s in sheets
+        differences(shown_levels(_under(before, s), touched), shown_levels(s, touched))
+        for s in sheets
     )
     return {sheet.character: words for sheet, words in zip(sheets, moved, strict=True) if words}
 

@@ -106,7 +106,7 @@ class ResearchForm(forms.Form):
 class TakeUpForm(forms.Form):
     """The skill with which an offer is taken up, and any physical dice."""
 
-    way = forms.CharField(required=False)
+    roll_with = forms.CharField(required=False)
     dice = forms.CharField(label="Physical dice", required=False, max_length=limits.LINE)
 
 

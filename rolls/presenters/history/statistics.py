@@ -44,8 +44,8 @@ class Statistics:
     def of(cls, viewer: Member, session: Any = None, character: Any = None) -> Self:
         whose = Q(character=character) if character else Q()
         if session:  # one evening's rolls are few enough to sum as they are
-            standing = Roll.objects.numbers_known_to(viewer).not_voided().order_by()
-            rolls = standing.filter(whose, session=session).annotate(**_AS_A_TALLY)
+            not_voided = Roll.objects.numbers_known_to(viewer).not_voided().order_by()
+            rolls = not_voided.filter(whose, session=session).annotate(**_AS_A_TALLY)
             return cls(rolls, rolls.exclude(thrown=None))
         # A void or a reveal can leave an empty tally behind.
         tallies = Tally.objects.numbers_known_to(viewer).filter(whose, session=None, rolls__gt=0)

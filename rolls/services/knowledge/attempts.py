@@ -151,11 +151,11 @@ def lift_lock(gm: Member, lock: Attempt, reason: str) -> None:
     with acting_as_gm(gm):
         if not Attempt.objects.filter(id=lock.id, locks=True).exists():
             raise Refusal("That lock is lifted already.")
-        standing = Attempt.objects.filter(
+        not_lifted = Attempt.objects.filter(
             character=lock.character, detail=lock.detail, lifted_at=None
         )
         # A result that was still waiting for its words is dropped: the new roll replaces it.
-        standing.update(
+        not_lifted.update(
             locks=False,
             awaits_wording=False,
             lifted_at=timezone.now(),

@@ -20,10 +20,10 @@ def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
     if not failed:
         return []
     # A roll made away from the app, whose result was not recorded, may have made it.
-    made = _standing(campaign).filter(
+    attempts = _not_lifted(campaign).filter(
         Q(band=Band.ANSWER) | Q(band="", roll=None), detail__in=failed
     )
-    failed -= set(made.values_list("detail", flat=True))
+    failed -= set(attempts.values_list("detail", flat=True))
     offers = Offer.objects.filter(campaign=campaign.id, state=Offer.State.OPEN)
     failed -= set(offers.values_list("fact__detail", flat=True))
     wordings = list(Fact.objects.filter(detail__in=failed).order_by("created_at"))
@@ -32,13 +32,13 @@ def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
     return list({fact.detail: fact for fact in hooks}.values())
 
 
-def _standing(campaign: Campaign) -> QuerySet[Attempt]:
+def _not_lifted(campaign: Campaign) -> QuerySet[Attempt]:
     return Attempt.objects.filter(campaign=campaign.id, lifted_at=None).order_by()
 
 
 @prepared
 def _results_at_hooks(campaign: Campaign, kinds: list[str]) -> QuerySet[Attempt, tuple[UUID, str]]:
-    at_hooks = _standing(campaign).filter(fact__kind__in=kinds, fact__delivered=False)
+    at_hooks = _not_lifted(campaign).filter(fact__kind__in=kinds, fact__delivered=False)
     return at_hooks.values_list("detail", "band")
 
 

@@ -129,7 +129,7 @@ def offer(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpResponse:
         return back_to_table(request, viewer)
     data = cleaned(TakeUpForm(request.POST))
     try:
-        attempts.attempt(viewer, found, data["way"], data["dice"])
+        attempts.attempt(viewer, found, data["roll_with"], data["dice"])
     except attempts.AlreadyRolled as refusal:
         return _already_rolled(request, refusal, request.path)
     return refresh_or_redirect(request, request.path)

@@ -214,7 +214,7 @@ class Acts:
 
     def take_up(self):
         offer = self._pick(Offer.objects.filter(state=Offer.State.OPEN))
-        data = {"way": self.table.key("History")}
+        data = {"roll_with": self.table.key("History")}
         return self._controller(offer.character), self.table.url("rolls:offer", offer), data
 
     def record_away(self):

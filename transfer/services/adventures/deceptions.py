@@ -4,7 +4,7 @@ from characters.models import Character
 from rulebook.dice import LARGEST_MODIFIER
 from rulebook.game import Feature, Game
 from story.services.handouts import Authenticity
-from transfer.services.adventures.outline import DECEPTIONS, HANDOUT, TRUTH, Part
+from transfer.services.adventures.outline import DECEPTIONS, HANDOUT, TRUTH, Section
 from transfer.services.reading.names import Names
 from transfer.services.reading.report import Row
 from transfer.services.reading.skill_names import SkillNames
@@ -13,7 +13,7 @@ MOST_MINUTES = 1_000_000
 
 
 def read_authenticity(
-    part: Part, game: Game, skills: SkillNames, npcs: Names[Character]
+    part: Section, game: Game, skills: SkillNames, npcs: Names[Character]
 ) -> Authenticity:
     row = part.row
     kind, honest = _kind_of_handout(row) if part.type == HANDOUT else DECEPTIONS[part.type]

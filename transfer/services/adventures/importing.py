@@ -29,7 +29,7 @@ from transfer.services.adventures.outline import (
     SCENE,
     TEXT,
     Outline,
-    Part,
+    Section,
     type_label,
 )
 from transfer.services.adventures.stored import stored_things
@@ -83,7 +83,7 @@ class AdventureImporter(Importer):
             if part.type == ADVENTURE:
                 part.row.problem("This is a second adventure. Import one at a time.")
         self.skills = SkillNames.of(self.campaign)
-        self.stat_rows: dict[Part, list[Row]] = {}
+        self.stat_rows: dict[Section, list[Row]] = {}
         for npc in (part for part in self.parts if part.type == NPC and not part.row.left_out):
             gatherer = Gatherer(self.report, self.game, self.skills)
             for text in npc.row["skills"].split("\n"):
@@ -94,7 +94,7 @@ class AdventureImporter(Importer):
     def plan(self) -> None:
         self.parts = [part for part in self.parts if not part.row.left_out]
         self.facts, self.npcs = FactPlanner(self.author, self.skills), list[NewCharacter]()
-        self.things: dict[Part, Thing] = {}
+        self.things: dict[Section, Thing] = {}
         self.adventure, self.mysteries = Thing(), dict[str, Thing]()
         self.conclusions: dict[Thing, str] = {}
         self.stored = stored_things(self.campaign, self.parts)
@@ -125,9 +125,9 @@ class AdventureImporter(Importer):
         if adventure := self.adventure.get():
             self.result_url = adventure.get_absolute_url()
 
-    def _plan_parts(self, parts: Iterable[Part]) -> None:
+    def _plan_parts(self, parts: Iterable[Section]) -> None:
         """A heading with nothing new below it puts the same thing in another scene."""
-        earlier: dict[object, Part] = {}
+        earlier: dict[object, Section] = {}
         for part in parts:
             row = part.row
             said = tuple(
@@ -146,7 +146,7 @@ class AdventureImporter(Importer):
                     self._plan_part(part, thing)
             earlier[title] = earlier[title, said] = first or part
 
-    def _plan_part(self, part: Part, thing: Thing) -> None:
+    def _plan_part(self, part: Section, thing: Thing) -> None:
         row, title = part.row, part.row.name("title", field_limits.LINE)
         thing.mysteries = [self._mystery(row, name) for name in row[MYSTERY].split("\n") if name]
         if part.type == ADVENTURE:
@@ -169,7 +169,7 @@ class AdventureImporter(Importer):
         else:
             thing.make = self._maker_of(part, title)
 
-    def _maker_of(self, part: Part, title: str) -> Callable[[], Any]:
+    def _maker_of(self, part: Section, title: str) -> Callable[[], Any]:
         gm, row = self.author, part.row
         text = row.text(TEXT, story_limits.LONG_TEXT)
         row.result = in_words(dict(row.cells), (c for c in row.cells if c != "title"))
@@ -201,7 +201,7 @@ class AdventureImporter(Importer):
             self.conclusions[thing] = conclusion
         return conclusion
 
-    def _record(self, part: Part) -> None:
+    def _record(self, part: Section) -> None:
         row = part.row
         if row.skipped or part.type == MYSTERY:
             if not (row.skipped or row.result):

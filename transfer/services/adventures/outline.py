@@ -72,11 +72,11 @@ BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1\s*")
 
 
 @dataclass(eq=False)
-class Part:
+class Section:
     type: str
     title: str
     labelled: Labelled
-    scene: "Part | None" = None
+    scene: "Section | None" = None
     level: int = 0
     stretches: list[list[int]] = field(default_factory=list)  # the first and last lines of its text
     verbatim: str = ""
@@ -89,11 +89,11 @@ class Part:
 class Outline:
     def __init__(self, report: Report) -> None:
         self.report = report
-        self.parts: list[Part] = []
-        self.scene: Part | None = None
-        self.writing: Part | None = None  # the part whose text the line above was in
+        self.parts: list[Section] = []
+        self.scene: Section | None = None
+        self.writing: Section | None = None  # the part whose text the line above was in
 
-    def read(self) -> list[Part]:
+    def read(self) -> list[Section]:
         found = read_markdown(self.report, self.report.lines)
         lines = [line for line in found if isinstance(line, Line)]
         self._find_levels([line for line in lines if line.heading and not line.depth])
@@ -181,7 +181,7 @@ class Outline:
         row.essential = kind in (ADVENTURE, SCENE)
         texts = tuple(column for column in TEXTS if column in _LABELS.get(kind, ()))
         labelled = Labelled(self.report, row, LABELS[kind], texts, LISTS)
-        part = Part(kind, title, labelled, level=line.heading)
+        part = Section(kind, title, labelled, level=line.heading)
         if kind in (ADVENTURE, SCENE):
             self.scene = part if kind == SCENE else None
         part.scene, self.writing = self.scene, None
@@ -206,18 +206,18 @@ class Outline:
         ):
             self._write(around, line)
 
-    def _follows_the_text(self, part: Part, line: Line) -> bool:
+    def _follows_the_text(self, part: Section, line: Line) -> bool:
         """A label below a handout's text is still the GM's, and must never be read out with it."""
         if line.fence is None and split_label(line.text, part.labelled.labels)[0]:
             self.writing = None
         return self.writing is None
 
-    def _is_stat_line(self, npc: Part, line: Line) -> bool:
+    def _is_stat_line(self, npc: Section, line: Line) -> bool:
         is_more_text = npc.labelled.last_column in TEXTS and not line.after_gap
         is_taken = is_more_text or self._is_label(npc, line)
         return bool(STATISTIC.match(line.text)) and not is_taken
 
-    def _is_label(self, part: Part, line: Line) -> bool:
+    def _is_label(self, part: Section, line: Line) -> bool:
         """A misspelt one counts. Otherwise a forger's name could end up in what players read."""
         if part.labelled.awaits_value or line.fence is not None:
             return part.labelled.awaits_value
@@ -225,7 +225,7 @@ class Outline:
         labels = part.labelled.labels
         return bool(split_label(line.text, labels)[0] or (colon and labels.nearest(label[:40])))
 
-    def _write(self, part: Part, line: Line) -> None:
+    def _write(self, part: Section, line: Line) -> None:
         if line.fence == VERBATIM and not part.stretches:
             part.verbatim = line.text
         elif part is self.writing and part.stretches:
@@ -234,7 +234,7 @@ class Outline:
             part.stretches.append([line.number, line.number])
         self.writing = part
 
-    def _text_of(self, part: Part) -> str:
+    def _text_of(self, part: Section) -> str:
         """As it was typed, with any rules and fences around it, which are not lines to us."""
         texts, lines = [], self.report.lines
         for first, last in part.stretches:

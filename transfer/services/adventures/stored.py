@@ -18,13 +18,13 @@ from transfer.services.adventures.outline import (
     MYSTERY,
     NPC,
     SCENE,
-    Part,
+    Section,
 )
 
 ByTitle = dict[str, list[Any]]
 
 
-def stored_things(campaign: Campaign, parts: Iterable[Part]) -> dict[str, ByTitle]:
+def stored_things(campaign: Campaign, parts: Iterable[Section]) -> dict[str, ByTitle]:
     """By type of part, and then by folded title.
 
     A scene, a check or a letter of the same title in some other adventure is another thing.

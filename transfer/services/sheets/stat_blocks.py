@@ -88,7 +88,9 @@ class StatBlocks:
         elif kind == "character":
             self._name(line, words)
         elif kind in DETAILS:
-            self.section, self.section_is_headed = kind * kind.endswith("notes"), False
+            # Notes can run on over the following lines. Any other detail ends with its line.
+            self.section = kind if kind.endswith("notes") else ""
+            self.section_is_headed = False
             self.gatherer.add(self.report.row(line.number, {kind: words}))
         elif line.fence == PROPERTIES and not any(e.is_known for e in self.grammar.entries(text)):
             skip_title(line, self.report)

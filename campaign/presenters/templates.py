@@ -9,14 +9,14 @@ from django.urls import get_script_prefix
 from django.utils.safestring import SafeString
 
 
-def drawer(template: str, *, most: int) -> Callable[..., SafeString]:
-    """A function that draws the template from hashable values, and remembers so many results.
+def cached_template(template: str, *, size: int) -> Callable[..., SafeString]:
+    """A function that draws the template from hashable values, and remembers `size` results.
 
     The values are all that the template can read, so its markup is never stale or someone else's.
     It must not read the clock or the time zone, and can hold no form that needs a token.
     """
 
-    @lru_cache(maxsize=most)
+    @lru_cache(maxsize=size)
     def render(url_prefix: str, **values: Hashable) -> SafeString:
         return render_to_string(template, values)
 
