@@ -11,7 +11,7 @@ from django.core.management import call_command
 from servestatic import ServeStatic
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
-FROM_PACKAGES = {"bootstrap/css/bootstrap.min.css", "django_htmx/htmx-4.min.js"}
+FROM_PACKAGES = {"bootstrap/css/bootstrap.min.css"}
 HASHED_NAME = r"\.[0-9a-f]{12}\.\w+$"
 
 

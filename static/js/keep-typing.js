@@ -40,8 +40,11 @@ function isEdited(field) {
     } else if (field.matches("select")) {
       const values = chosenIn(edited.has(field) ? field : fresh);
       afterwards.push(() => [...field.options].forEach((option) => (option.selected = values.includes(option.value))));
-    } else {
-      return edited.has(field);
+    } else if (edited.has(field)) {
+      return true;
+    } else if (field === document.activeElement && field.value !== fresh.defaultValue) {
+      // htmx leaves a focused field alone, and its old words would then pass for typing.
+      afterwards.push(() => (field.value = field.defaultValue));
     }
   }
 

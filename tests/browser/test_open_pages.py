@@ -58,6 +58,16 @@ def test_a_form_follows_the_server_but_still_warns_of_a_change_under_its_typing(
     expect(notes).to_have_value("Owes Odo")
 
 
+def test_a_focused_field_with_no_typing_follows_the_server(browse, xina, wren):
+    page = browse(xina, xina.player)
+    page.goto(xina.url("characters:edit", wren))
+    notes = page.get_by_label("Notes", exact=True)
+    for words in ("Owes Odo", "Paid Odo"):
+        edit_character(xina.gm, wren, notes=words)
+        expect(notes).to_have_value(words)
+        notes.focus()
+
+
 def test_a_menu_stays_open_through_a_refresh_and_closes_on_escape(browse, xina, wren):
     page = browse(xina, xina.gm, viewport=LAPTOP)
     page.locator("#account-menu summary").click()
