@@ -25,7 +25,8 @@ class PackageFinder(finders.AppDirectoriesFinder):
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    patterns = ()  # no file names another, but for source maps, which are left out
+    # Only our stylesheets' fonts and pictures. Django would also look for source maps.
+    patterns = (("css/*.css", (r"""(?P<matched>url\("(?P<url>.*?)"\))""",)),)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
