@@ -16,7 +16,7 @@ from characters.services.sheets import load_sheet
 from transfer.services.archives.format import tables
 from transfer.services.archives.unpacking import import_archive
 
-APPS = ("campaign", "characters", "rolls", "sessions")
+APPS = ("campaign", "characters", "rolls", "story", "notifications", "transfer", "sessions")
 AN_ID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 
 
@@ -25,7 +25,8 @@ def rewritten(released_file):
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": released_file}
     configured = connections.configure_settings({"default": config})
     connections.settings["released"] = configured["default"]
-    as_released = MigrationLoader(None).project_state([(app, "0001_initial") for app in APPS]).apps
+    loader = MigrationLoader(connections["released"])
+    as_released = loader.project_state(list(loader.applied_migrations)).apps
     today = {model._meta.label: model for model in apps.get_models(include_auto_created=True)}
     return sorted(
         name

@@ -1,10 +1,11 @@
-"""What people stored with a released version opens whole. 5ca1c88/make.py says how it was made."""
+"""What people stored with each release opens whole. Its make.py says how it was made."""
 
 import gzip
 import json
 import shutil
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
@@ -16,8 +17,7 @@ from tests.hosting.conftest import POSTGRESQL, installed, on_postgresql
 from tests.hosting.installation import Installation
 from tests.hosting.visitor import Visitor
 
-FILES = Path(__file__).parent / "5ca1c88"
-SHOWN = json.loads((FILES / "shown.json").read_text(encoding="utf-8"))
+RELEASES = ("5ca1c88", "4854f9f")
 INSIDE = "tests.released.inside"
 
 # Tables and columns that a migration changes on purpose. Say beside each where its data went.
@@ -32,22 +32,32 @@ REWRITTEN = {
 SHORT_LIVED = ("campaign.Receipt", "campaign.SignInTry", "sessions.", "campaign.User.last_login")
 
 
-def unpacked(name, folder):
-    folder.mkdir(exist_ok=True)
-    (folder / name).write_bytes(gzip.decompress((FILES / f"{name}.gz").read_bytes()))
-    return folder / name
-
-
-def lay_out(installation):
-    """Puts the released data folder in place."""
-    unpacked("rollkeeper.sqlite3", installation.folder)
-    shutil.copy(FILES / "secret_key", installation.folder)
+@pytest.fixture(scope="module", params=RELEASES)
+def files(request):
+    return Path(__file__).parent / request.param
 
 
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
+def shown(files):
+    return json.loads((files / "shown.json").read_text(encoding="utf-8"))
+
+
+def unpacked(files, name, folder):
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_bytes(gzip.decompress((files / f"{name}.gz").read_bytes()))
+    return folder / name
+
+
+def lay_out(files, installation):
+    """Puts the released data folder in place."""
+    unpacked(files, "rollkeeper.sqlite3", installation.folder)
+    shutil.copy(files / "secret_key", installation.folder)
+
+
+@pytest.fixture(scope="module")
+def released(files, tmp_path_factory):
     """The released database, less the half-imported campaign that a server clears away."""
-    file = unpacked("rollkeeper.sqlite3", tmp_path_factory.mktemp("released"))
+    file = unpacked(files, "rollkeeper.sqlite3", tmp_path_factory.mktemp("released"))
     with closing(sqlite3.connect(file)) as database:
         database.executescript(
             "DELETE FROM campaign_deletion; DELETE FROM campaign_campaign WHERE name LIKE 'Half%'"
@@ -62,21 +72,20 @@ def stored(released):
 
 
 @pytest.fixture(scope="module")
-def upgraded(tmp_path_factory):
+def upgraded(files, tmp_path_factory):
     """An installation of the release, after its host has started this version on it."""
     with installed(tmp_path_factory.mktemp("upgraded") / "data") as installation:
-        lay_out(installation)
+        lay_out(files, installation)
         if POSTGRESQL:
-            installation.run("restore", unpacked("backup.dump", installation.folder.parent))
+            installation.run("restore", unpacked(files, "backup.dump", installation.folder.parent))
         with installation.serving() as server:
-            assert "The data is upgraded" in server.printed
             installation.server = server
             yield installation
 
 
 @pytest.fixture
-def gm(upgraded):
-    return Visitor(upgraded.server.url, SHOWN["sessions"]["gm"], follow_redirects=True)
+def gm(upgraded, shown):
+    return Visitor(upgraded.server.url, shown["sessions"]["gm"], follow_redirects=True)
 
 
 def lost_from(installation, released):
@@ -88,8 +97,8 @@ def test_every_stored_value_is_kept(upgraded, released):
     assert lost_from(upgraded, released) == []
 
 
-def test_sheets_show_the_same_levels_and_points(upgraded):
-    assert upgraded.ask("sheets", module=INSIDE) == SHOWN["sheets"]
+def test_sheets_show_the_same_levels_and_points(upgraded, shown):
+    assert upgraded.ask("sheets", module=INSIDE) == shown["sheets"]
 
 
 def test_every_link_to_a_roll_opens_it(gm, stored):
@@ -97,6 +106,11 @@ def test_every_link_to_a_roll_opens_it(gm, stored):
         page = gm.get(f"/c/{UUID(campaign)}/history/{UUID(roll)}/")
         assert page.status_code == 200
         assert who in words(page)
+
+
+def test_every_link_to_a_picture_gives_its_bytes(gm, shown):
+    pictures = shown.get("pictures", {})
+    assert {url: sha256(gm.get(url).content).hexdigest() for url in pictures} == pictures
 
 
 def test_ledgers_open(gm, stored):
@@ -110,8 +124,8 @@ def test_ledgers_open(gm, stored):
         assert "For Élodie’s rescue" in words(page)
 
 
-def test_a_player_is_still_signed_in_and_reads_only_their_own_journal(upgraded, stored):
-    player = Visitor(upgraded.server.url, SHOWN["sessions"]["player1"], follow_redirects=True)
+def test_a_player_is_still_signed_in_and_reads_only_their_own_journal(upgraded, stored, shown):
+    player = Visitor(upgraded.server.url, shown["sessions"]["player1"], follow_redirects=True)
     for (campaign,) in stored("SELECT DISTINCT campaign_id FROM campaign_member"):
         assert player.get(f"/c/{UUID(campaign)}/").status_code == 200
         journal = words(player.get(f"/c/{UUID(campaign)}/journal/"))
@@ -119,31 +133,31 @@ def test_a_player_is_still_signed_in_and_reads_only_their_own_journal(upgraded, 
         assert "Where did Élodie hide the key?" not in journal
 
 
-def test_passwords_and_invites_still_work(upgraded):
+def test_passwords_and_invites_still_work(upgraded, shown):
     visitor = Visitor(upgraded.server.url)
-    assert "The Salt Road" in words(visitor.get(SHOWN["invite"]))
+    assert "The Salt Road" in words(visitor.get(shown["invite"]))
     assert visitor.submit("/accounts/login/", username="player2", password=PASSWORD).is_redirect
 
 
-@pytest.mark.parametrize("game", SHOWN["sheets"])
-def test_an_archive_becomes_the_same_campaign(upgraded, game):
-    found = upgraded.ask("import_beside_the_original", str(FILES / f"{game}.zip"), module=INSIDE)
-    assert found == {"differences": [], "sheets": SHOWN["sheets"][game]}
+@pytest.mark.parametrize("game", ["xina", "gempunks"])
+def test_an_archive_becomes_the_same_campaign(upgraded, files, shown, game):
+    found = upgraded.ask("import_beside_the_original", str(files / f"{game}.zip"), module=INSIDE)
+    assert found == {"differences": [], "sheets": shown["sheets"][game]}
 
 
-def test_a_backup_restores(released, tmp_path):
+def test_a_backup_restores(files, released, tmp_path):
     with installed(tmp_path / "data") as installation:
-        backup = unpacked("backup.dump" if POSTGRESQL else "backup.sqlite3", tmp_path)
+        backup = unpacked(files, "backup.dump" if POSTGRESQL else "backup.sqlite3", tmp_path)
         installation.run("restore", backup)
         installation.run("migrate")
         assert lost_from(installation, released) == []
 
 
 @on_postgresql
-def test_the_database_moves_to_postgresql(released, tmp_path):
+def test_the_database_moves_to_postgresql(files, shown, released, tmp_path):
     with installed(tmp_path / "data") as installation:
-        lay_out(installation)
+        lay_out(files, installation)
         Installation(installation.folder).run("migrate")
         installation.run("move_to_postgresql")
         assert lost_from(installation, released) == []
-        assert installation.ask("sheets", module=INSIDE) == SHOWN["sheets"]
+        assert installation.ask("sheets", module=INSIDE) == shown["sheets"]

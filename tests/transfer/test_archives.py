@@ -141,7 +141,7 @@ def test_a_damaged_or_forged_archive_is_refused_and_leaves_nothing(transactional
     forgeries = {
         "not a Rollkeeper archive": content[:-50],
         "newer Rollkeeper": altered(
-            content, "manifest.json", lambda c: c.replace(b'"version": 2', b'"version": 3')
+            content, "manifest.json", lambda c: c.replace(b'"version": 3', b'"version": 4')
         ),
         "rolls.roll.jsonl, line 2": altered(content, rolls, lambda c: c.split(b"\n")[0]),
         "its dice are impossible": altered(content, rolls, with_first_row(faces=[7, 7, 7])),

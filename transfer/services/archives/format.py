@@ -15,7 +15,7 @@ from django.db import models
 from campaign.models import Campaign, CampaignRow, SearchTextField
 
 FORMAT = "rollkeeper-campaign"
-VERSION = 2
+VERSION = 3
 MANIFEST = "manifest.json"
 
 

@@ -44,6 +44,7 @@ UPGRADES = {
         },
         afterwards=[lambda campaign: pair_contests(Roll.objects.filter(campaign=campaign))],
     ),
+    2: Upgrade(),
 }
 
 
