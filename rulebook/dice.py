@@ -10,11 +10,14 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from typing import Protocol
 
+from rulebook.numbers import plain_dashes
 from rulebook.refusal import Refusal
 
 MOST_DICE = 100
 MOST_SIDES = 1000
 LARGEST_MODIFIER = 999
+# Stands for the number of sides of a Fudge die, whose faces are -1, 0 and +1.
+FUDGE = 0
 
 Faces = tuple[int, ...]
 
@@ -32,10 +35,23 @@ class Dice:
 
     def __str__(self) -> str:
         kept = f"k{'l' if self.keep_lowest else 'h'}{self.keep}" if self.keep else ""
-        return f"{self.count}d{self.sides}{kept}"
+        return f"{self.count}d{'F' if self.sides == FUDGE else self.sides}{kept}"
+
+    @property
+    def faces(self) -> range:
+        """Of one die."""
+        return faces_of_die(self.sides)
+
+    @property
+    def wanted(self) -> str:
+        """What to type when these are thrown by hand."""
+        if self.sides == FUDGE:
+            return f"{self.count} of +, − and 0"
+        numbers = "one whole number" if self.count == 1 else f"{self.count} whole numbers, each"
+        return f"{numbers} from 1 to {self.sides}"
 
     def roll(self, source: RandomSource) -> Faces:
-        return tuple(source.randint(1, self.sides) for _ in range(self.count))
+        return tuple(source.randint(self.faces[0], self.faces[-1]) for _ in range(self.count))
 
     def read(self, typed: str) -> Faces:
         return read_faces([self], typed)
@@ -67,8 +83,8 @@ def _throws(dice: Dice) -> dict[Faces, Fraction]:
     def orderings(faces: Faces) -> int:
         return factorial(dice.count) // prod(map(factorial, Counter(faces).values()))
 
-    throws = combinations_with_replacement(range(1, dice.sides + 1), dice.count)
-    return {faces: Fraction(orderings(faces), dice.sides**dice.count) for faces in throws}
+    throws = combinations_with_replacement(dice.faces, dice.count)
+    return {faces: Fraction(orderings(faces), len(dice.faces) ** dice.count) for faces in throws}
 
 
 @cache
@@ -80,19 +96,46 @@ def _distribution(dice: Dice) -> dict[int, Fraction]:
     return dict(sorted(chances.items()))
 
 
+def faces_of_die(sides: int) -> range:
+    return range(-1, 2) if sides == FUDGE else range(1, sides + 1)
+
+
 def read_faces(handfuls: Sequence[Dice], typed: str) -> Faces:
-    """The faces of physical dice: `3 4 5`, `3, 4, 5`, `3+4+5`, or `345` on a number pad."""
-    sides = [dice.sides for dice in handfuls for _ in range(dice.count)]
-    words = re.split(r"[\s,;+]+", typed.strip())
-    if len(words) == 1 and max(sides) < 10:
-        words = list(words[0])
-    faces = tuple(int(word) if re.fullmatch(r"\d{1,4}", word) else 0 for word in words)
-    if len(faces) != len(sides) or not all(1 <= f <= s for f, s in zip(faces, sides, strict=True)):
-        named, wanted = " and ".join(map(str, handfuls)), ", then ".join(map(_wanted, handfuls))
-        raise Refusal(f"For {named}, type {wanted}.")
+    """The faces of physical dice: `3 4 5`, `3, 4, 5`, `3+4+5`, or `345` on a number pad.
+
+    Fudge dice are `+ - 0 +` or `1 -1 0 1`.
+    """
+    named, wanted = " and ".join(map(str, handfuls)), ", then ".join(d.wanted for d in handfuls)
+    refusal = Refusal(f"For {named}, type {wanted}.")
+    words = _words_of(plain_dashes(typed).strip(), {dice.sides for dice in handfuls})
+    if not all(re.fullmatch(r"[+-]|[+-]?\d{1,4}", word) for word in words):
+        raise refusal
+    faces = tuple(int(f"{word}1" if word in "+-" else word) for word in words)
+    source = KnownFaces(faces)
+    try:
+        used = sum(len(dice.roll(source)) for dice in handfuls)
+    except ValueError as error:
+        raise refusal from error
+    if used != len(faces):
+        raise refusal
     return faces
 
 
-def _wanted(dice: Dice) -> str:
-    numbers = "one whole number" if dice.count == 1 else f"{dice.count} whole numbers, each"
-    return f"{numbers} from 1 to {dice.sides}"
+def _words_of(typed: str, sides: set[int]) -> list[str]:
+    if sides == {FUDGE}:
+        return re.findall(r"[+-]?1|[^\s,;]", typed)
+    words = re.split(r"[\s,;]+" if FUDGE in sides else r"[\s,;+]+", typed)
+    return list(words[0]) if len(words) == 1 and max(sides) < 10 else words
+
+
+class KnownFaces:
+    """A source of dice that have already fallen. It gives their faces in order."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        self._faces = iter(faces)
+
+    def randint(self, a: int, b: int) -> int:
+        face = next(self._faces, None)
+        if face is None or not a <= face <= b:
+            raise ValueError(f"The next face must be from {a} to {b}.")
+        return face

@@ -30,7 +30,8 @@ def roll_dice(
     label = ": ".join(filter(None, [words, label]))
     if len(label) > limits.LINE:
         raise Refusal(f"A label can be {limits.LINE} characters at most.")
-    faces, sides = faces_of(author.campaign, dice, typed), dice.sides
+    faces = faces_of(author.campaign, dice, typed)
+    sides = dice.sides(faces)
     roll = Roll(
         campaign=author.campaign,
         kind=Roll.Kind.DICE,

@@ -9,7 +9,8 @@ from campaign.text import fold
 from characters.models import Character, Request, SheetSkill, Skill, SkillLink, Subfield, Subject
 from characters.services.traits import LARGEST_REGIMENT
 from rolls.models import CallOption, Deception, Fact, Roll, Visibility
-from rulebook.dice import MOST_DICE, MOST_SIDES
+from rulebook.dice import FUDGE, MOST_SIDES, faces_of_die
+from rulebook.dice_notation import MOST_FACES
 from rulebook.game import Game
 from rulebook.refusal import Refusal
 from story.models import PreparedOption
@@ -88,7 +89,9 @@ def _request(request: Request, game: Game) -> None:
 
 @check_row.register
 def _roll(roll: Roll, game: Game) -> None:
-    _expect(2 <= roll.sides <= MOST_SIDES and _are_faces(roll), "its dice are impossible")
+    _expect(
+        roll.sides != 1 and roll.sides <= MOST_SIDES and _are_faces(roll), "its dice are impossible"
+    )
     has_parts = _are_parts(roll.parts) or (roll.kind == Roll.Kind.DICE and roll.parts == [])
     _expect(has_parts, "its arithmetic is not valid")
     for numbers in filter(None, (roll.mixed_sides, roll.dropped)):
@@ -133,8 +136,10 @@ def _read_details(model: type[Any], names: tuple[str, ...], details: object) -> 
 
 
 def _are_faces(roll: Roll) -> bool:
-    return _is_list(roll.faces, max(MOST_DICE, LARGEST_REGIMENT)) and all(
-        type(face) is int and 1 <= face <= roll.sides for face in roll.faces
+    kinds = roll.mixed_sides if isinstance(roll.mixed_sides, list) else [roll.sides]
+    lowest, highest = faces_of_die(FUDGE if FUDGE in kinds else roll.sides)[0], max(roll.sides, 1)
+    return _is_list(roll.faces, max(MOST_FACES, LARGEST_REGIMENT)) and all(
+        type(face) is int and lowest <= face <= highest for face in roll.faces
     )
 
 
