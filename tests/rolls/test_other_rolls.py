@@ -4,6 +4,7 @@ from rolls.models import Roll
 from rolls.services.other_rolls import roll_dice
 from tests.helpers import soup, words
 from tests.rolls.playing import last_roll, roll
+from transfer.services.archives.validation import check_row
 
 
 def test_plain_dice_have_a_label_and_a_total(xina, dice):
@@ -14,7 +15,21 @@ def test_plain_dice_have_a_label_and_a_total(xina, dice):
     assert "2 5 Total 8 player: 2d6+1 · Days of water" in words(reply)
 
 
-@pytest.mark.parametrize("notation", ["", "six", "0d6", "1d1", "101d6", "2d6+1000"])
+@pytest.mark.parametrize(
+    ("notation", "faces", "logged"),
+    [
+        ("1d8 slashing+2d6 fire", (8, 1, 2), "8 1 2 Total 11 player: 1d8 slashing + 2d6 fire"),
+        ("d20+1 adv", (3, 17), "3 dropped 17 Total 18 player: 2d20kh1+1"),
+        ("2dF + d6!", (-1, 1, 6, 2), "− + 6 2 Total 8 player: 2dF+1d6!"),
+    ],
+)
+def test_the_log_shows_dice_as_they_were_understood(xina, dice, notation, faces, logged):
+    dice(*faces)
+    assert logged in words(xina.post(xina.player, "rolls:dice", htmx=True, notation=notation))
+    check_row(Roll.objects.get(), xina.campaign.game)  # as an archive's import would
+
+
+@pytest.mark.parametrize("notation", ["", "3d10 r1", "six", "0d6", "1d1", "101d6", "2d6+1000"])
 def test_dice_that_make_no_sense_are_refused(xina, notation):
     assert xina.post(xina.player, "rolls:dice", notation=notation).status_code == 409
     assert not Roll.objects.exists()
