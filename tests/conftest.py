@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from rollkeeper.demo import add_samples
 from rolls.services import checks
+from tests import guards
 from tests.cast import Table, account
 from tests.server import Site
 
@@ -16,6 +17,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+guards.install()
 
 
 @pytest.fixture

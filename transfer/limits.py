@@ -31,3 +31,8 @@ ARCHIVE_PICTURE_BYTES = 25 * MEGABYTE
 # What an archive may take to store: the allowance, and so many times its own size.
 ARCHIVE_ALLOWANCE = 50 * MEGABYTE
 ARCHIVE_GROWTH = 60
+
+UNREADABLE = "That is not text, CSV, TSV or xlsx. Save it as one of those, or paste from it."
+TOO_LARGE = (
+    f"An import takes {FILE_BYTES // MEGABYTE} MB and {LINES:,} lines at most. Split it into parts."
+)

@@ -4,12 +4,10 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from campaign.models import Campaign, Receipt, User
-from campaign.models.statements import prepared
 from campaign.services.writing import writing
 
 TOKEN_FIELD = "once"
@@ -37,18 +35,13 @@ def respond_once(
 
 def first_reply(request: HttpRequest) -> HttpResponse | None:
     """What this same POST was answered before, if it has been sent before."""
-    for receipt in _receipts(_key(request)):
+    for receipt in Receipt.objects.filter(key=_key(request)):
         return HttpResponse(receipt.content, status=receipt.status, headers=receipt.headers)
     return None
 
 
 def discard_old_receipts() -> None:
     Receipt.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-
-
-@prepared
-def _receipts(key: str) -> QuerySet[Receipt]:
-    return Receipt.objects.filter(key=key)
 
 
 def _key(request: HttpRequest) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet, UUIDField
+from django.db.models import QuerySet
 
 from campaign.models import Campaign
 from campaign.models.statements import prepared
@@ -17,8 +17,6 @@ from rulebook.game import Game
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import Build, SkillRule, Training
-
-_as_uuid = lru_cache(maxsize=4096)(UUIDField().to_python)
 
 
 def ability_key(skill_id: Hashable, subject_id: UUID | None = None) -> str:
@@ -180,11 +178,9 @@ def _stored_lines(
     characters: list[UUID], skills: Collection[Any] | None
 ) -> dict[tuple, list[tuple]]:
     """Every roll pays for this, so it is one query of plain columns, with a row for each topic."""
-    rows = _all_lines.raw(characters) if skills is None else _some_lines.raw(characters, skills)
+    rows = _all_lines(characters) if skills is None else _some_lines(characters, skills)
     lines: dict[tuple, list[tuple]] = {}
-    for row in rows:
-        owner, skill, subject_id, subfield = map(_as_uuid, row[:4])
-        points, level, spelling, name, *words = row[4:]
+    for owner, skill, subject_id, subfield, points, level, spelling, name, *words in rows:
         topics = lines.setdefault((owner, skill, subject_id, spelling or name, points, level), [])
         subjects = tuple(filter(None, (words[0] or words[1], words[2] or words[3])))
         if subfield or subjects:

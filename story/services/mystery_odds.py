@@ -148,7 +148,7 @@ def _seen_through(details: list[UUID]) -> QuerySet[Attempt, tuple[UUID, UUID]]:
         told.filter(**{f"{path}__in": details}).values_list(path, "character")
         for path in ("fact__detail", "deception__detail")
     )
-    return rolled.order_by().values_list("detail", "character").union(*in_journals)
+    return rolled.order_by().values_list("detail", "character").union(*in_journals).order_by()
 
 
 @prepared
@@ -160,4 +160,4 @@ def _heard_or_shown(ids: list[UUID]) -> QuerySet[Offer, tuple[Any, UUID]]:
         for path in ("deception", "showing__handout", "original__showing__handout")
     )
     offered = Offer.objects.filter(deception__in=ids).order_by()
-    return offered.values_list("deception", "character").union(*in_journals)
+    return offered.values_list("deception", "character").union(*in_journals).order_by()

@@ -66,7 +66,7 @@ def gm_table(viewer: Member) -> dict[str, Any]:
         "grid": grid,
         "grid_rows": _draw_grid(rows=grid.rows),
         "choices": choices_for(viewer),
-        "treated": heals and len(_treatments.raw(campaign)),
+        "treated": heals and len(_treatments(campaign)),
         "pending": pending_for(viewer),
         "feed": feed_for(viewer),
         "online": online([head.player_id for head in heads if head.player_id]),

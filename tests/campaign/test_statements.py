@@ -4,9 +4,10 @@ from uuid import uuid4
 
 import pytest
 from django.db.models import Count
+from django.utils import timezone
 
-from campaign.models import Campaign, Event, Member
-from campaign.models.statements import prepared
+from campaign.models import Event, Member
+from campaign.models.statements import Misuse, prepared
 from characters.models import Character
 
 
@@ -15,7 +16,8 @@ def test_each_viewer_gets_their_own_rows(xina, gempunks):
 
     @prepared
     def controlled(viewer):
-        built.append(viewer.role)
+        if viewer not in viewers:  # a stand-in
+            built.append(viewer.role)
         return Character.objects.controlled_by(viewer).order_by("name")
 
     viewers = []
@@ -38,10 +40,10 @@ def test_rows_are_read_as_django_reads_them(xina):
         rows = Character.objects.filter(id__in=ids).select_related("player", "character_class")
         return rows.annotate(lines=Count("id")).defer("notes")
 
-    def plain(name):
+    def plain(*, name):
         return Character.objects.filter(name=name).values_list(*columns)
 
-    assert prepared(plain)("Petra") == list(plain("Petra"))
+    assert prepared(plain)(name="Petra") == list(plain(name="Petra"))
     (ours,), (djangos,) = prepared(joined)([uuid4(), petra.id]), joined([petra.id])
     assert vars(ours) | {"_state": None} == vars(djangos) | {"_state": None}
     assert Character.player.is_cached(ours)
@@ -67,11 +69,33 @@ def test_a_keyword_shapes_the_query(xina):
     assert [len(seats(xina.campaign, limit=limit)) for limit in (1, 2, 1)] == [1, 2, 1]
 
 
-def test_a_key_that_is_worked_into_a_pattern_fails(xina):
-    with pytest.raises(AssertionError, match="whole"):
-        prepared(Event.objects.known_to)(xina.player)
+def test_a_preview_gets_sql_of_its_own(xina):
+    seats = prepared(lambda seat: Member.objects.filter(id=None if seat.is_preview else seat.id))
+    assert seats(xina.player) == [xina.player]
+    xina.player.is_preview = True
+    assert seats(xina.player) == []
 
 
-def test_a_query_that_depends_on_a_setting_fails_and_is_never_shared(xina):
-    with pytest.raises(Campaign.DoesNotExist):
-        prepared(Character.objects.readable_by)(xina.player)
+MISUSES = {
+    "by keyword": lambda table: prepared(lambda limit: Member.objects.all()[:limit])(2),
+    "str by keyword": lambda table: prepared(lambda name: Member.objects.filter(name=name))(""),
+    "by position": lambda table: prepared(Character.objects.known_to)(viewer=table.gm),
+    "whole": lambda table: prepared(Event.objects.known_to)(table.player),
+    "no query": lambda table: prepared(Character.objects.readable_by)(table.player),
+    "time": lambda table: prepared(lambda: Member.objects.filter(created_at__lt=timezone.now()))(),
+}
+
+
+@pytest.mark.parametrize("message", MISUSES)
+def test_a_query_that_could_give_wrong_rows_later_is_refused_at_once(xina, message):
+    with pytest.raises(Misuse, match=message):
+        MISUSES[message](xina)
+
+
+def test_any_other_difference_from_the_plain_queryset_fails_under_test(xina):
+    names = ["gm"]
+    named = prepared(lambda: Member.objects.filter(name=names[-1]))
+    assert named() == [xina.gm]
+    names.append("player")
+    with pytest.raises(AssertionError, match="differs"):
+        named()

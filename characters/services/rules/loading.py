@@ -73,7 +73,7 @@ class Rules:
 
 def load_rules(campaign: Campaign) -> Rules:
     """The stamp is read afresh, because `campaign` may be older than the last edit."""
-    (stamp,) = _stamp.raw(campaign.id)
+    stamp = _stamp.first(campaign.id)
     latest = _latest_rules(campaign.id)
     if not (rules := latest.get(stamp)):
         rules = _read_rules(campaign.id, campaign.game)

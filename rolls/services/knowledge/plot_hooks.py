@@ -15,7 +15,7 @@ def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
     """Those that everyone asked has failed, under every wording of the detail. Oldest first."""
     kinds = [key for key, kind in campaign.game.fact_kinds.items() if kind.must_be_found]
     # The GM's Table asks this after every act, so one plain query settles the usual case.
-    results = set(_results_at_hooks(campaign, kinds))
+    results = set(_results_at_hooks(campaign, kinds=tuple(kinds)))
     failed = {detail for detail, band in results if band and (detail, Band.ANSWER) not in results}
     if not failed:
         return []
@@ -37,7 +37,9 @@ def _not_lifted(campaign: Campaign) -> QuerySet[Attempt]:
 
 
 @prepared
-def _results_at_hooks(campaign: Campaign, kinds: list[str]) -> QuerySet[Attempt, tuple[UUID, str]]:
+def _results_at_hooks(
+    campaign: Campaign, *, kinds: tuple[str, ...]
+) -> QuerySet[Attempt, tuple[UUID, str]]:
     at_hooks = _not_lifted(campaign).filter(fact__kind__in=kinds, fact__delivered=False)
     return at_hooks.values_list("detail", "band")
 

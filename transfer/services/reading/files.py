@@ -11,18 +11,13 @@ from transfer import limits
 
 FENCED = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)  # as copied from a chat
 ZIP_SIGNATURE = b"PK\x03\x04"
-UNREADABLE = "That is not text, CSV, TSV or xlsx. Save it as one of those, or paste from it."
-TOO_LARGE = (
-    f"An import takes {limits.FILE_BYTES // limits.MEGABYTE} MB and {limits.LINES:,} lines "
-    "at most. Split it into parts."
-)
 
 
 def texts_in(file: IO[bytes]) -> dict[str, str]:
     """Each filled sheet of a workbook by its title. Any other file is one text with no title."""
     content = file.read(limits.FILE_BYTES + 1)
     if len(content) > limits.FILE_BYTES:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(limits.TOO_LARGE)
     if not content.startswith(ZIP_SIGNATURE):
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
         return {"": tidy(decoded or "")}
@@ -36,9 +31,9 @@ def tidy(text: str) -> str:
     """Text with plain line ends and whole accented letters, unless it is too long or not text."""
     text = re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
     if re.search("[\0\ud800-\udfff]", text):
-        raise Refusal(UNREADABLE)
+        raise Refusal(limits.UNREADABLE)
     if len(text.encode()) > limits.FILE_BYTES or text.count("\n") > limits.LINES:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(limits.TOO_LARGE)
     text = unicodedata.normalize("NFC", text)
     fenced = FENCED.fullmatch(text.rstrip())
     return fenced[1] if fenced and "\n```" not in fenced[1] else text

@@ -19,7 +19,6 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from rulebook.refusal import Refusal
 from transfer import limits
-from transfer.services.reading.files import TOO_LARGE, UNREADABLE
 from transfer.services.reading.tables import HIDDEN, LINE_BREAK, UNSAVED
 
 Place = tuple[int, int]  # a row and a column, from 1
@@ -50,13 +49,13 @@ def sheets_as_text(content: bytes) -> dict[str, str]:
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
-        raise Refusal(UNREADABLE) from error
+        raise Refusal(limits.UNREADABLE) from error
 
 
 def _filled_sheets(content: bytes) -> dict[str, str]:
     parts = ZipFile(io.BytesIO(content))
     if sum(part.file_size for part in parts.infolist()) > limits.UNPACKED_WORKBOOK_BYTES:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(limits.TOO_LARGE)
     reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
     reader.read_manifest()
     reader.read_workbook()
@@ -69,7 +68,7 @@ def _filled_sheets(content: bytes) -> dict[str, str]:
         if sheet.sheet_state == "visible":
             layout = _layout(parts.open(paths[sheet.title]))
             if (rows := rows + max(layout.last_filled_row, 0)) > limits.LINES:
-                raise Refusal(TOO_LARGE)
+                raise Refusal(limits.TOO_LARGE)
             texts[sheet.title] = _text(sheet, layout, room)
             room -= len(texts[sheet.title])
     return {title: text for title, text in texts.items() if text.strip()}
@@ -113,7 +112,7 @@ def _text(sheet: Any, layout: Layout, room: int) -> str:
         shown |= dict.fromkeys(hidden, HIDDEN)
         writer.writerow(shown.get(column + 1, "") for column in range(max(shown, default=0)))
         if text.tell() > room:  # one long shared string can fill every cell
-            raise Refusal(TOO_LARGE)
+            raise Refusal(limits.TOO_LARGE)
     return text.getvalue().rstrip("\n")
 
 
