@@ -39,7 +39,9 @@ class prepared(Generic[Arguments, Result]):
     def __init__(self, build: Callable[Arguments, QuerySet[Any, Result]]) -> None:
         update_wrapper(self, build)
         self.build: Callable[..., QuerySet[Any, Result]] = build
-        self._statement = lru_cache(MOST_SHAPES, typed=True)(self._compile)
+        self._statement: Callable[..., Statement] = lru_cache(MOST_SHAPES, typed=True)(
+            self._compile
+        )
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> list[Result]:
         ids: list[Any] = []
