@@ -9,3 +9,6 @@ session_ended = Signal()
 
 # Sent inside the joining transaction, with `seat`, once every row of the other seat points to it.
 seats_joined = Signal()
+
+# Sent inside the transaction, with `seat`, when its member has left or been removed.
+seat_vacated = Signal()

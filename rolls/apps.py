@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from campaign.signals import seats_joined, session_ended
+from campaign.signals import seat_vacated, seats_joined, session_ended
 from characters.signals import character_copied, character_handed_over, character_retired
 
 
@@ -8,14 +8,18 @@ class RollsConfig(AppConfig):
     name = "rolls"
 
     def ready(self) -> None:
+        from rolls.services.endings import (
+            stop_waiting_for,
+            stop_waiting_for_player,
+            wind_up_session,
+        )
         from rolls.services.knowledge.attempts import copy_locks
         from rolls.services.knowledge.journal import pass_on_journal
-        from rolls.services.retirement import stop_waiting_for
-        from rolls.services.sessions import wind_up_session
         from rolls.services.tallies import rekey_tallies
 
         character_copied.connect(copy_locks)
         character_handed_over.connect(pass_on_journal)
         character_retired.connect(stop_waiting_for)
+        seat_vacated.connect(stop_waiting_for_player)
         seats_joined.connect(rekey_tallies)
         session_ended.connect(wind_up_session)

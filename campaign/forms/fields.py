@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
 from campaign import limits
 from rulebook.numbers import parse_integer
@@ -58,7 +59,19 @@ class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
     def to_python(self, value: Any) -> datetime | None:
-        moment = super().to_python(value)
+        try:
+            moment = super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone" or not error.params:
+                raise
+            raise forms.ValidationError(_clock_change(error.params["datetime"])) from error
         if moment and not FIRST_YEAR <= moment.year <= LAST_YEAR:
             raise forms.ValidationError(f"Choose a year from {FIRST_YEAR} to {LAST_YEAR}.")
         return moment
+
+
+def _clock_change(typed: datetime) -> str:
+    first, second = (timezone.make_aware(typed.replace(fold=fold)) for fold in (0, 1))
+    if first.timestamp() > second.timestamp():
+        return f"The clocks go forward that night, and skip {typed:%H:%M}. Choose another time."
+    return f"The clocks go back that night, so {typed:%H:%M} comes twice. Choose another time."

@@ -13,7 +13,7 @@ from campaign.services.permissions import (
     require_own_campaign,
 )
 from campaign.services.writing import writing
-from campaign.signals import seats_joined
+from campaign.signals import seat_vacated, seats_joined
 from campaign.text import fold
 from rulebook.refusal import Refusal
 
@@ -69,12 +69,18 @@ def remove_member(gm: Member, member: Member) -> None:
         raise Refusal("To remove yourself, use Leave this campaign.")
     with writing(gm.campaign):
         member.refresh_from_db(fields=["user"])
-        if member.user_id:
+        if has_account_to_bar(member):
+            gm.campaign.departures.filter(seat=member).update(barred=True)
             invites = list(gm.campaign.invites.all())
             for invite in invites:
                 invite.token = new_invite_token()
             gm.campaign.invites.bulk_update(invites, ["token"])
         _vacate(member, barred=True)
+
+
+def has_account_to_bar(seat: Member) -> bool:
+    """Whether an account holds the seat, or left it and could come back by any invite."""
+    return bool(seat.user_id) or Departure.objects.filter(seat=seat, barred=False).exists()
 
 
 def restore_seat(gm: Member, seat: Member) -> None:
@@ -154,6 +160,7 @@ def _vacate(member: Member, *, barred: bool) -> None:
     member.user, member.removed, member.role = None, True, Member.Role.PLAYER
     member.save(update_fields=["user", "removed", "role"])
     member.invites.all().delete()
+    seat_vacated.send(Member, seat=member)
     publish(member.campaign, EVERYONE)
     live.disconnect(member)
 

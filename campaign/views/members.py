@@ -52,9 +52,15 @@ def remove(request: HttpRequest, viewer: Member, member_id: UUID) -> HttpRespons
     """Says first which links will stop working, and ends on the one that replaces the group's."""
     member, back = find(viewer, Member, member_id), url_in(viewer, "campaign:settings")
     invites = viewer.campaign.invites.open().select_related("seat")
-    replaced = list(invites) if member.user_id else []
+    bars_account = members.has_account_to_bar(member)
+    replaced = list(invites) if bars_account else []
     if request.method != "POST":
-        context = {"member": member, "replaced": replaced, "back": back}
+        context = {
+            "member": member,
+            "bars_account": bars_account,
+            "replaced": replaced,
+            "back": back,
+        }
         return render(request, "campaign/remove_member.html", context)
     members.remove_member(viewer, member)
     news = " Every invite has a new link: send it to whoever has yet to join." if replaced else ""

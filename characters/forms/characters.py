@@ -10,13 +10,15 @@ from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
 from characters.forms.fields import (
     NameField,
+    SkillAndSubjectField,
     SkillField,
     SkillFinder,
     add_pairs,
     pairs_in,
     refuse_lone_numbers,
 )
-from characters.models import Character, CharacterClass, Skill
+from characters.models import Character, CharacterClass
+from characters.services.advancement.plans import Change
 from characters.services.npcs import preset_levels
 from characters.services.traits import HIGHEST_ATTRIBUTE, LARGEST_REGIMENT, traits_of
 from rulebook.game import Feature
@@ -99,7 +101,7 @@ class NpcForm(TraitsForm):
         level = WholeNumberField(
             min_value=1, max_value=game.highest_level, required=False, label=game.level_name
         )
-        add_pairs(self, "skill", TYPED_LEVELS, SkillField(skills), level)
+        add_pairs(self, "skill", TYPED_LEVELS, SkillAndSubjectField(skills), level)
         self.fields["shown"] = forms.BooleanField(
             label="Show the name to players now", required=False
         )
@@ -113,11 +115,12 @@ class NpcForm(TraitsForm):
             raise forms.ValidationError("Type a level beside each skill that you picked.")
 
     @property
-    def levels(self) -> list[tuple[Skill, Any]]:
+    def levels(self) -> list[Change]:
         data = self.cleaned_data
         preset = self.presets.get(data.get("preset", ""))
         by_preset = preset_levels(preset, data["known_for"]) if preset else []
-        return [*by_preset, *pairs_in(data, "skill")]
+        typed = pairs_in(data, "skill")
+        return [*by_preset, *(Change(skill, subject, level) for (skill, subject), level in typed)]
 
 
 class EditCharacterForm(TraitsForm, VersionedForm):

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from difflib import get_close_matches
@@ -15,6 +16,9 @@ from campaign.text import fold
 from characters.models import Skill
 from characters.services.rules.catalogue import Source
 from characters.services.sheets import load_catalogue
+from rulebook.skills import REQUIRED
+
+WITH_SUBJECT = re.compile(r"(?P<skill>.+?) ?[\[(:](?P<subject>[^\[\]()]*)[\])]?")
 
 
 class NameField(LineField):
@@ -27,6 +31,9 @@ class SkillFinder:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
+
+    def has(self, name: str) -> bool:
+        return fold(name) in self._by_name
 
     def find(self, name: str) -> Skill:
         if rule := self._by_name.get(fold(name)):
@@ -65,6 +72,21 @@ class SkillField(NameField):
         if name := super().clean(value):
             return self.attributes.get(fold(name)) or self.skills.find(name)
         return None
+
+
+class SkillAndSubjectField(SkillField):
+    """Gives a skill and its subject, typed as `Riding [horses]` where the skill needs one."""
+
+    def clean(self, value: Any) -> Any:
+        name, subject = NameField.clean(self, value), ""
+        if not name:
+            return None
+        if not self.skills.has(name) and (match := WITH_SUBJECT.fullmatch(name)):
+            name, subject = match["skill"], match["subject"].strip()
+        skill = self.skills.find(name)
+        if skill.specialization == REQUIRED and not subject:
+            raise forms.ValidationError(f"{skill} needs a subject. Type it as “{skill} [subject]”.")
+        return skill, subject
 
 
 def add_pairs(

@@ -3,6 +3,7 @@ from typing import Any
 
 from campaign.models import Member
 from campaign.services.permissions import acting_as_gm
+from campaign.text import fold
 from characters.models import Character, Skill
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
@@ -10,17 +11,18 @@ from characters.services.lifecycle import create_character
 from rulebook.skills import Preset
 
 
-def create_npc(
-    gm: Member, name: str, levels: Iterable[tuple[Skill, int]] = (), **fields: Any
-) -> Character:
+def create_npc(gm: Member, name: str, levels: Iterable[Change] = (), **fields: Any) -> Character:
     """Of two levels for one skill, the later counts."""
     with acting_as_gm(gm):
         npc = create_character(gm, name, None, **fields)
-        save_plan(gm, npc, [Change(skill, level=level) for skill, level in dict(levels).items()])
+        save_plan(
+            gm, npc, list({(level.skill, fold(level.subject)): level for level in levels}.values())
+        )
         return npc
 
 
-def preset_levels(preset: Preset, known_for: Skill) -> list[tuple[Skill, int]]:
+def preset_levels(preset: Preset, known_for: Skill) -> list[Change]:
     others = dict(preset.others)
     skills = Skill.objects.filter(campaign=known_for.campaign_id, key__in=others)
-    return [(known_for, preset.bonus), *((skill, others[skill.key]) for skill in skills)]
+    levels = [(known_for, preset.bonus), *((skill, others[skill.key]) for skill in skills)]
+    return [Change(skill, level=level) for skill, level in levels]

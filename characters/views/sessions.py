@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from campaign.models import GameSession, Member
@@ -32,17 +33,22 @@ def start(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpResponse:
     campaign, session = viewer.campaign, find(viewer, GameSession, gamesession_id)
-    initial = {"title": session.title, "summary": session.summary}
-    form = bind(request, EndSessionForm, campaign=campaign, initial=initial)
-    if form.is_valid():
-        with refusals_on(form):
-            end_session_with_award(viewer, session, **form.cleaned_data)
-            return redirect(url_in(viewer, "rolls:recap", session.id))
+    planned = campaign.next_game_at
+    if planned and planned <= timezone.now():  # it was this session's own date
+        planned = None
     intro = "All of this is optional."
     if session.ended_at:
         intro = f"{session} has already ended."
     elif LedgerLine.objects.filter(session=session).awards().exists():
         intro = "Points have already been awarded in this session. These would be more."
+    initial = {"title": session.title, "summary": session.summary, "next_game_at": planned}
+    form = bind(request, EndSessionForm, campaign=campaign, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            end_session_with_award(viewer, session, **form.cleaned_data)
+            if planned and request.POST.get("next_game_at") == "":
+                sessions.schedule_next_game(viewer, None)
+            return redirect(url_in(viewer, "rolls:recap", session.id))
     title, back = f"End session {session.number}", campaign.get_absolute_url()
     return form_page(request, form, title=title, intro=intro, submit="End the session", back=back)
 

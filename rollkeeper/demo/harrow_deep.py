@@ -5,10 +5,9 @@ from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep_adventure
 from rollkeeper.demo.stage import Stage
 from rolls.models import Deception, Visibility
-from rolls.services.knowledge.attempts import record_away_rolls, roll_for
+from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
 from rolls.services.knowledge.journal import retell, tell
-from rolls.services.knowledge.offers import ask
 from rolls.services.other_rolls import roll_regiment
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout

@@ -17,7 +17,13 @@ from campaign.web.pages import url_in
 from rolls.models import Attempt, Call, Callee
 from rolls.presenters.calls import terms_of_calls
 from rolls.presenters.knowledge.holdings import band_believed
-from rolls.presenters.log import Entry, answers_to, audience_in_words, latest_entries
+from rolls.presenters.log import (
+    Entry,
+    answers_to,
+    audience_in_words,
+    lately_revealed,
+    latest_entries,
+)
 
 ROLLS_PER_BLOCK = 3  # on average, which says how far back a feed needs to read
 MOST_LINES = 12  # of a call, whose own page has the rest
@@ -53,6 +59,10 @@ class Block:
     def at(self) -> datetime:
         """When the latest thing in it happened."""
         return max(line.entry.at if line.entry else line.place for line in self.lines)
+
+    @property
+    def known_since(self) -> datetime:
+        return max([self.at, *(entry.known_since for entry in self._entries)])
 
     @property
     def day(self) -> date:
@@ -95,15 +105,19 @@ class Block:
 def latest_blocks(viewer: Member, count: int) -> list[Block]:
     """The newest first, with the calls that still wait for someone whom the viewer knows of."""
     recent = latest_entries(viewer, count * ROLLS_PER_BLOCK)
+    if not viewer.is_gm:
+        by_id = {entry.id: entry for entry in (*recent, *lately_revealed(viewer, count))}
+        recent = sorted(by_id.values(), key=lambda entry: entry.known_since, reverse=True)
     groups = list(_grouped(recent).values())[:count]
     shown = [entry for group in groups for entry in group]
-    since = shown[-1].at if len(groups) == count else None
+    since = shown[-1].known_since if len(groups) == count else None
     # A recent call is shown even if nobody waits, since everyone may have passed.
     current = [id_ for id_, at, waits in _open_calls(viewer) if waits or not since or at >= since]
     calls = {*current[:MOST_OPEN_CALLS], *(entry.call_id for entry in shown if entry.call_id)}
     if calls:  # some of their answers may lie further back
         shown = [entry for entry in shown if not entry.call_id] + answers_to(viewer, calls)
-    return _blocks(viewer, shown, calls, MOST_LINES)
+    blocks = _blocks(viewer, shown, calls, MOST_LINES)
+    return sorted(blocks, key=lambda block: block.known_since, reverse=True)
 
 
 def call_blocks(viewer: Member, calls: Collection[UUID], most_lines: int | None) -> list[Block]:

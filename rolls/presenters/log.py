@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from campaign.models import Member
 from campaign.models.statements import prepared
-from rolls.models import Roll, Visibility
+from rolls.models import Reveal, Roll, Visibility
 from rolls.models.rolls import RollQuerySet
 from rolls.models.visibility import Known, is_public, known_of, knows
 from rulebook.game import Game
@@ -23,7 +23,10 @@ OWN_COLUMNS = (
     *("sides", "faces", "mixed_sides", "dropped", "physical", "parts", "known_level"),
     *("total", "target", "margin", "chance", "outcome", "critical", "effect"),
 )
-JOINED_COLUMNS = ("void__reason", "reveal", "callee__call", "callee__created_at")
+JOINED_COLUMNS = (
+    *("void__reason", "reveal__created_at", "character__hidden"),
+    *("callee__call", "callee__created_at"),
+)
 # Plain rows of these cost a fraction of what model instances do.
 COLUMNS = (*OWN_COLUMNS, *JOINED_COLUMNS)
 VISIBILITY_LABELS = dict(Visibility.choices)
@@ -48,6 +51,7 @@ class Entry:
     audience: str  # in words; empty for an open roll
     void_reason: str | None
     revealable: bool
+    known_since: datetime  # a roll that is revealed is news to a player, however old it is
     is_own: bool = field(compare=False)  # no line shows it, so all viewers can share one's markup
     contest: UUID | None
     call_id: UUID | None
@@ -104,6 +108,10 @@ def latest_entries(viewer: Member, limit: int) -> list[Entry]:
     return _entries_of(viewer, _latest(viewer, limit=limit))
 
 
+def lately_revealed(viewer: Member, limit: int) -> list[Entry]:
+    return _entries_of(viewer, _latest_revealed(viewer, limit=limit))
+
+
 def latest_entry(viewer: Member, *, by: str, row_id: UUID) -> Entry | None:
     """The latest roll of one `player` or `character`, as `by` says."""
     return next(iter(_entries_of(viewer, _latest_by(viewer, row_id, by=by))), None)
@@ -122,7 +130,8 @@ def fresh_entry(viewer: Member, roll: Roll) -> Entry:
 
 def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
     """`row` holds the `COLUMNS` of a roll that the viewer knows of."""
-    game, visibility, revealed = viewer.campaign.game, row["visibility"], bool(row["reveal"])
+    game, visibility = viewer.campaign.game, row["visibility"]
+    revealed = row["reveal__created_at"] is not None
     known = known_of(viewer, visibility, row["player_id"], revealed=revealed)
     assert Known.HAPPENED in known
     result: dict[str, Any] = {}
@@ -130,6 +139,9 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         result |= _dice(row) | (_numbers if Known.NUMBERS in known else _open_numbers)(game, row)
     if Known.OUTCOME in known:
         result |= _outcome(row)
+        if revealed and not (row["outcome"] or row["effect"]):
+            result["total"] = row["total"]  # an NPC's roll with no DC has nothing else to reveal
+    is_secret = not is_public(visibility, revealed=revealed)
     return Entry(
         id=row["id"],
         campaign_id=viewer.campaign_id,
@@ -140,7 +152,8 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         about=row["about"],
         audience="Revealed" if revealed else audience_in_words(visibility),
         void_reason=row["void__reason"],
-        revealable=viewer.is_gm and not is_public(visibility, revealed=revealed),
+        revealable=viewer.is_gm and is_secret and not row["character__hidden"],
+        known_since=(not viewer.is_gm and row["reveal__created_at"]) or row["created_at"],
         is_own=row["player_id"] == viewer.id,
         contest=row["contest"],
         call_id=row["callee__call"],
@@ -152,6 +165,12 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
 @prepared
 def _latest(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
     return Roll.objects.known_to(viewer).values_list(*COLUMNS)[:limit]
+
+
+@prepared
+def _latest_revealed(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
+    reveals = Reveal.objects.filter(campaign=viewer.campaign_id).order_by("-created_at")
+    return Roll.objects.filter(id__in=reveals.values("roll")[:limit]).values_list(*COLUMNS)
 
 
 @prepared

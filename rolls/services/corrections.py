@@ -7,7 +7,7 @@ from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from characters.models import Character
 from characters.services.advancement.practice import take_back_practice
-from rolls.models import Callee, Observer, Reveal, Roll, Scare, Treatment, Void
+from rolls.models import Call, Callee, Observer, Reveal, Roll, Scare, Treatment, Visibility, Void
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import audience_of, is_public
 from rolls.services.indexing import reindex_words
@@ -74,9 +74,17 @@ def _void(gm: Member, roll: Roll, reason: str) -> None:
         effect.objects.filter(roll=roll).delete()
     undo_practice(roll)
     publish(gm, _audience(roll), Event.Kind.VOIDED, roll)
-    # If it answered a call that is still open, the character is asked again.
-    answered = Callee.objects.filter(roll=roll, call__closed=False)
-    for callee in answered.exclude(character__status=Character.Status.RETIRED):
+    _ask_again(gm, roll)
+
+
+def _ask_again(gm: Member, roll: Roll) -> None:
+    """If the roll answered a call that still waits for others, the character answers afresh."""
+    callee = Callee.objects.filter(
+        roll=roll,
+        character__in=Character.objects.with_players(),
+        call__in=Call.objects.waiting_for(gm).exclude(visibility=Visibility.GM),
+    ).first()
+    if callee:
         Callee.objects.filter(id=callee.id).update(roll=None)
         publish(gm, callee.call.audience([callee.character]), Event.Kind.CALLED, callee.call)
 

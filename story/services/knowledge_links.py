@@ -6,6 +6,7 @@ from uuid import UUID
 from campaign.models import Campaign, Member
 from rolls.models import Deception, Fact
 from story.models import Handout, Scene, SceneItem
+from story.services.mysteries import warning_before_deleting
 from story.services.scenes import add_to_pinned_scene, add_to_scene
 
 
@@ -33,3 +34,6 @@ class StoryScenes:
     def handout_url(self, deception: Deception) -> str:
         handout = Handout.objects.filter(deception=deception).only("campaign").first()
         return handout.get_absolute_url() if handout else ""
+
+    def warning_before_deleting(self, secret: Fact | Deception) -> str:
+        return warning_before_deleting(secret)

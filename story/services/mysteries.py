@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Count
+
 from campaign.models import Member
+from campaign.text import names_in_words
 from rolls.models import Deception
 from rulebook.refusal import Refusal
 from story.limits import WAYS_TO_A_MYSTERY
@@ -51,3 +54,11 @@ def add_way(gm: Member, mystery: Mystery, evidence: Evidence) -> None:
 def remove_way(gm: Member, mystery: Mystery, evidence: Evidence) -> None:
     with preparing(gm, mystery):
         mystery.ways.filter(**Way.pointing_to(evidence)).delete()
+
+
+def warning_before_deleting(evidence: Evidence) -> str:
+    """Names the open mysteries to which this is the only way."""
+    ways = Way.objects.filter(mystery__in=evidence.ways.values("mystery"), mystery__closed=False)
+    alone = ways.values("mystery", "mystery__conclusion").annotate(ways=Count("id")).filter(ways=1)
+    conclusions = [f"“{row['mystery__conclusion']}”" for row in alone.order_by("mystery")]
+    return f"It is the only way to {names_in_words(conclusions)}." if conclusions else ""

@@ -26,6 +26,7 @@ from story.models import Handout, Mystery, Scene
 from story.presenters import handouts as presenters
 from story.presenters.rows import links_to
 from story.services import handouts
+from story.services.mysteries import warning_before_deleting
 from story.services.scenes import add_to_scene
 from story.web import named_in_query
 
@@ -57,6 +58,7 @@ def handout(request: HttpRequest, viewer: Member, handout_id: UUID) -> HttpRespo
         "picture_url": presenters.picture_url(handout),
         "tag": presenters.tag_of(handout),
         "holders": holders,
+        "delete_warning": warning_before_deleting(handout),
         "readers": presenters.readers_to_choose(viewer, holders),
         "scenes": links_to(Scene.objects.holding(handout)),
         "mysteries": links_to(Mystery.objects.filter(ways__handout=handout)),

@@ -18,15 +18,17 @@ from campaign.web.pages import (
     url_in,
 )
 from story.forms.scenes import AdventureForm, ContentForm, SceneForm
-from story.models import Adventure, Mystery, Scene, SceneContent
+from story.models import Adventure, Mystery, PreparedCheck, Scene, SceneContent
 from story.presenters import mysteries
 from story.presenters.finder import find_to_add
+from story.presenters.rows import listing_of
 from story.presenters.scenes import adventure_rows, neighbours_of, scene_rows, sections_of
 from story.services import scenes
 from story.services.contents import KINDS
 from story.web import FORM, named_in_query
 
 SCENES_PER_PAGE = 40
+MOST_LOOSE_CHECKS = 100
 
 
 @gm_view
@@ -56,12 +58,16 @@ def _scene_list(
 ) -> HttpResponse:
     listed = Scene.objects.filter(campaign=viewer.campaign, adventure=adventure)
     page = Paginator(listed, SCENES_PER_PAGE).get_page(request.GET.get("page", usual_page))
+    loose_checks = PreparedCheck.objects.filter(
+        campaign=viewer.campaign, scene_items=None
+    ).prefetch_related("options__skill", "options__subject")
     context = {
         "title": "Story",
         "adventure": adventure,
         "adventures": adventure_rows(viewer.campaign),
         "page": page,
         "scenes": scene_rows(page, page.start_index()),
+        "loose_checks": [listing_of(check) for check in loose_checks[:MOST_LOOSE_CHECKS]],
     }
     return render(request, "story/story.html", context)
 

@@ -151,7 +151,7 @@ def _handout_items(
     items = []
     for handout in handouts:
         readers = [each.name for each in seated if (handout.id, each.id) in seen]
-        whom = "everyone" if len(readers) == len(seated) else ", ".join(readers)
+        whom = "everyone playing" if len(readers) == len(seated) else ", ".join(readers)
         terms = [tag_of(handout), f"Shown to {whom}" if readers else ""]
         items.append(
             PlainItem(

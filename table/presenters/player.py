@@ -50,8 +50,8 @@ def strip_of(viewer: Member) -> dict[str, Any]:
     blocks = latest_blocks(viewer, LOG_LENGTH)
     own = log.latest_entry(viewer, by="player", row_id=viewer.id)
     rolled = [line.entry for block in blocks for line in block.lines if line.entry]
-    latest = max(rolled, key=lambda entry: entry.at, default=None)
-    since = latest if own and latest and latest.at > own.at else None
+    latest = max(rolled, key=lambda entry: entry.known_since, default=None)
+    since = latest if own and latest and latest.known_since > own.known_since else None
     also = _other_answers(own, rolled) if own else []
     return {"blocks": blocks, "entry": own or latest, "since": since, "also": also}
 

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from rolls.models import Deception, Fact
+from rolls.services.knowledge.attempts import ask
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout
-from rolls.services.knowledge.offers import ask
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
 from tests.rolls.playing import offer, told, write_fact

@@ -99,6 +99,16 @@ class TestRemoving:
 
 
 class TestOneSeat:
+    @pytest.mark.parametrize("brought_back", [True, False])
+    def test_someone_who_left_can_be_kept_out(self, xina, brought_back):
+        xina.post(xina.player, "campaign:leave")
+        if brought_back:
+            xina.post(xina.gm, "campaign:restore_seat", xina.player)
+        assert member_row(xina, xina.player).select("a[href$='remove/']")
+        xina.post(xina.gm, "campaign:remove_member", xina.player)
+        accept(xina, "player", invite(xina))
+        assert seats_of(xina, "player") == []
+
     def test_someone_who_left_gets_their_own_seat_from_the_group_link(self, xina):
         xina.post(xina.player, "campaign:leave")
         accept(xina, "player", invite(xina))

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -9,7 +9,7 @@ from campaign.services.sessions import end_session, schedule_next_game, start_se
 from characters.models import LedgerLine
 from rolls.models import Roll
 from rulebook.refusal import Refusal
-from tests.helpers import words
+from tests.helpers import soup, words
 from tests.rolls.playing import roll
 
 HOUR = timedelta(hours=1)
@@ -90,3 +90,30 @@ def test_rolls_after_an_earlier_end_fall_between_sessions(xina):
     end(xina, session, ended_at=f"{timezone.now() - HOUR:%Y-%m-%dT%H:%M}")
     assert Roll.objects.get().session is None
     assert "0 rolls" in words(xina.get(xina.gm, "rolls:recap", session))
+
+
+class TestEndSessionPage:
+    def end(self, table, session, **typed):
+        return table.post(table.gm, "characters:end_session", session, **typed)
+
+    def test_a_past_date_is_the_only_error(self, xina):
+        page = words(self.end(xina, xina.start_session(), next_game_at="2020-01-01T19:00"))
+        assert "must be in the future" in page
+        assert "already ended" not in page
+
+    def test_a_planned_date_is_shown_and_can_be_taken_away(self, xina):
+        xina.configure(next_game_at=datetime(2199, 1, 9, 19, 30, tzinfo=UTC))
+        session = xina.start_session()
+        page = soup(xina.get(xina.gm, "characters:end_session", session))
+        assert page.select_one("[name=next_game_at]")["value"] == "2199-01-09T19:30"
+        self.end(xina, session, next_game_at="")
+        xina.campaign.refresh_from_db()
+        assert xina.campaign.next_game_at is None
+
+    @pytest.mark.parametrize(
+        ("typed", "said"),
+        [("2037-03-29T01:30", "go forward that night"), ("2037-10-25T01:30", "01:30 comes twice")],
+    )
+    def test_a_time_at_which_the_clocks_change_is_explained(self, xina, typed, said):
+        xina.client(xina.gm).cookies["zone"] = "Europe/London"
+        assert said in words(self.end(xina, xina.start_session(), next_game_at=typed))

@@ -123,3 +123,13 @@ def test_a_sheet_says_why_a_capped_skill_cannot_be_rolled(xina, wren):
     why = "Mounted Archery is never above Bow or Crossbow"
     assert why in words(xina.get(xina.player, "characters:sheet", wren))
     assert why in xina.get(xina.player, "characters:plan", wren).content.decode()
+
+
+def test_a_new_npc_s_skill_can_have_a_subject(xina):
+    typed = {"name": "Dray", "skill0_number": 13, "skill1": "riding (camels)", "skill1_number": 11}
+    refused = xina.post(xina.gm, "characters:create_npc", skill0="Riding", **typed)
+    assert "Type it as “Riding [subject]”" in words(refused)
+    made = xina.post(xina.gm, "characters:create_npc", skill0="Riding [horses]", **typed)
+    sheet = words(xina.client(xina.gm).get(made.url))
+    assert "Riding [horses]" in sheet
+    assert "Riding [camels]" in sheet

@@ -216,3 +216,14 @@ def test_a_player_hears_that_a_question_went_when_their_character_became_its_mak
     edit_deception(gempunks.gm, forgery, total=5)
     assert not forgery.offer_set.exists()
     assert Event.objects.known_to(tam.player).count() == heard + 1
+
+
+def test_a_failed_try_at_a_code_replaces_the_last_failure(gempunks, make, examine, dice):
+    code = make("code", total=9, minutes=20)
+    reader = examine(code, "Scripts", 6)
+    dice(1, 1)
+    for _ in range(2):
+        attempt(gempunks, code, reader, "Scripts")
+    (card,) = told(reader)
+    assert card.endswith("60 min.")
+    assert reader.player.unread.count() == 1

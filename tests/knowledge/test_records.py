@@ -6,7 +6,7 @@ from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Research
 from rolls.presenters.knowledge.waiting import missed_hooks
 from tests.helpers import soup, words
 from tests.knowledge.reading import TEXTS, listed, marks
-from tests.rolls.playing import attempt, offer, offer_of, told, write_fact
+from tests.rolls.playing import attempt, offer, offer_of, told, word, write_fact
 
 
 @pytest.fixture
@@ -27,15 +27,6 @@ def test_what_is_told_with_no_roll_is_in_the_record(gempunks, fact, tam):
     page = soup(gempunks.get(gempunks.gm, "rolls:fact", fact)).select_one(".record").text
     assert "Told with no roll" in page
     assert "The clue." in page
-
-
-def test_research_ends_a_false_belief(gempunks, fact, misled):
-    assert listed(gempunks, show="false") == [fact.question]
-    gempunks.post(gempunks.other, "rolls:research", misled)
-    gempunks.post(gempunks.gm, "rolls:answer_research", Research.objects.get(), text="Not so.")
-    assert marks(gempunks) == ["Tam: Falsehood, then told more"]
-    assert listed(gempunks, show="false") == []
-    assert "Not so." in words(gempunks.get(gempunks.gm, "rolls:fact", fact))
 
 
 def test_someone_who_is_told_of_a_lie_is_fooled_no_longer(gempunks, tam):
@@ -134,3 +125,49 @@ class TestAPlotHookThatWasMade:
         assert Attempt.objects.filter(band="answer").exists()
         assert Fact.objects.count() == 2
         assert not missed_hooks(gempunks.campaign)
+
+
+@pytest.mark.parametrize(("band", "is_listed"), [("", True), ("answer", False)])
+def test_research_puts_a_falsehood_right_only_if_the_gm_says(
+    gempunks, fact, misled, band, is_listed
+):
+    gempunks.post(gempunks.other, "rolls:research", misled, how="At the library")
+    gempunks.post(gempunks.gm, "rolls:answer_research", misled.research, text="Dust.", band=band)
+    assert listed(gempunks, show="false") == [fact.question] * is_listed
+    assert "Dust." in words(gempunks.get(gempunks.gm, "rolls:fact", fact))
+
+
+def test_an_answer_rolled_after_hearsay_is_credited_to_the_roll(
+    gempunks, fact, misled, quill, dice
+):
+    gempunks.post(gempunks.other, "rolls:retell", misled, characters=quill.id, text="Or so.")
+    assert "from Tam, changed" in soup(gempunks.get(gempunks.gm, "rolls:facts")).tbody.text
+    dice(6)
+    offer(gempunks, fact, quill, roll_now="")
+    assert marks(gempunks)[0].startswith("Quill: Answer")
+    assert "from Tam" not in soup(gempunks.get(gempunks.gm, "rolls:facts")).tbody.text
+
+
+@pytest.mark.parametrize(
+    ("written", "mark"),
+    [
+        ("The miller.", "Tam: Answer, heard from Quill"),
+        ("The baker.", "Tam: Told, heard from Quill in changed words"),
+    ],
+)
+def test_words_said_aloud_are_compared_once_written(gempunks, quill, tam, dice, written, mark):
+    fact = write_fact(gempunks, skills=["History"])
+    dice(6)
+    offer(gempunks, fact, quill, roll_now="")
+    word(gempunks, fact, {}, aloud="")
+    heard = JournalEntry.objects.get()
+    gempunks.post(gempunks.player, "rolls:retell", heard, characters=tam.id, text="the miller")
+    assert marks(gempunks)[1] == "Tam: Told, heard from Quill"
+    word(gempunks, fact, {"Answer for Quill": written})
+    assert marks(gempunks)[1] == mark
+
+
+def test_a_roll_made_elsewhere_can_be_worded_later(gempunks, fact, tam):
+    gempunks.post(gempunks.gm, "rolls:lock_fact", fact, characters=tam.id)
+    word(gempunks, fact, {"Result for Tam": "It was the miller."}, keep=["Result for Tam"])
+    assert told(tam) == ["It was the miller."]

@@ -32,7 +32,7 @@ def deception(table, kind, total=None, **terms):
 
 def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam):
     fact, lie = write_fact(gempunks, skills=["History"], **TEXTS), deception(gempunks, "code", 3)
-    (offer,) = offers.ask(gempunks.gm, fact, [tam]).offers
+    (offer,) = attempts.ask(gempunks.gm, fact, [tam]).offers
     (lock,) = attempts.roll_for(gempunks.gm, fact, [quill]).attempts
     journal.ask_to_research(gempunks.player, lock.entry, "")
     research = Research.objects.get()
@@ -46,7 +46,7 @@ def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam
         (deceptions.make_deception, lie, (), 9),
         (deceptions.edit_deception, lie),
         (deceptions.delete_deception, lie),
-        (offers.ask, fact, [quill]),
+        (attempts.ask, fact, [quill]),
         (offers.withdraw, offer),
         (offers.decline, offer),
         (attempts.attempt, offer, gempunks.key("History")),
@@ -82,7 +82,7 @@ def test_each_act_publishes_its_kind_to_those_concerned(gempunks, quill):
         return event.subject_id, event.audience.includes(gempunks.player), event.actor_id
 
     gm, player, fact = gempunks.gm, gempunks.player, write_fact(gempunks)
-    (offer,) = offers.ask(gm, fact, [quill]).offers
+    (offer,) = attempts.ask(gm, fact, [quill]).offers
     assert latest("offered") == (offer.id, True, gm.id)
     attempts.attempt(player, offer, gempunks.key("History"))
     assert latest("needs_wording") == (fact.id, False, player.id)

@@ -130,9 +130,10 @@ def test_a_player_and_the_gm_answering_together_roll_once(transactional_db, gemp
     assert Roll.objects.count() == 1
 
 
-def test_a_void_answer_can_be_rolled_again(gempunks, tam):
+def test_a_void_answer_can_be_rolled_again_while_the_call_waits(gempunks, tam, petra):
     call(gempunks, tam, roll_now=True)
-    call(gempunks, tam, roll_now=True)
+    call(gempunks, tam, petra)
+    answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player))
     gempunks.post(gempunks.gm, "rolls:void", last_roll(), reason="Wrong skill")
     assert (
         answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player)).status_code

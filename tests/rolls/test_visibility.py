@@ -13,6 +13,8 @@ from rolls.services.checks import Circumstances, roll_check
 from rolls.services.corrections import reveal_roll, void_roll
 from rolls.services.other_rolls import roll_dice, roll_opposed
 from tests.cast import Table
+from tests.helpers import soup
+from tests.rolls.playing import last_roll, roll
 
 
 def side(character, key, **circumstances):
@@ -64,3 +66,37 @@ def test_the_services_refuse_a_player_and_another_campaign_s_gm_by_themselves(xi
     with pytest.raises(PermissionDenied):
         roll_dice(xina.player, "d6", visibility=Visibility.GM)
     assert Roll.objects.count() == 1
+
+
+def test_an_old_roll_that_is_revealed_comes_to_the_top_of_a_player_s_log(gempunks, dice):
+    tam = gempunks.character("Tam", gempunks.player)
+    dice(6, *[1] * 13)
+    roll(gempunks, gempunks.player, tam, "Nature", visibility="private")
+    old = last_roll()
+    for _ in range(13):
+        roll(gempunks, gempunks.player, tam, "Items")
+    gempunks.post(gempunks.gm, "rolls:reveal", old)
+    page = soup(gempunks.get(gempunks.other, "table:table"))
+    assert page.select_one("#log .line")["id"] == f"roll-{old.id}"
+    assert "Nature" in page.select_one("#strip-result").text
+
+
+def test_a_revealed_npc_s_roll_with_no_dc_shows_its_total_alone(gempunks, dice):
+    dice(4)
+    roll(
+        gempunks,
+        gempunks.gm,
+        gempunks.character("Grue", None, {"Bluff": 3}),
+        "Bluff",
+        visibility="gm",
+    )
+    gempunks.post(gempunks.gm, "rolls:reveal", last_roll())
+    line = soup(gempunks.get(gempunks.player, "table:table")).select_one("#log .line")
+    assert line.select_one(".line-result b").text == "7"
+    assert not line.select(".die")
+    assert "+3" not in str(line)
+
+
+def test_reveal_is_not_offered_for_a_hidden_npc(gempunks):
+    roll(gempunks, gempunks.gm, gempunks.character("Grue", hidden=True), "Bluff")
+    assert not soup(gempunks.get(gempunks.gm, "rolls:roll", last_roll())).select("#reveal")

@@ -10,17 +10,17 @@ from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.play import accept
 from rolls.models import Deception, JournalEntry
-from rolls.services.knowledge.attempts import lift_lock, record_away_rolls, roll_for
+from rolls.services.knowledge.attempts import ask, lift_lock, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
-from rolls.services.knowledge.offers import ask
 from story.models import Mystery
 from story.presenters.mysteries import at_the_table
 from story.services import mysteries, scenes
 from story.services.handouts import Authenticity, create_handout, show_handout
+from story.services.mysteries import create_mystery
 from story.services.mystery_odds import progress_of
-from tests.helpers import words
-from tests.story.preparing import fact, submit
+from tests.helpers import soup, words
+from tests.story.preparing import fact, submit, write_handout
 
 
 def progress(table, mystery):
@@ -233,3 +233,14 @@ def test_a_draft_counts_only_if_it_may_roll(gempunks, detail):
     assert progress(gempunks, mystery).chance == Fraction(1, 2)
     gempunks.character("First", gempunks.other, {"History": 3}, status="draft")
     assert progress(gempunks, mystery).chance == Fraction(3, 4)
+
+
+def test_deleting_a_mystery_s_only_way_is_warned_of(gempunks):
+    shaft, letter = fact(gempunks, "Why was it sealed?"), write_handout(gempunks)
+    create_mystery(gempunks.gm, "It was arranged", [shaft])
+    create_mystery(gempunks.gm, "Grue was paid", [letter])
+    create_mystery(gempunks.gm, "There are two", [shaft, letter])
+    for way, conclusion in ((shaft, "It was arranged"), (letter, "Grue was paid")):
+        page = soup(gempunks.client(gempunks.gm).get(way.get_absolute_url()))
+        question = page.select_one("[data-confirm^=Delete]")["data-confirm"]
+        assert question.endswith(f"It is the only way to “{conclusion}”.")

@@ -154,12 +154,17 @@ def _tellings(details: list[UUID], character_ids: list[UUID]) -> QuerySet[Journa
 
 
 def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holding:
-    """The latest word at first hand is what a character goes by. Hearsay only fills a gap."""
+    """The latest word at first hand is what a character goes by. Hearsay only fills a gap.
+
+    Words of unknown worth neither take an answer away nor put a falsehood right.
+    """
     own, heard, knows = Mark(), None, False
     for each in sorted(learned):
         knows = knows or each.mark.mark == Band.ANSWER
         if each.heard_from:
             heard = each
+        elif each.mark.mark == TOLD and own.mark in EMPTY_HANDED and _is_false(heard):
+            own = Mark(Band.FALSEHOOD, "Falsehood, then told more")
         elif not own.mark:
             own = each.mark
         elif not each.mark.mark or (
@@ -169,7 +174,7 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
         elif each.is_roll:
             own = each.mark
         elif each.mark.mark == TOLD:
-            kept = own.mark if own.mark == Band.ANSWER else TOLD
+            kept = own.mark if own.mark in (Band.ANSWER, Band.FALSEHOOD) else TOLD
             own = Mark(kept, f"{own.label.partition(',')[0]}, then told more")
         else:
             own = Mark(each.mark.mark, f"{each.mark.label}, told later")
@@ -178,3 +183,7 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
     is_hearsay = not own.mark or (own.mark in EMPTY_HANDED and heard.mark.mark != "")
     mark, label = heard.mark if is_hearsay else own
     return Holding(who, mark, label, can_roll, knows, heard.heard_from, heard.altered, is_hearsay)
+
+
+def _is_false(heard: Learned | None) -> bool:
+    return heard is not None and heard.mark.mark == Band.FALSEHOOD

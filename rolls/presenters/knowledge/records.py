@@ -69,7 +69,9 @@ def records(secret: Fact | Deception, characters: list[Character]) -> list[Chara
         lines[attempt.character_id].append(_roll_line(attempt, secret.question))
         if attempt.locks:
             locks[attempt.character_id] = attempt.id
-    for entry in _entries(secret).filter(character__in=characters).select_related("session"):
+    for entry in (
+        _entries(secret).filter(character__in=characters).select_related("session", "original")
+    ):
         lines[entry.character_id].append(_told_line(entry))
     offers = secret.offer_set.filter(character__in=characters)
     open_ids = dict(offers.filter(state=Offer.State.OPEN).values_list("character", "id"))
@@ -120,7 +122,9 @@ def _roll_line(attempt: Attempt, question: str) -> RecordLine:
 
 
 def _told_line(entry: JournalEntry) -> RecordLine:
-    if entry.heard_from:
+    if entry.original and entry.original.said_aloud:
+        source = f"Heard from {entry.heard_from}, of what you said aloud"
+    elif entry.heard_from:
         words = "in changed words" if entry.altered else "word for word"
         source = f"Heard from {entry.heard_from}, {words}"
     else:

@@ -22,6 +22,8 @@ from rulebook.knowledge import Band
 MOST_CARDS = 5
 MOST_BOXES = 12
 EXCERPT = 200
+# A roll made away from the app may have no band.
+LABELS = {**{band.value: band.label for band in Band}, "": "Result"}
 
 
 class Box(NamedTuple):
@@ -32,7 +34,7 @@ class Box(NamedTuple):
 
     key: UUID
     attempt_ids: str
-    band: Band
+    label: str
     who: str
     text: str
 
@@ -205,10 +207,10 @@ def _card(
 ) -> Held:
     boxes = []
     by_band: dict[str, list[str]] = defaultdict(list)
-    for at, band in sorted(results, key=lambda key: (key[0], list(Band).index(Band(key[1])))):
+    for at, band in sorted(results, key=lambda key: (key[0], list(LABELS).index(key[1]))):
         ids, names = zip(*results[at, band], strict=True)
         text = text_of(fact, band) if prefilled else ""
-        boxes.append(Box(ids[0], " ".join(map(str, ids)), Band(band), sorted_names(names), text))
+        boxes.append(Box(ids[0], " ".join(map(str, ids)), LABELS[band], sorted_names(names), text))
         by_band[band] += names
     summary = [(band, sorted_names(by_band[band])) for band in Band if band in by_band]
     everyone = " ".join(box.attempt_ids for box in boxes)

@@ -18,10 +18,9 @@ from characters.services.play import admit_to_roll
 from characters.services.sheets import Ability, load_sheet
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Roll, Visibility
 from rolls.services.checks import throw, unsaved_roll
-from rolls.services.knowledge.journal import entry_for, write_entries
+from rolls.services.knowledge.journal import delete_entries, entry_for, write_entries
 from rolls.services.knowledge.offers import (
     Outcome,
-    ask,
     close_offers,
     free_to_roll,
     locks_on,
@@ -32,6 +31,7 @@ from rolls.services.knowledge.offers import (
 from rolls.services.knowledge.secret_resolution import (
     Allowed,
     SecretResolution,
+    allowed_by,
     names_of,
     resolution_of,
     sheets_for,
@@ -93,6 +93,21 @@ def ask_or_roll(
     return roll_for(gm, secret, characters, skills) if roll_now else ask(gm, secret, characters)
 
 
+def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Outcome:
+    """Offers the roll to whoever is free to make it, and has a skill to make it with."""
+    characters, outcome = list(characters), Outcome(secret)
+    require_own_campaign(gm, secret, *characters)
+    with acting_as_gm(gm):
+        able, allowed = free_to_roll(outcome, characters), allowed_by(secret)
+        for sheet in sheets_for(gm.campaign, able, allowed) if allowed else ():
+            if not usable(sheet, allowed):
+                able.remove(sheet.character)
+                outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
+        outcome.refuse_if_nobody(able)
+        outcome.offers = open_offers(gm, secret, able)
+    return outcome
+
+
 def roll_for(
     gm: Member, secret: Fact | Deception, characters: Iterable[Character], skills: Allowed = ()
 ) -> Outcome:
@@ -140,7 +155,9 @@ def record_away_rolls(
         for each in made:
             each.band, each.locks = band, resolution.locks(band)
             words = band and resolution.words(Band(band), tries[each.character_id] + 1)
-            entries.append(entry_for(each, told or words or ROLLED_ELSEWHERE))
+            entry = entry_for(each, told or words or ROLLED_ELSEWHERE)
+            entry.said_aloud = isinstance(secret, Fact) and not (told or words)
+            entries.append(entry)
         _store(gm, secret, made, entries)
     return outcome
 
@@ -280,10 +297,20 @@ def _new_attempts(
 def _store(
     member: Member, secret: Fact | Deception, made: list[Attempt], entries: list[JournalEntry]
 ) -> None:
+    _discard_failed_tries(secret, [each.character for each in made if not each.locks])
     Attempt.objects.bulk_create(made)
     write_entries(member, entries)
     close_offers(member, secret)
     publish(member, Audience.gms_and(*(each.character.player_id for each in made)))
+
+
+def _discard_failed_tries(secret: Fact | Deception, characters: list[Character]) -> None:
+    """A new failure at a code says how long they have spent in all, so it replaces the last."""
+    failures = secret.journalentry_set.filter(
+        character__in=characters, attempt__band=Band.NO_IDEA, retellings=None, research=None
+    )
+    if characters:
+        delete_entries(failures)
 
 
 def _tries_so_far(resolution: SecretResolution) -> Counter[Any]:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import uuid4
 
-from campaign.models import Audience, Event, Member, Picture
+from django.db.models import QuerySet
+
+from campaign.models import Audience, Event, Member, Picture, Unread
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.unread import pass_on_unread
@@ -39,6 +41,21 @@ def write_entries(member: Member, entries: list[JournalEntry]) -> list[JournalEn
         entry.campaign, entry.session = member.campaign, session
         publish(member, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
     return JournalEntry.objects.bulk_create(entries)
+
+
+def rewrite_entry(gm: Member, entry: JournalEntry, text: str) -> None:
+    """Its retellings are compared with the new words."""
+    entry.text, entry.said_aloud = text, False
+    entry.save(update_fields=["text", "said_aloud"])
+    for retelling in JournalEntry.objects.filter(original=entry):
+        JournalEntry.objects.filter(id=retelling.id).update(**_compared(retelling.text, entry))
+    publish(gm, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
+
+
+def delete_entries(entries: QuerySet[JournalEntry]) -> None:
+    """With their unread marks. The caller publishes the change."""
+    Unread.objects.filter(subject_id__in=entries.values("id")).delete()
+    entries.delete()
 
 
 def tell(
@@ -126,8 +143,7 @@ def retell(
             heard_from=teller.name,
             retells=entry,
             original=original,
-            altered=search_words(text) != search_words(original.text),
-            band=entry.attempt.band if entry.attempt else entry.band,
+            **_compared(text, original),
             fact_id=entry.fact_id,
             deception_id=entry.deception_id,
         )
@@ -189,6 +205,16 @@ def _tell_each(
         raise Refusal("Choose who is told.")
     entries = [JournalEntry(character=each, telling=telling, **fields) for each in characters]
     return write_entries(member, entries)
+
+
+def _compared(text: str, original: JournalEntry) -> dict[str, Any]:
+    """What a retelling amounts to. Of words that were only said aloud, that is not yet known."""
+    if original.said_aloud:
+        return {"altered": False, "band": ""}
+    return {
+        "altered": search_words(text) != search_words(original.text),
+        "band": original.attempt.band if original.attempt else original.band,
+    }
 
 
 def _band_with_words(secret: Fact | Deception | None, text: str) -> str:

@@ -74,16 +74,6 @@ def free_to_roll(outcome: Outcome, characters: Iterable[Character]) -> list[Char
     return free
 
 
-def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Outcome:
-    characters, outcome = list(characters), Outcome(secret)
-    require_own_campaign(gm, secret, *characters)
-    with acting_as_gm(gm):
-        free = free_to_roll(outcome, characters)
-        outcome.refuse_if_nobody(free)
-        outcome.offers = open_offers(gm, secret, free)
-    return outcome
-
-
 def open_offers(gm: Member, secret: Fact | Deception, characters: list[Character]) -> list[Offer]:
     """A character has one offer of a secret, which is opened again if they had closed it."""
     earlier = secret.offer_set.filter(character__in=characters)

@@ -24,6 +24,9 @@ class Scenes(Protocol):
     def handout_url(self, deception: Deception) -> str:
         """The page of the handout that this deception belongs to, if it belongs to one."""
 
+    def warning_before_deleting(self, secret: Fact | Deception) -> str:
+        """What the story would lose with the secret, if anything."""
+
 
 _registered: list[Scenes] = []
 
@@ -52,3 +55,7 @@ def add(gm: Member, secret: Fact | Deception, scene_id: UUID | None = None) -> N
 
 def handout_url(deception: Deception) -> str:
     return next((scenes.handout_url(deception) for scenes in _registered), "")
+
+
+def warning_before_deleting(secret: Fact | Deception) -> str:
+    return next((scenes.warning_before_deleting(secret) for scenes in _registered), "")

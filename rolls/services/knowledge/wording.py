@@ -6,11 +6,11 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from campaign.models import GMS, Audience, Event, Member
+from campaign.models import GMS, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
-from rolls.models import Attempt, Fact, JournalEntry
-from rolls.services.knowledge.journal import entry_for, write_entries
+from rolls.models import Attempt, Fact
+from rolls.services.knowledge.journal import entry_for, rewrite_entry, write_entries
 from rolls.services.knowledge.secret_resolution import text_of
 from rulebook.knowledge import Band
 from rulebook.refusal import Refusal
@@ -48,6 +48,7 @@ def word_results(gm: Member, fact: Fact, wordings: Sequence[Wording]) -> None:
         if not named:
             raise Refusal(NOTHING_WAITS)
         kept = {each.band: words.text for each, words in named.items() if words.keep and words.text}
+        kept.pop("", None)  # of a roll made elsewhere, whose result was not recorded
         for band, text in kept.items():
             setattr(fact, band, text)
         fact.save(update_fields=list(kept))
@@ -61,7 +62,8 @@ def word_results(gm: Member, fact: Fact, wordings: Sequence[Wording]) -> None:
         if missing := next((each for each, text in held.items() if not text), None):
             raise Refusal(f"Word the {missing.band} for {missing.character} first.")
         _release(gm, held)
-        _write_down(gm, aloud)
+        for attempt, text in aloud.items():
+            rewrite_entry(gm, attempt.entry, text)
         publish(gm, GMS)
 
 
@@ -76,11 +78,3 @@ def _release(gm: Member, texts: dict[Attempt, str], *, aloud: bool = False) -> N
         entry.said_aloud = aloud
     write_entries(gm, entries)
     Attempt.objects.filter(id__in=[each.id for each in texts]).update(awaits_wording=False)
-
-
-def _write_down(gm: Member, texts: dict[Attempt, str]) -> None:
-    for each, text in texts.items():
-        entry: JournalEntry = each.entry
-        entry.text, entry.said_aloud = text, False
-        entry.save(update_fields=["text", "said_aloud"])
-        publish(gm, Audience.gms_and(each.character.player_id), Event.Kind.TOLD, entry)

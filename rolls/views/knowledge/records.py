@@ -118,6 +118,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
         "kind": secret.rules.name,
         "urls": {act: url_in(viewer, name, secret.id) for act, name in ACTS[type(secret)].items()},
         "can_delete": not is_in_use(secret),
+        "delete_warning": scenes.warning_before_deleting(secret),
         "scenes": scenes.links_to(secret),
         "terms": records.terms(secret),
         "odds": party_odds(campaign, resolution_of(secret), party),

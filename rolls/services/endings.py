@@ -1,0 +1,41 @@
+"""What stops waiting when a session ends, a character retires or a player leaves."""
+
+from typing import Any
+
+from campaign.models import GameSession, Member
+from characters.models import Character
+from rolls.models import Attempt, Call, Callee, JournalEntry, Offer, Roll, Scare, Treatment
+from rolls.services.corrections import undo_practice
+from rolls.services.tallies import recounting
+
+
+def wind_up_session(gm: Member, session: GameSession, backdated: bool, **kwargs: Any) -> None:
+    """Receives `session_ended`, whose own event tells everyone."""
+    Call.objects.filter(campaign=gm.campaign, closed=False).update(closed=True)
+    Offer.objects.filter(campaign=gm.campaign, state=Offer.State.OPEN).delete()
+    for effect in (Treatment, Scare):  # they last for a battle or a turn
+        effect.objects.filter(campaign=gm.campaign).delete()
+    if not backdated:
+        return
+    later = Roll.objects.filter(campaign=gm.campaign, created_at__gt=session.ended_at)
+    moved = later.filter(session=session)
+    # Only a roll in a session is practice.
+    for roll in moved.filter(practised=True).not_voided().select_related("character"):
+        undo_practice(roll)
+    with recounting(later):
+        moved.update(session=None, practised=False)
+    for model in (Attempt, JournalEntry):
+        model.objects.filter(session=session, created_at__gt=session.ended_at).update(session=None)
+
+
+def stop_waiting_for(character: Character, **kwargs: Any) -> None:
+    """Receives `character_retired`, whose own event tells everyone who knows the character."""
+    Callee.objects.waiting(character.campaign_id).filter(character=character).update(declined=True)
+    offers = Offer.objects.filter(character=character, state=Offer.State.OPEN)
+    offers.update(state=Offer.State.DECLINED)
+
+
+def stop_waiting_for_player(seat: Member, **kwargs: Any) -> None:
+    """Receives `seat_vacated`, whose own event tells everyone."""
+    for character in seat.characters.all():
+        stop_waiting_for(character)
