@@ -12,7 +12,23 @@ from typing import Any
 from django.utils.text import get_text_list
 from natsort import natsort_keygen
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# Accents, and the vowel marks that Hebrew and Arabic are mostly written without.
+_ACCENTS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]"
+)
+_PUNCTUATION = (
+    r"\s\x00!-/:-@\[-`{-¿\u2010-\u205e"
+    r"\u05be\u05c3\u060c\u061b\u061f\u06d4\u0964\u0965"  # Hebrew, Arabic and Devanagari
+    r"\u3001-\u3003\u3008-\u3011\u3014-\u301f\u30fb"  # Chinese and Japanese
+)
+# The scripts in which a word may start anywhere, with no space before it.
+UNSPACED = (
+    r"\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Burmese and Khmer
+    r"\u1100-\u11ff\uac00-\ud7af"  # Korean
+    r"\u3005-\u3007\u3040-\u30fa\u30fc-\u9fff\U00020000-\U0003ffff"  # Chinese and Japanese
+)
+_WORD = re.compile(f"[{UNSPACED}]+|[^{_PUNCTUATION}{UNSPACED}]+")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 # Letters whose accent Unicode does not split off, and marks that people type for an apostrophe.
 _PLAIN_FORMS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", **dict.fromkeys("'‘ʼ`", "")}
@@ -29,8 +45,16 @@ def fold(name: str) -> str:
 
 
 def search_words(text: str) -> list[str]:
-    """The words of a text or a query, without accents or punctuation: O’Rourke is `orourke`."""
-    return re.findall(r"[^\s!-/:-@\[-`{-¿\u2010-\u205e\x00]+", _without_accents(text))
+    """The words of a text or a query, without accents or punctuation: O’Rourke is `orourke`.
+
+    They are stored for searching, so changing them needs a migration.
+    """
+    return _WORD.findall(_without_accents(text))
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether one of `search_words` is in a script that puts no spaces between words."""
+    return bool(_UNSPACED_LETTER.match(word))
 
 
 def searchable(text: str) -> str:

@@ -8,14 +8,18 @@ from characters.models.catalogue import (
     Subject,
 )
 from characters.models.ledger import LedgerLine
+from characters.models.pages import Alias, Page, PageShowing
 from characters.models.requests import Request, RequestedTopic
 from characters.models.sheets import Character, Debut, Practice, SheetSkill, Topic, TopicChoice
 
 __all__ = [
+    "Alias",
     "Character",
     "CharacterClass",
     "Debut",
     "LedgerLine",
+    "Page",
+    "PageShowing",
     "Practice",
     "Request",
     "RequestedTopic",

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,7 +9,6 @@ from django.urls import reverse
 from campaign import limits
 from campaign.models import (
     EVERYONE,
-    GMS,
     Audience,
     CampaignRow,
     Member,
@@ -18,16 +18,23 @@ from campaign.models import (
     SearchTextField,
 )
 from characters.models.catalogue import CharacterClass, Skill, Spelt, Subfield, Subject
+from characters.models.pages import FROM_CHARACTER, Page, audience_of, shown_to
 from rulebook.game import Feature
 
 USUAL_ATTRIBUTE = 10
 
 
 class CharacterQuerySet(SearchableQuerySet["Character"]):
+    def bulk_create(self, objs: Iterable["Character"], *args: Any, **kwargs: Any) -> list[Any]:
+        """With their pages."""
+        characters = super().bulk_create(objs, *args, **kwargs)
+        Page.objects.using(self.db).bulk_create(map(Page.of, characters))
+        return characters
+
     def known_to(self, viewer: Member) -> Self:
         """Those whose name the viewer may know."""
         characters = self.filter(campaign=viewer.campaign_id)
-        return characters if viewer.is_gm else characters.filter(hidden=False)
+        return characters if viewer.is_gm else characters.filter(shown_to(viewer))
 
     def readable_by(self, viewer: Member) -> Self:
         """Those whose numbers and ledger the viewer may read."""
@@ -73,6 +80,7 @@ class Character(Searchable, CampaignRow):
     player = models.ForeignKey(
         Member, models.RESTRICT, null=True, blank=True, related_name="characters"
     )
+    # A hidden NPC is known only to the characters who were shown its page.
     hidden = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     # It left the draft by a roll that other players do not know of, and has made no open one since.
@@ -84,11 +92,11 @@ class Character(Searchable, CampaignRow):
     attributes = models.JSONField(default=dict, blank=True)
     regiment_size = models.PositiveSmallIntegerField(default=1)
     notes = models.TextField(max_length=limits.TEXT, blank=True)
-    gm_notes = models.TextField("GM notes", max_length=limits.TEXT, blank=True)
+    gm_notes = models.TextField("GM notes", max_length=limits.PAGE_TEXT, blank=True)
 
     # Whoever may know the character's name may see these.
     role = models.CharField(max_length=limits.NAME, blank=True)
-    description = models.TextField(max_length=limits.TEXT, blank=True)
+    description = models.TextField(max_length=limits.PAGE_TEXT, blank=True)
     portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     # Such as "3 HP, poisoned". Like the numbers, it is for those who may read the sheet.
     status_line = models.CharField(max_length=limits.NAME, blank=True)
@@ -97,6 +105,7 @@ class Character(Searchable, CampaignRow):
 
     search_text = SearchTextField("name", "role", "description")
     gm_search_text = SearchTextField("name", "role", "description", "notes", "gm_notes")
+    notes_search_text = SearchTextField("notes")
 
     objects = CharacterQuerySet.as_manager()
 
@@ -110,6 +119,19 @@ class Character(Searchable, CampaignRow):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **kwargs: Any) -> None:
+        """Keeps the character's page in step."""
+        is_new, saved = self._state.adding, kwargs.get("update_fields")
+        super().save(**kwargs)
+        if is_new:
+            Page.of(self).save(force_insert=True)
+            return
+        sources = FROM_CHARACTER.keys()
+        if saved is not None:
+            sources &= {self._meta.get_field(name).attname for name in saved}
+        if words := {FROM_CHARACTER[source]: getattr(self, source) for source in sources}:
+            Page.objects.get(id=self.id).change(**words)
 
     def get_absolute_url(self) -> str:
         return reverse("characters:sheet", args=[self.campaign_id, self.id])
@@ -126,7 +148,7 @@ class Character(Searchable, CampaignRow):
     @property
     def acquaintances(self) -> Audience:
         """Who may know the name."""
-        return GMS if self.hidden else EVERYONE
+        return audience_of(self)
 
     @property
     def readers(self) -> Audience:

@@ -10,7 +10,7 @@ from campaign.services.events import publish
 from campaign.services.permissions import acting, require_gm, require_own_campaign
 from campaign.services.quotas import check_room_for_characters
 from campaign.services.unread import pass_on_unread
-from characters.models import Character, LedgerLine
+from characters.models import Character, LedgerLine, PageShowing
 from characters.services.advancement.apply_plan import copy_skills
 from characters.services.advancement.budgets import overruling_budgets, within_budget
 from characters.services.advancement.requests import lapse
@@ -95,6 +95,8 @@ def set_hidden(gm: Member, npc: Character, *, hidden: bool) -> None:
         knew = npc.acquaintances
         npc.hidden = hidden
         npc.save(update_fields=["hidden"])
+        if hidden:
+            PageShowing.objects.filter(page=npc.id).delete()
         publish(gm, knew | npc.acquaintances)
 
 
@@ -118,11 +120,11 @@ def delete_character(gm: Member, character: Character, *, agreed: str | None = "
         _require_agreement_to_lose_requests(character, agreed)
         if character.player:
             remember_debut(character.player)
+        publish(gm, character.acquaintances)
         try:
             Character.objects.filter(id=character.id).delete()
         except RestrictedError:
             raise Refusal(f"{character} is part of the history. Retire them instead.") from None
-        publish(gm, character.acquaintances)
 
 
 def _require_agreement_to_lose_requests(character: Character, agreed: str | None) -> None:

@@ -8,7 +8,7 @@ from django.db.models import Q
 from campaign import limits
 from campaign.models import CampaignRow, GameSession, Member, Picture
 from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
-from characters.models import Character
+from characters.models import Character, Page
 from rolls.models.attempts import BANDS, Attempt
 from rolls.models.secrets import Deception, Fact
 
@@ -22,6 +22,10 @@ class JournalEntryQuerySet(SearchableQuerySet["JournalEntry"]):
 class JournalEntry(Searchable, CampaignRow):
     """What a character was told or shown, as it was then. Names in it are snapshots too."""
 
+    class Stance(models.TextChoices):
+        BELIEVED = "believed"
+        DOUBTED = "doubted"
+
     LONGEST = 50_000
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
@@ -34,6 +38,13 @@ class JournalEntry(Searchable, CampaignRow):
     heard_from = models.CharField(max_length=limits.NAME, blank=True)  # of a retelling
     # The text is a stand-in until the GM writes down what they said.
     said_aloud = models.BooleanField(default=False)
+    # The page that they were shown, if that is all that this entry says.
+    page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="+")
+
+    # What the player makes of it. The GM can read these, and they change nothing else.
+    stance = models.CharField(max_length=10, blank=True, choices=Stance)
+    starred = models.BooleanField(default=False)
+    remark = models.CharField(max_length=limits.LINE, blank=True)
 
     # No player may know the fields below, which would say whether the words are true.
     fact = models.ForeignKey(Fact, models.RESTRICT, null=True, related_name="journalentry_set")
@@ -50,7 +61,7 @@ class JournalEntry(Searchable, CampaignRow):
     original = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     altered = models.BooleanField(default=False)
 
-    search_text = SearchTextField("question", "text", "speaker", "heard_from")
+    search_text = SearchTextField("question", "text", "speaker", "heard_from", "remark")
 
     objects = JournalEntryQuerySet.as_manager()
 

@@ -1,14 +1,13 @@
 """Finding rolls by their words, whatever the case, accents, apostrophes or order."""
 
 from functools import lru_cache
-from unicodedata import east_asian_width
 
 from django.db import connection, models
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 from campaign.models import Campaign, Member
-from campaign.text import search_words
+from campaign.text import is_unspaced, search_words
 from rolls.models.rolls import Roll, RollQuerySet
 from rolls.models.visibility import Known, knows
 
@@ -46,7 +45,7 @@ def folded(*texts: str | None) -> str:
 def search_rolls(viewer: Member, query: str, rolls: RollQuerySet | None = None) -> RollQuerySet:
     """The rolls that the viewer knows of and that match, newest first. Take a slice of them."""
     rolls = matching(viewer, query, Roll.objects.all() if rolls is None else rolls)
-    starts = [word for word in _words(query) if not _is_unspaced(word)]
+    starts = [word for word in _words(query) if not is_unspaced(word)]
     if not starts:
         return rolls
     return _through_gin(rolls, starts) if _is_postgresql() else _through_fts5(viewer, rolls, starts)
@@ -62,7 +61,7 @@ def matching(viewer: Member, query: str, rolls: RollQuerySet) -> RollQuerySet:
         return rolls.none()
     conditions = []
     for word in words:
-        text = word if _is_unspaced(word) else f" {word}"
+        text = word if is_unspaced(word) else f" {word}"
         in_outcome = Q(text__outcome_words__contains=text) & knows(viewer, Known.OUTCOME)
         conditions.append(Q(text__words__contains=text) | in_outcome)
     return rolls.known_to(viewer).filter(*conditions, text__isnull=False)
@@ -70,11 +69,6 @@ def matching(viewer: Member, query: str, rolls: RollQuerySet) -> RollQuerySet:
 
 def _words(text: str) -> list[str]:
     return [word[:LONGEST_WORD] for word in search_words(text)]
-
-
-def _is_unspaced(word: str) -> bool:
-    """Chinese and Japanese put no spaces between words, so theirs may start anywhere."""
-    return east_asian_width(word[0]) == "W"
 
 
 def _is_postgresql() -> bool:

@@ -1,3 +1,4 @@
+from story.models.attachments import Attachment
 from story.models.checks import PreparedCheck, PreparedOption
 from story.models.handouts import Handout, Showing
 from story.models.mysteries import Evidence, Mystery, Way
@@ -6,6 +7,7 @@ from story.models.scenes import Adventure, Scene, SceneContent, SceneItem
 
 __all__ = [
     "Adventure",
+    "Attachment",
     "Evidence",
     "Handout",
     "Mystery",

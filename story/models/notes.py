@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from campaign import limits
 from campaign.models import (
     EVERYONE,
     Audience,
@@ -13,7 +14,7 @@ from campaign.models import (
     SearchableQuerySet,
     SearchTextField,
 )
-from characters.models import Character
+from characters.models import Character, Page
 from story.limits import LONG_TEXT
 
 
@@ -28,7 +29,11 @@ class NoteQuerySet(SearchableQuerySet["Note"]):
 class Note(Searchable, CampaignRow):
     """A character's own notes or, with no character, the page that the whole party shares."""
 
-    character = models.OneToOneField(Character, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    # The page that a character's notes are written on. If that is hidden again or deleted, they
+    # stay with the character's other notes, under the name that the page had.
+    page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="+")
+    about = models.CharField(max_length=limits.NAME, blank=True)
     text = models.TextField(max_length=LONG_TEXT, blank=True)
     search_text = SearchTextField("text")
 
@@ -36,10 +41,14 @@ class Note(Searchable, CampaignRow):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint("campaign", condition=Q(character=None), name="one_party_page")
+            models.UniqueConstraint("campaign", condition=Q(character=None), name="one_party_page"),
+            models.UniqueConstraint("character", condition=Q(about=""), name="one_notebook_each"),
+            models.UniqueConstraint("character", "page", name="one_note_on_a_page"),
         ]
 
     def __str__(self) -> str:
+        if self.about:
+            return f"{self.character}’s notes on {self.about}"
         return f"{self.character}’s notes" if self.character else "The party’s page"
 
     def get_absolute_url(self) -> str:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from campaign import limits
-from campaign.models import CampaignRow, Searchable, SearchableQuerySet, SearchTextField
+from campaign.models import CampaignRow, Picture, Searchable, SearchableQuerySet, SearchTextField
 from characters.models import Character
 from rolls.models import Deception, Fact
 from story.limits import LONG_TEXT
@@ -55,6 +55,7 @@ class Scene(Searchable, CampaignRow):
     )
     title = models.CharField(max_length=limits.LINE)
     notes = models.TextField(max_length=LONG_TEXT, blank=True)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     # Orders the scenes of one adventure. The numbers need not be consecutive.
     position = models.PositiveIntegerField(default=0)
     played = models.BooleanField(default=False)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from campaign.models import Member
+from campaign.models import GameSession, Member
 from campaign.text import search_words, searchable, sort_key
 from campaign.web.pages import url_in
 from characters.models import Character
@@ -134,6 +134,27 @@ def _notes(viewer: Member, query: str, wanted: slice) -> list[Match]:
     ]
 
 
+def _sheets(viewer: Member, query: str, wanted: slice) -> list[Match]:
+    sheets = Character.objects.readable_by(viewer).matching(query, "notes_search_text")
+    return [
+        Match(sheet.id, sheet.name, sheet.get_absolute_url(), texts=[sheet.notes])
+        for sheet in sheets[wanted]
+    ]
+
+
+def _sessions(viewer: Member, query: str, wanted: slice) -> list[Match]:
+    sessions = GameSession.objects.filter(campaign=viewer.campaign_id).matching(query)
+    return [
+        Match(
+            session.id,
+            session.heading,
+            url_in(viewer, "rolls:recap", session.id),
+            texts=[session.summary],
+        )
+        for session in sessions[wanted]
+    ]
+
+
 def _rolls(viewer: Member, query: str, wanted: slice) -> list[Match]:
     return [
         Match(entry.id, f"{entry.who}: {entry.what}", entry.url, entry.outcome, [entry.about])
@@ -155,5 +176,7 @@ SOURCES: dict[str, tuple[str, Finder]] = {
     "mystery": ("Mysteries", _prepared(Mystery.objects)),
     "journal": ("Journal", _journals),
     "note": ("Notes", _notes),
+    "sheet": ("Notes on sheets", _sheets),
+    "session": ("Sessions", _sessions),
     "roll": ("Rolls", _rolls),
 }

@@ -1,65 +1,65 @@
-"""Joins two people's edits of one text, so that neither loses what they wrote.
+"""Joins two people's edits of one text, so that neither loses what they wrote."""
 
-Lines are told apart by their words, and not by a diff. A diff can take minutes on a long text of
-similar lines, and this runs while other writers wait.
-"""
-
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
-# A line's words, and how many earlier lines have the same words.
-Key = tuple[str, int]
-# In order. Each line comes with the blank lines above it, which keep paragraphs apart.
-Lines = dict[Key, str]
-END: Key = ("", 0)
+from merge3 import Merge3
+
+# A line comes with the blank lines above it, which keep paragraphs apart.
+LINE = re.compile(r"\s*.+")
+# A diff can take time in the square of the lines, and this runs while other writers wait.
+MOST_LINES_COMPARED = 1000
 
 
 def merge(base: str, stored: str, typed: str) -> str:
     """`stored` and `typed` are both edits of `base`.
 
     Every line that either person wrote is kept, and a line of the base stays unless one of them
-    removed it. So where both rewrote the same line, the text ends up with both wordings. If
-    both moved lines about, the stored order stands.
+    removed it. So where both rewrote the same line, the text ends up with both wordings.
     """
     if stored in (base, typed):
         return typed
     if typed == base:
         return stored
-    before, theirs, mine = _lines(base), _lines(stored), _lines(typed)
-    kept = before.keys() & theirs.keys() & mine.keys()
-    their_additions, my_additions = _additions(theirs, before, kept), _additions(mine, before, kept)
-    first_order, their_order, my_order = (
-        [key for key in lines if key in kept] for lines in (before, theirs, mine)
-    )
-    order, spacing = (
-        (my_order, mine) if their_order == first_order != my_order else (their_order, theirs)
-    )
-    merged: list[str] = []
-    for key in [*order, END]:
-        # The same words in the same place are one addition, as when a form is sent twice.
-        merged += (their_additions[key] | my_additions[key]).values()
-        merged.append(spacing.get(key, ""))
-    return "\n".join(merged).strip("\n")
+    versions = [LINE.findall(f"\n{text}".rstrip()) for text in (base, stored, typed)]
+    start, end = _common_ends(versions)
+    changed = [lines[start : len(lines) - end] for lines in versions]
+    first, last = versions[0][:start], versions[0][len(versions[0]) - end :]
+    return "".join([*first, *_merged(*changed), *last]).strip("\n")
 
 
-def _lines(text: str) -> Lines:
-    lines, seen, blanks = {}, Counter[str](), 0
-    for line in text.split("\n"):
-        if not line.strip():
-            blanks += 1
-            continue
-        lines[line, seen[line]] = "\n" * blanks + line
-        seen[line] += 1
-        blanks = 0
-    return lines
+def _common_ends(versions: list[list[str]]) -> tuple[int, int]:
+    """How many lines at the start and at the end nobody touched, which need no diff."""
+
+    def shared(texts: list[list[str]]) -> int:
+        differing = (n for n, lines in enumerate(zip(*texts, strict=False)) if len({*lines}) > 1)
+        return next(differing, min(map(len, texts)))
+
+    start = shared(versions)
+    return start, shared([lines[start:][::-1] for lines in versions])
 
 
-def _additions(edited: Lines, before: Lines, kept: set[Key]) -> dict[Key, Lines]:
-    """The new lines, by the kept line that they stand above."""
-    additions: dict[Key, Lines] = {}
-    waiting: Lines = {}
-    for key, line in edited.items():
-        if key in kept:
-            additions[key], waiting = waiting, {}
-        elif key not in before:
-            waiting[key] = line
-    return additions | {END: waiting}
+def _merged(base: list[str], stored: list[str], typed: list[str]) -> Iterator[str]:
+    if max(map(len, (base, stored, typed))) > MOST_LINES_COMPARED:
+        yield from _both(base, stored, typed)
+        return
+    for group in Merge3(base, stored, typed).merge_groups():
+        yield from _both(*group[1:]) if group[0] == "conflict" else group[1]
+
+
+def _both(base: Sequence[str], stored: Sequence[str], typed: Sequence[str]) -> list[str]:
+    """Settles a passage that both changed: the stored lines, and then the typist's new ones."""
+    before, theirs, mine = (Counter(map(str.strip, lines)) for lines in (base, stored, typed))
+    removed = (before - mine) - (before - theirs)
+    # What both added is one addition, as when a form is sent twice.
+    added = (mine - before) - (theirs - before)
+    return [*_without(stored, removed), *_without(typed, mine - added)]
+
+
+def _without(lines: Sequence[str], unwanted: Counter[str]) -> Iterator[str]:
+    for line in lines:
+        if unwanted[line.strip()]:
+            unwanted[line.strip()] -= 1
+        else:
+            yield line

@@ -19,7 +19,9 @@ def save_note(member: Member, character: Character | None, text: str, base: str 
     if character:
         require_control(member, character)
     with acting(member):
-        note, _ = Note.objects.get_or_create(campaign=member.campaign, character=character)
+        note, _ = Note.objects.get_or_create(
+            campaign=member.campaign, character=character, about=""
+        )
         note.text = merge(base, note.text, text)
         if len(note.text) > LONG_TEXT:
             raise Refusal(

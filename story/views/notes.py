@@ -24,7 +24,7 @@ def notes(request: HttpRequest, viewer: Member, character_id: UUID | None = None
         if character_id
         else None
     )
-    stored = Note.objects.readable_by(viewer).filter(character=character).first()
+    stored = Note.objects.readable_by(viewer).filter(character=character, about="").first()
     note = stored or Note(campaign=viewer.campaign, character=character)
     form = bind(request, NoteForm, stored=note.text)
     if form.is_valid():

@@ -37,6 +37,15 @@ def test_case_accents_apostrophes_and_word_order_never_matter(labelled):
     assert found(labelled.other, "ninth letter") == []
 
 
+@pytest.mark.parametrize(
+    ("label", "query"),
+    [("東京Tower", "Tower"), ("東京Tower", "京tow"), ("กุญแจอยู่ใต้ประภาคาร", "ประภาคาร")],
+)
+def test_a_word_needs_no_space_before_it_in_a_script_that_has_none(labelled, label, query):
+    roll_dice(labelled.player, "d6", label)
+    assert found(labelled.other, query) == [label]
+
+
 def test_the_syntax_of_a_search_engine_is_just_text(labelled):
     for query in ('"', "*", "%", "NOT", "a OR b", "words:x", "x:*", "\\", "'", "\x01", "z" * 999):
         assert found(labelled.gm, query) == []

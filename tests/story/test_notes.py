@@ -48,17 +48,40 @@ def test_two_edits_are_joined(theirs, mine, merged):
     assert merge(BASE, theirs, mine) == merged
 
 
-texts = st.lists(st.sampled_from(["", "a", "b", "c", "d", "e"]), max_size=8).map("\n".join)
+PACKING = "# Wren\n- rope\n---\n# Tam\n- rope\n---\n# Ilsa\n- oil"
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine"),
+    [
+        (("# Wren\n", "# Wren\n- rope\n"), ("- oil", "- oil\n- rope")),
+        (("# Wren\n- rope\n", "# Wren\n"), ("# Tam\n- rope\n", "# Tam\n")),
+        (("# Wren\n", "# Bo\n---\n# Wren\n"), ("# Tam\n- rope\n", "# Tam\n- rope\n- lamp\n")),
+        (("# Wren\n- rope\n", "# Wren\n"), ("- oil", "- oil\n- rope")),
+    ],
+    ids=["both add", "both delete", "under its heading", "one of each"],
+)
+@pytest.mark.parametrize("above", ["", "x\n" * 5000], ids=["short", "long"])
+def test_where_lines_repeat_both_edits_stand_in_place(theirs, mine, above):
+    base = above + PACKING
+    edits = base.replace(*theirs), base.replace(*mine)
+    assert merge(base, *edits) == merge(base, *edits[::-1]) == edits[0].replace(*mine)
+
+
+def test_edits_too_far_apart_to_compare_are_still_both_kept():
+    base = "\n".join(f"Line {number}" for number in range(3000))
+    merged = merge(base, base.replace("Line 0\n", "Oil.\n"), base + "\nRope.")
+    assert merged == base.replace("Line 0\n", "Oil.\n") + "\nRope."
+
+
+texts = st.lists(st.sampled_from(["", *"abcdefg"]), max_size=8, unique=True).map("\n".join)
 
 
 @given(texts, texts, texts)
 def test_no_line_is_lost_that_either_added_or_that_both_kept(base, theirs, mine):
-    merged = merge(base, theirs, mine)
-    for line in "abcde":
-        before, first, second = (text.count(line) for text in (base, theirs, mine))
-        added = max(first - before, second - before, 0)
-        assert merged.count(line) >= min(before, first, second) + added
-        assert merged.count(line) <= first + second
+    before, first, second = (set(text.split()) for text in (base, theirs, mine))
+    merged = set(merge(base, theirs, mine).split())
+    assert (first | second) - before | (first & second) <= merged <= first | second
 
 
 def test_two_open_forms_both_keep_their_words(xina):

@@ -32,6 +32,29 @@ def test_case_accents_apostrophes_and_order_do_not_matter(gempunks, query, title
     assert list(found(gempunks.gm, query).values()) == [[title]]
 
 
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [("שָׁלוֹם לכולם", "שלום"), ("المَدِينَة القديمة", "المدينة؟"), ("井戸の底に剣がある", "『井戸』。")],
+)
+def test_vowel_marks_and_the_punctuation_of_other_scripts_do_not_matter(xina, text, query):
+    create_handout(xina.gm, "A letter", text)
+    assert found(xina.gm, query) == {"handout": ["A letter"]}
+
+
+def test_everyone_finds_a_session_by_its_title_or_recap(xina):
+    session = xina.start_session()
+    session.title, session.summary = "The drowned bell", "We rowed to Gull Point."
+    session.save(update_fields=["title", "summary"])
+    for viewer, query in ((xina.gm, "drowned"), (xina.player, "gull rowed")):
+        assert found(viewer, query) == {"session": ["Session 1: The drowned bell"]}
+
+
+def test_a_sheet_s_notes_are_found_by_those_who_may_read_it(xina):
+    xina.character("Wren", xina.player, notes="Owes the ferryman.", gm_notes="Is a changeling.")
+    assert found(xina.player, "ferryman") == {"sheet": ["Wren"]}
+    assert found(xina.other, "ferryman") == found(xina.player, "changeling") == {}
+
+
 @pytest.mark.parametrize("query", ["", "  ", "%", "_", "?!", "\0", '"'])
 def test_a_query_with_no_words_finds_nothing(gempunks, query):
     gempunks.character("Grue")

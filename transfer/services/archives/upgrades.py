@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from campaign.models import Campaign
+from characters.models import Character, Page
 from rolls.models import Roll
 from rolls.upgrades import pair_contests
 from transfer.services.archives.format import VERSION
@@ -33,6 +34,10 @@ def _drop_version(row: dict[str, Any]) -> None:
     row.pop("version", None)
 
 
+def _give_characters_pages(campaign: Campaign) -> None:
+    Page.objects.bulk_create(map(Page.of, Character.objects.filter(campaign=campaign)))
+
+
 # By the version that each upgrades from.
 UPGRADES = {
     1: Upgrade(
@@ -44,7 +49,7 @@ UPGRADES = {
         },
         afterwards=[lambda campaign: pair_contests(Roll.objects.filter(campaign=campaign))],
     ),
-    2: Upgrade(),
+    2: Upgrade(afterwards=[_give_characters_pages]),
 }
 
 
