@@ -30,7 +30,6 @@ INSTALLED_APPS = [
     "rolls",
     "characters",
     "campaign",
-    "bootstrap",
     "crispy_bootstrap5",
     "crispy_forms",
     "django_htmx",
@@ -167,10 +166,8 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 STATIC_ROOT = DATA_FOLDER / "static"
-STATICFILES_FINDERS = [
-    "django.contrib.staticfiles.finders.FileSystemFinder",
-    "rollkeeper.hosting.assets.PackageFinder",
-]
+# Not the apps' own folders: packages ship files that no page uses.
+STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 STORAGES = {"staticfiles": {"BACKEND": "rollkeeper.hosting.assets.Storage"}}
 SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
 
@@ -215,6 +212,7 @@ QUOTAS = {
         "PLAYER_CHARACTERS": 50,  # of one player in a campaign
         "PICTURES": 2000,  # in a campaign
         "MEGABYTES": 1000,  # of pictures and imports, in all the campaigns that one account runs
+        "PICTURE_MEMORY": 275,  # megabytes, for opening one; a 48-megapixel HEIC takes about 260
         "SOCKETS": 50,  # live pages that one account has open, in each worker
     }.items()
 }

@@ -1,16 +1,21 @@
-"""Inserts a great many rows. `bulk_create` spends most of its time building SQL for each value."""
+"""Long writes, made so that other tables play on: SQLite has one write lock for them all."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from time import monotonic
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from campaign.models import SearchTextField
 
+Item = TypeVar("Item")
+
+BATCH_SECONDS = 0.025
 ROWS_TOGETHER = 200
 # Both databases' drivers take these values as they are.
 PLAIN = (
@@ -30,6 +35,26 @@ PRAGMAS_FOR_LOADING = {
 }
 
 
+def write_in_batches(
+    begin: Callable[[], AbstractContextManager[object]],
+    items: Iterable[Item],
+    write: Callable[[Item], object],
+) -> None:
+    """Writes each item in order, and lets other writers have their turn every few milliseconds.
+
+    `begin` opens a `writing` block, as in `partial(acting_as_gm, gm)`. Call this outside any other
+    such block, which would hold the lock throughout. Each item is stored whole, but a failure
+    leaves the earlier batches stored: check everything first, and make the job safe to run again.
+    """
+    waiting = deque(items)
+    while waiting:
+        with begin():
+            deadline = monotonic() + BATCH_SECONDS
+            write(waiting.popleft())
+            while waiting and monotonic() < deadline:
+                write(waiting.popleft())
+
+
 @contextmanager
 def tuned_for_loading() -> Iterator[None]:
     """For batches that nobody can see until a later commit says that they are all there."""
@@ -46,7 +71,10 @@ def tuned_for_loading() -> Iterator[None]:
 
 
 class BulkInsert:
-    """It has two steps so that only `execute`, the quick one, needs the write lock."""
+    """Inserts a great many rows. `bulk_create` spends most of its time building SQL for each value.
+
+    It has two steps so that only `execute`, the quick one, needs the write lock.
+    """
 
     def __init__(self, model: type[models.Model]) -> None:
         self.connection = connection = connections[DEFAULT_DB_ALIAS]

@@ -5,11 +5,12 @@ from graphlib import TopologicalSorter
 from django.apps import apps
 from django.utils import timezone
 
-from campaign.models import Campaign, CampaignRow, Deletion
+from campaign.models import Campaign, CampaignRow, Deletion, Picture
 from campaign.services import live
 from campaign.services.writing import writing
 
 ROWS_PER_BATCH = 250
+PICTURES_PER_BATCH = 1  # each can be several megabytes
 
 
 def delete_campaign(campaign: Campaign) -> None:
@@ -31,7 +32,8 @@ def _purge(campaign: Campaign) -> None:
     for model in _dependants_first():
         rows = model._base_manager.order_by()
         ids = rows.filter(campaign=campaign).values_list("id", flat=True)
-        while batch := list(ids[:ROWS_PER_BATCH]):
+        size = PICTURES_PER_BATCH if model is Picture else ROWS_PER_BATCH
+        while batch := list(ids[:size]):
             with writing(campaign):
                 rows.filter(id__in=batch).delete()
     with writing(campaign):

@@ -1,56 +1,77 @@
-"""Turns an upload into a stored picture.
+"""Turns an upload into a stored picture, and deletes the pictures that nothing shows any more.
 
 Only the pixels are kept. They are encoded afresh, so nothing else in the file reaches a reader:
 not where a photograph was taken, and not a script that was hidden in it.
+
+A picture is in use while any row of any model has a relation to it. A mention in a text does not
+count, so a model whose text shows pictures needs a relation to them as well.
 """
 
-from contextlib import suppress
-from io import BytesIO
+import logging
+import subprocess
+import sys
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.core.files import File
-from django.db.models import ManyToOneRel
-from PIL import Image, ImageCms, ImageOps
-from pillow_heif import register_heif_opener
+from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
+from django.db.models.signals import post_delete
+from django.utils import timezone
 
-from campaign.models import Campaign, Picture
+from campaign.models import Campaign, Deletion, Picture
+from campaign.services import picture_encoding
+from campaign.services.disk import require_room
+from campaign.services.picture_encoding import MOST_MEGAPIXELS, Failure
 from campaign.services.quotas import MEGABYTE, check_room_for_picture
+from campaign.services.writing import FifoLock, after_act, writing
 from rulebook.refusal import Refusal
 
-register_heif_opener(thumbnails=False)
+logger = logging.getLogger(__name__)
 
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 FORMAT_NAMES = "JPEG, PNG, WebP, GIF, HEIC or AVIF"
 CONTENT_TYPE = "image/webp"
 MOST_MEGABYTES = 25
-MOST_MEGAPIXELS = 64
-# The longest side that is kept, in pixels.
+MOST_SECONDS = 120
+# The side of the square, in pixels, into which a picture of ordinary shape is fitted.
 HANDOUT_SIDE = 3072
-PREVIEW_SIDE = 800
 PORTRAIT_SIDE = 480
+# Long enough for a picture in an unsaved draft to be there at the next game night.
+UNUSED_FOR = timedelta(days=30)
 
-TOO_MANY_PIXELS = f"That picture has more than {MOST_MEGAPIXELS} megapixels. Save it smaller."
+REFUSALS: dict[int, str] = {
+    Failure.UNREADABLE: f"That file is damaged, or is not a {FORMAT_NAMES} picture.",
+    Failure.TOO_MANY_PIXELS: (
+        f"That picture has more than {MOST_MEGAPIXELS} megapixels. Save it smaller."
+    ),
+    Failure.OUT_OF_MEMORY: (
+        "That picture takes more memory to open than this server allows. Save it smaller, "
+        "or as a PNG. The host can raise ROLLKEEPER_MAX_PICTURE_MEMORY."
+    ),
+}
+
+_one_at_a_time = FifoLock()
 
 
-def read_picture(upload: File, longest_side: int = HANDOUT_SIDE) -> Picture:
-    """An unsaved picture. This can take a second or two, so call it outside `writing`."""
+def read_picture(upload: File, side: int = HANDOUT_SIDE) -> Picture:
+    """An unsaved picture. This can take some seconds, so call it outside `writing`."""
     if upload.size > MOST_MEGABYTES * MEGABYTE:
         raise Refusal(f"That picture is larger than {MOST_MEGABYTES} MB. Save it smaller.")
-    try:
-        with Image.open(upload, formats=FORMATS) as image:
-            if image.width * image.height > MOST_MEGAPIXELS * 1024 * 1024:
-                raise Refusal(TOO_MANY_PIXELS)
-            pixels = _plain_pixels(image, longest_side)
-    except Image.DecompressionBombError as error:
-        raise Refusal(TOO_MANY_PIXELS) from error
-    # Pillow's decoders report a damaged file in all of these ways.
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise Refusal(f"That file is damaged, or is not a {FORMAT_NAMES} picture.") from error
-    picture = Picture(content=_encoded(pixels), width=pixels.width, height=pixels.height)
-    if max(pixels.size) > PREVIEW_SIDE:
-        pixels.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
-        picture.preview = _encoded(pixels)
-    return picture
+    require_room(upload.size)
+    with _one_at_a_time.turn(), TemporaryDirectory() as name:
+        folder = Path(name)
+        with (folder / "upload").open("wb") as copy:
+            copy.writelines(upload.chunks())
+        width, height = _encode(folder, side)
+        content, preview = (
+            path.read_bytes() if path.exists() else b""
+            for path in (folder / "content", folder / "preview")
+        )
+    return Picture(content=content, preview=preview, width=width, height=height)
 
 
 def store_picture(campaign: Campaign, picture: Picture) -> Picture:
@@ -61,37 +82,72 @@ def store_picture(campaign: Campaign, picture: Picture) -> Picture:
 
 
 def discard_if_unused(picture_id: UUID | None) -> None:
-    """Deletes a picture that was replaced, unless a journal or anything else still shows it."""
+    """For a picture that was replaced. Deleting the row that showed it needs no such call."""
+    if picture_id:
+        after_act(partial(_discard, _unused().filter(id=picture_id)))
+
+
+def discard_unused_pictures() -> None:
+    """A chore, for those that were uploaded and never used, or dropped from a set of pictures."""
+    _discard(_unused().filter(created_at__lt=timezone.now() - UNUSED_FOR))
+
+
+def discard_with_their_rows() -> None:
+    """From now on, deleting the last row that shows a picture deletes the picture."""
+
+    def row_deleted(column: str, instance: Model, **signal: Any) -> None:
+        discard_if_unused(instance.__dict__.get(column))  # a deferred column is gone by now
+
+    for relation in _relations():
+        receiver = partial(row_deleted, relation.field.attname)
+        post_delete.connect(receiver, sender=relation.related_model, weak=False)
+
+
+def _encode(folder: Path, side: int) -> tuple[int, int]:
+    """Returns the size. A large transparent picture may fit in memory only at the second side."""
+    for attempted in (side, side * 2 // 3):
+        done = _run_encoder(folder, attempted)
+        if done.returncode != Failure.OUT_OF_MEMORY:
+            break
+    if done.returncode in REFUSALS:
+        raise Refusal(REFUSALS[done.returncode])
+    if done.returncode:
+        # Short of memory, some decoders abort, and the system kills others.
+        logger.error("The picture encoder ended with %s: %s", done.returncode, done.stderr)
+        raise Refusal("The server could not open that picture. Save it smaller, or tell the host.")
+    width, height = map(int, done.stdout.split())
+    return width, height
+
+
+def _run_encoder(folder: Path, side: int) -> subprocess.CompletedProcess[str]:
+    arguments = map(str, (folder, side, settings.QUOTAS["PICTURE_MEMORY"]))
+    command = [sys.executable, "-P", picture_encoding.__file__, *arguments]
+    try:
+        return subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired as error:
+        raise Refusal("That picture takes too long to open. Save it smaller.") from error
+
+
+def _relations() -> list[ManyToOneRel]:
+    """Foreign keys, including those of the tables behind many-to-many fields."""
+    fields = Picture._meta.get_fields(include_hidden=True)
+    return [field for field in fields if isinstance(field, ManyToOneRel)]
+
+
+def _unused() -> QuerySet[Picture]:
+    """Leaves out a campaign that is half imported, whose rows may be still to come."""
     uses = (
-        field.related_model._default_manager.filter(**{field.remote_field.name: picture_id})
-        for field in Picture._meta.get_fields(include_hidden=True)
-        if isinstance(field, ManyToOneRel)
+        relation.related_model._base_manager.filter(**{relation.field.name: OuterRef("id")})
+        for relation in _relations()
     )
-    if picture_id and not any(rows.exists() for rows in uses):
-        Picture.objects.filter(id=picture_id).only("id").delete()
+    unfinished = Deletion.objects.filter(campaign=OuterRef("campaign"))
+    return Picture.objects.filter(*(~Exists(rows) for rows in (*uses, unfinished))).only("campaign")
 
 
-def _plain_pixels(image: Image.Image, longest_side: int) -> Image.Image:
-    """Upright, in sRGB, no larger than is asked, and with no metadata."""
-    size = (longest_side, longest_side)
-    image.draft(None, size)  # a JPEG can be decoded at a fraction of its size, which is quicker
-    ImageOps.exif_transpose(image, in_place=True)
-    profile = image.info.get("icc_profile")
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-        image = image.point(lambda value: value / 257)
-    pixels = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    pixels.thumbnail(size)
-    if profile:
-        # A profile for grey or for print does not apply to what is now RGB.
-        with suppress(ImageCms.PyCMSError):
-            ImageCms.profileToProfile(
-                pixels, BytesIO(profile), ImageCms.createProfile("sRGB"), inPlace=True
-            )
-    pixels.info.clear()
-    return pixels
-
-
-def _encoded(pixels: Image.Image) -> bytes:
-    file = BytesIO()
-    pixels.save(file, "WEBP", quality=85, method=2)
-    return file.getvalue()
+def _discard(unused: QuerySet[Picture]) -> None:
+    """One to a transaction, because freeing megabytes takes long enough to hold up a roll."""
+    for picture in unused:
+        with writing(picture.campaign):
+            unused.filter(id=picture.id).delete()

@@ -72,6 +72,14 @@ def current_act() -> Act:
     return act
 
 
+def after_act(job: Callable[[], object]) -> None:
+    """Runs the job once the current act is stored, or at once if there is no act."""
+    if act := _current_act.get():
+        act.afterwards.append(job)
+    else:
+        job()
+
+
 @contextmanager
 def _savepoint(act: Act) -> Iterator[None]:
     published, planned, locked = len(act.events), len(act.afterwards), set(act.locked)

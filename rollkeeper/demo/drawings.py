@@ -3,24 +3,23 @@
 from functools import cache
 from io import BytesIO
 
-from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw
 
 from campaign.models import Picture
-from campaign.services.pictures import read_picture
 
 PAPER, INK, FADED, RED = "#ecdfc0", "#3a2e22", "#b9a67e", "#8c2f22"
 MAP_SIZE = (640, 400)
+FACE_SIDE = 320
 Place = tuple[str, int, int]
 
 
 def route_map(*places: Place) -> Picture:
     """A path through the places, of which the last is marked with a cross."""
-    return read_picture(ContentFile(_route_map(places)))
+    return Picture(content=_route_map(places), width=MAP_SIZE[0], height=MAP_SIZE[1])
 
 
 def silhouette(background: str) -> Picture:
-    return read_picture(ContentFile(_silhouette(background)))
+    return Picture(content=_silhouette(background), width=FACE_SIDE, height=FACE_SIDE)
 
 
 @cache
@@ -41,7 +40,7 @@ def _route_map(places: tuple[Place, ...]) -> bytes:
 
 @cache
 def _silhouette(background: str) -> bytes:
-    image = Image.new("RGB", (320, 320), background)
+    image = Image.new("RGB", (FACE_SIDE, FACE_SIDE), background)
     draw = ImageDraw.Draw(image)
     draw.ellipse((40, 220, 280, 440), fill=INK)
     draw.ellipse((108, 92, 212, 228), fill=INK)
@@ -52,5 +51,5 @@ def _silhouette(background: str) -> bytes:
 
 def _as_file(image: Image.Image) -> bytes:
     file = BytesIO()
-    image.save(file, "PNG", compress_level=1)
+    image.save(file, "WEBP", quality=85, method=2)
     return file.getvalue()

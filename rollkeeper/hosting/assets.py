@@ -1,7 +1,6 @@
 """Static files: named by their content, compressed ahead of time, and cached for ever."""
 
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +10,8 @@ from django.core.management import call_command
 from servestatic import ServeStatic
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
-FROM_PACKAGES = {"bootstrap/css/bootstrap.min.css"}
+MEDIA_TYPES = {".webmanifest": "application/manifest+json"}
 HASHED_NAME = r"\.[0-9a-f]{12}\.\w+$"
-
-
-class PackageFinder(finders.AppDirectoriesFinder):
-    """Packages ship megabytes that no page uses, and compressing them would slow the start."""
-
-    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, Any]]:
-        for name, storage in super().list(ignore_patterns):
-            if Path(name).as_posix() in FROM_PACKAGES:
-                yield name, storage
 
 
 class Storage(CompressedManifestStaticFilesStorage):
@@ -56,7 +46,7 @@ def collect() -> None:
 
 def with_static_files(application: Any) -> Any:
     """Outside Django's middleware: ServeStatic's own would move every page to an event loop."""
-    server = ServeStatic(application, immutable_file_test=HASHED_NAME)
+    server = ServeStatic(application, immutable_file_test=HASHED_NAME, mimetypes=MEDIA_TYPES)
     if Path(settings.STATIC_ROOT).is_dir():
         server.add_files(settings.STATIC_ROOT, prefix=settings.STATIC_URL)
     for name, path in _sources().items():

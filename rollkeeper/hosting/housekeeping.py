@@ -16,6 +16,7 @@ from campaign.models import Deletion, Event
 from campaign.services.deleting import finish_deletions
 from campaign.services.events import discard_old_events
 from campaign.services.invites import discard_expired_invites
+from campaign.services.pictures import discard_unused_pictures
 from campaign.services.sign_in import discard_old_tries
 from campaign.web.idempotency import discard_old_receipts
 from notifications.services.delivery import discard_stale_messages
@@ -37,6 +38,7 @@ TIDYING: list[Chore] = [
     discard_old_tries,
     discard_stale_messages,
     discard_expired_invites,
+    discard_unused_pictures,
     partial(call_command, "clearsessions"),
 ]
 

@@ -1,7 +1,5 @@
 """Characters' portraits, and who may see a picture."""
 
-from typing import Any
-
 from django.db.models import Exists, OuterRef, QuerySet
 
 from campaign.models import Member, Picture
@@ -21,11 +19,6 @@ def replace_portrait(member: Member, character: Character, picture: Picture | No
         earlier = character.portrait_id
         set_portrait(member, character, picture and store_picture(member.campaign, picture))
         discard_if_unused(earlier)
-
-
-def discard_portrait(instance: Character, **kwargs: Any) -> None:
-    """Receives the signal that a character was deleted."""
-    discard_if_unused(instance.portrait_id)
 
 
 def pictures_visible_to(viewer: Member) -> QuerySet[Picture]:

@@ -1,16 +1,25 @@
+import struct
+import sys
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
+import pyvips
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from PIL import ExifTags, Image, ImageCms
+from pillow_heif import register_heif_opener
 
 from campaign.models import Picture
-from campaign.services import pictures
-from campaign.services.pictures import read_picture
+from campaign.services.pictures import discard_unused_pictures, read_picture, store_picture
 from characters.services.lifecycle import copy_character, delete_character, set_hidden
 from rulebook.refusal import Refusal
+from story.services.handouts import delete_handout, show_handout
 from tests.helpers import words
-from tests.story.preparing import picture_file
+from tests.story.preparing import picture_file, write_handout
+
+register_heif_opener()
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 
 
 def opened(content):
@@ -21,7 +30,7 @@ def colour_at(content, point):
     return opened(content).convert("RGBA").getpixel(point)
 
 
-@pytest.mark.parametrize("format", pictures.FORMATS)
+@pytest.mark.parametrize("format", FORMATS)
 def test_each_format_is_taken(format):
     picture = read_picture(picture_file("red", (64, 48), format))
     assert (picture.width, picture.height, opened(picture.content).format) == (64, 48, "WEBP")
@@ -31,7 +40,7 @@ def test_each_format_is_taken(format):
 @pytest.mark.parametrize(
     ("colour", "format", "mode", "seen"),
     [
-        ((0, 255, 255, 0), "JPEG", "CMYK", (255, 0, 0, 255)),
+        ((0, 255, 255, 0), "JPEG", "CMYK", (234, 29, 44, 255)),  # the red of a press
         (32896, "PNG", "I;16", (128, 128, 128, 255)),
         (1, "PNG", "1", (255, 255, 255, 255)),
         ((128, 100), "PNG", "LA", (128, 128, 128, 100)),
@@ -60,8 +69,41 @@ def test_a_photograph_is_turned_upright_and_loses_its_metadata(format):
 
 
 def test_a_large_picture_is_scaled_down_and_gets_a_preview():
-    picture = read_picture(picture_file(size=(4096, 512), format="JPEG"))
-    assert (opened(picture.content).size, opened(picture.preview).size) == ((3072, 384), (800, 100))
+    picture = read_picture(picture_file(size=(2000, 1000), format="JPEG"), 1000)
+    assert (opened(picture.content).size, opened(picture.preview).size) == ((1000, 500), (800, 400))
+
+
+def test_a_long_screenshot_stays_wide_enough_to_read():
+    """A tenth of a phone's 1170 × 14000, with a tenth of the usual side."""
+    picture = read_picture(picture_file(size=(117, 1400)), 307)
+    assert (picture.width, picture.height) == (117, 1400)
+
+
+def test_a_photograph_with_a_mistyped_tag_is_still_turned_upright():
+    orientation = struct.pack(">HHIHH", ExifTags.Base.Orientation, 3, 1, 6, 0)
+    resolution_as_text = struct.pack(">HHI4s", ExifTags.Base.XResolution, 2, 3, b"72")
+    exif = b"Exif\0\0MM\0*\0\0\0\x08\0\x02" + orientation + resolution_as_text + bytes(4)
+    picture = read_picture(picture_file(size=(40, 30), format="JPEG", exif=exif))
+    assert (picture.width, picture.height) == (30, 40)
+
+
+def test_cut_off_metadata_does_not_spoil_a_picture():
+    assert read_picture(picture_file(exif=b"MM\0*\0")).width == 40
+
+
+def test_a_picture_for_print_is_converted_by_its_own_profile():
+    teal = pyvips.Image.new_from_buffer(picture_file((40, 130, 140)).read(), "")
+    for_print = teal.icc_transform("cmyk", input_profile="srgb").jpegsave_buffer(Q=95)
+    assert (opened(for_print).mode, "icc_profile" in opened(for_print).info) == ("CMYK", True)
+    picture = read_picture(SimpleUploadedFile("print.jpg", for_print))
+    assert colour_at(picture.content, (5, 5)) == pytest.approx((40, 130, 140, 255), abs=12)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux reports the memory in use")
+def test_a_picture_that_needs_too_much_memory_is_refused_for_that_reason(settings):
+    settings.QUOTAS = settings.QUOTAS | {"PICTURE_MEMORY": 5}
+    with pytest.raises(Refusal, match=r"more memory.*ROLLKEEPER_MAX_PICTURE_MEMORY"):
+        read_picture(picture_file())
 
 
 def test_a_very_thin_picture_is_taken():
@@ -79,17 +121,17 @@ def test_nothing_that_follows_the_pixels_is_kept():
         b"<svg xmlns='http://www.w3.org/2000/svg' onload='alert(1)'/>",
         b"<html><script>alert(1)</script></html>",
         picture_file(format="TIFF").read(),
-        *(picture_file(size=(300, 300), format=each).read()[:-40] for each in pictures.FORMATS),
+        *(picture_file(size=(300, 300), format=each).read()[:-40] for each in FORMATS),
     ],
-    ids=["SVG", "HTML", "TIFF", *(f"cut-off {each}" for each in pictures.FORMATS)],
+    ids=["SVG", "HTML", "TIFF", *(f"cut-off {each}" for each in FORMATS)],
 )
 def test_anything_else_is_refused_with_the_formats_named(content):
     with pytest.raises(Refusal, match="JPEG, PNG"):
         read_picture(SimpleUploadedFile("picture.png", content))
 
 
-@pytest.mark.parametrize("side", [9_000, 10_000, 14_000])
-def test_too_many_pixels_are_refused_before_any_is_decoded(side, recwarn):
+@pytest.mark.parametrize("side", [9_000, 14_000])
+def test_too_many_pixels_are_refused_before_any_is_decoded(side):
     header_only = picture_file(0, (side, side), mode="1").read()[:200]
     with pytest.raises(Refusal, match="64 megapixels"):
         read_picture(SimpleUploadedFile("huge.png", header_only))
@@ -98,6 +140,25 @@ def test_too_many_pixels_are_refused_before_any_is_decoded(side, recwarn):
 def test_too_many_bytes_are_refused():
     with pytest.raises(Refusal, match="25 MB"):
         read_picture(SimpleUploadedFile("big.png", bytes(25 * 1024 * 1024 + 1)))
+
+
+def test_a_picture_goes_with_the_last_row_that_shows_it(xina):
+    rider = xina.character("Rider")
+    handout = write_handout(xina, picture=picture_file())
+    show_handout(xina.gm, handout, [rider])
+    delete_handout(xina.gm, handout)
+    assert Picture.objects.exists()
+    delete_character(xina.gm, rider)
+    assert not Picture.objects.exists()
+
+
+def test_a_picture_that_nothing_has_taken_up_is_kept_for_some_days(xina):
+    used = write_handout(xina, picture=picture_file()).picture_id
+    store_picture(xina.campaign, Picture(content=b"old", width=1, height=1))
+    Picture.objects.update(created_at=timezone.now() - timedelta(days=31))
+    recent = store_picture(xina.campaign, Picture(content=b"new", width=1, height=1))
+    discard_unused_pictures()
+    assert set(Picture.objects.values_list("id", flat=True)) == {used, recent.id}
 
 
 class TestPortraits:

@@ -1,0 +1,123 @@
+"""A program that turns one picture file into WebP. `pictures.py` runs it for each upload.
+
+It is a process of its own so that its memory can be capped, and is all given back when it ends,
+and so that a decoder which crashes on a bad file takes nothing with it. It does not load Django.
+
+    python picture_encoding.py FOLDER SIDE MEGABYTES
+
+It reads FOLDER/upload, writes FOLDER/content and perhaps FOLDER/preview, and prints the size.
+"""
+
+import mmap
+import os
+import sys
+import threading
+import time
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+MOST_MEGAPIXELS = 64
+PREVIEW_SIDE = 800
+# A long picture, such as a screenshot of a whole page, would be unreadable if it were fitted into
+# a square. It keeps this share of the side as its breadth, up to so many sides in length.
+LEAST_BREADTH, MOST_LENGTH = 0.4, 5
+LOADERS = ("Jpeg", "Png", "Webp", "Nsgif", "Heif")
+# libvips reads AVIF, but its wheels leave out the decoder for HEIC, which iPhones use.
+HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+
+
+class Failure(IntEnum):
+    """The program's exit codes."""
+
+    UNREADABLE = 10
+    TOO_MANY_PIXELS = 11
+    OUT_OF_MEMORY = 12
+
+
+def main(folder: Path, side: int, megabytes: int) -> None:
+    _stay_small(megabytes)
+    import pyvips
+
+    pyvips.cache_set_max(0)
+    pyvips.operation_block_set("VipsForeignLoad", True)
+    for loader in LOADERS:
+        pyvips.operation_block_set(f"VipsForeignLoad{loader}", False)
+    try:
+        width, height = _write(_read(folder / "upload", side), folder / "content")
+        if _box(width, height, PREVIEW_SIDE) < max(width, height):
+            _write(_read(folder / "content", PREVIEW_SIDE), folder / "preview")
+    except (pyvips.Error, MemoryError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
+        words = f"{type(error).__name__}: {error}"
+        print(words, file=sys.stderr)
+        sys.exit(Failure.OUT_OF_MEMORY if "memory" in words.lower() else Failure.UNREADABLE)
+    print(width, height)
+
+
+def _stay_small(megabytes: int) -> None:
+    # Each thread would hold its own rows of the picture, and take a core from play.
+    os.environ["VIPS_CONCURRENCY"] = "1"
+    if sys.platform == "linux":
+        os.nice(10)
+        threading.Thread(target=_watch_memory, args=[megabytes], daemon=True).start()
+
+
+def _watch_memory(megabytes: int) -> None:
+    """A resource limit would not do: it counts the large blocks that decoders never touch."""
+    most_pages = megabytes * 1_000_000 // mmap.PAGESIZE
+    while int(Path("/proc/self/statm").read_text().split()[1]) < most_pages:
+        time.sleep(0.002)
+    os._exit(Failure.OUT_OF_MEMORY)
+
+
+def _read(path: Path, side: int) -> Any:
+    """Upright, in sRGB and no larger than is asked. Most formats are shrunk as they are read."""
+    import pyvips
+
+    options = {"size": "down", "export_profile": "srgb"}
+    with path.open("rb") as file:
+        is_heic = file.read(12)[8:] in HEIC_BRANDS
+    if is_heic:
+        whole = _read_heic(path)
+        box = _box(whole.width, whole.height, side)
+        # Copied, so that the whole photograph is let go before the encoder needs its memory.
+        return whole.thumbnail_image(box, **options).copy_memory()
+    header = pyvips.Image.new_from_file(str(path))
+    _check_size(header.width, header.height)
+    box = _box(header.width, header.height, side)
+    return pyvips.Image.thumbnail(str(path), box, fail_on="truncated", **options)
+
+
+def _read_heic(path: Path) -> Any:
+    import pillow_heif
+    import pyvips
+
+    pillow_heif.options.DECODE_THREADS = 1
+    photo = pillow_heif.open_heif(path)
+    _check_size(*photo.size)
+    pixels = pyvips.Image.new_from_memory(photo.data, *photo.size, len(photo.mode), "uchar")
+    pixels = pixels.copy(interpretation="srgb" if "RGB" in photo.mode else "b-w")
+    if profile := photo.info.get("icc_profile"):
+        pixels.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
+    return pixels
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MOST_MEGAPIXELS * 1024 * 1024:
+        sys.exit(Failure.TOO_MANY_PIXELS)
+
+
+def _box(width: int, height: int, side: int) -> int:
+    """The side of the square into which the picture is fitted."""
+    breadth, length = sorted((width, height))
+    return round(side * min(max(1, LEAST_BREADTH * length / breadth), MOST_LENGTH))
+
+
+def _write(pixels: Any, path: Path) -> tuple[int, int]:
+    # With any more effort than the least, uneven transparency can take a minute to compress.
+    pixels.webpsave(str(path), Q=85, effort=0 if pixels.hasalpha() else 2, keep="none")
+    return pixels.width, pixels.height
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
