@@ -1,11 +1,10 @@
 from campaign.models.accounts import PasswordReset, SignInTry, User
 from campaign.models.audience import EVERYONE, GMS, Audience
-from campaign.models.campaigns import Campaign, CampaignRow, Deletion, ImportedSize
+from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSession, ImportedSize
 from campaign.models.events import Event, Unread
 from campaign.models.members import Departure, Invite, Member, Receipt, new_invite_token
 from campaign.models.pictures import Picture
 from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
-from campaign.models.sessions import GameSession
 
 __all__ = [
     "EVERYONE",

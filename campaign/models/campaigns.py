@@ -1,18 +1,16 @@
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from campaign import limits
+from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
 from campaign.models.statements import prepared
 from rulebook.game import Game
 from rulebook.games import GAMES, game_names
-
-if TYPE_CHECKING:
-    from campaign.models.sessions import GameSession
 
 # A game whose hour has come is still the next one: people are late.
 USUAL_GAME_LENGTH = timedelta(hours=4)
@@ -64,11 +62,6 @@ class Campaign(models.Model):
         return session
 
 
-@prepared
-def _open_sessions(campaign: Campaign) -> "models.QuerySet[GameSession]":
-    return campaign.sessions.filter(ended_at=None).order_by()
-
-
 class CampaignRow(models.Model):
     """Anything that belongs to one campaign. Ids are random, so gaps in them count nothing."""
 
@@ -78,6 +71,39 @@ class CampaignRow(models.Model):
 
     class Meta:
         abstract = True
+
+
+class GameSession(Searchable, CampaignRow):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions", editable=False)
+    number = models.PositiveIntegerField()
+    ended_at = models.DateTimeField(null=True, blank=True)
+    # Both are the GM's words for every member to read.
+    title = models.CharField(max_length=limits.NAME, blank=True, default="")
+    summary = models.TextField(blank=True, default="")
+    search_text = SearchTextField("title", "summary")
+
+    objects = SearchableQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint("campaign", "number", name="session_numbers_differ"),
+            models.UniqueConstraint(
+                "campaign", condition=Q(ended_at=None), name="one_open_session"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}"
+
+    @property
+    def heading(self) -> str:
+        return f"{self}: {self.title}" if self.title else str(self)
+
+
+@prepared
+def _open_sessions(campaign: Campaign) -> models.QuerySet[GameSession]:
+    return GameSession.objects.filter(campaign=campaign, ended_at=None).order_by()
 
 
 class ImportedSize(models.Model):
