@@ -8,6 +8,7 @@ device_pages = [
     path("", push.page, name="device"),
     path("on/", push.turn_on, name="turn_on_push"),
     path("off/", push.turn_off, name="turn_off_push"),
+    path("renewal/", push.renewal, name="push_renewal"),
     path("test/", push.send_test, name="test_push"),
 ]
 

@@ -4,6 +4,7 @@ from typing import Any
 import environ
 from csp.constants import NONE, SELF
 
+from rollkeeper import __version__
 from rollkeeper.hosting.address import address_settings
 from rollkeeper.hosting.data_folder import open_data_folder, refuse_if_moved, secret_key
 
@@ -127,6 +128,7 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 10_000},
     },
 }
+VERSION = __version__  # for the apps, which import nothing from above them
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "campaign.web.layers.LocalLayer"}}

@@ -30,6 +30,9 @@ class DiscordChannel(Destination):
         WORKING = "working"
         UNREACHABLE = "unreachable"
         REFUSED = "refused"  # one message, which was given up
+        FILTERED = "filtered"  # the same, by the server's rules about words and links
+        FORUM = "forum"  # everything, since a forum takes messages only in one of its posts
+        NO_THREAD = "no_thread"  # everything, since the thread is deleted or locked
         GONE = "gone"  # the webhook itself, so nothing more is sent
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
@@ -84,6 +87,8 @@ class Outgoing(models.Model):
 class DiscordPost(Outgoing):
     channel = models.ForeignKey(DiscordChannel, models.CASCADE, related_name="outbox")
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    # It was part of a message that Discord refused, so it is tried again by itself.
+    alone = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.text

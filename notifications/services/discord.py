@@ -6,8 +6,9 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
-from requests import Response
+from httpx import Response
 
 from campaign.models import GMS, Campaign, Event, Member
 from campaign.services.events import publish
@@ -23,7 +24,16 @@ Status = DiscordChannel.Status
 
 SUPPRESS_LINK_PREVIEWS = 1 << 2
 MOST_POSTS_JOINED = 50
+LARGEST_FILE = 10 * 1024 * 1024
 NO_SUCH_WEBHOOK = {HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND}
+# By the `code` in Discord's reply.
+REFUSALS = {
+    10003: Status.NO_THREAD,  # unknown channel
+    160005: Status.NO_THREAD,  # locked
+    200000: Status.FILTERED,  # by automatic moderation
+    220001: Status.FORUM,
+    240000: Status.FILTERED,  # for a harmful link
+}
 
 
 def connect_channel(gm: Member, webhook: str) -> None:
@@ -89,23 +99,40 @@ def send_next(channel: DiscordChannel) -> None:
         turns.release(channel)
         return
     try:
-        reply = outside.post(channel.webhook, params={"wait": "true"}, **_request_for(posts))
+        url = f"{channel.webhook}{'&' if '?' in channel.webhook else '?'}wait=true"
+        reply = outside.post(url, headers={"User-Agent": _user_agent()}, **_request_for(posts))
     except outside.Unreachable:
         reply = None
     with writing(channel.campaign):
-        if reply is None or reply.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            turns.back_off(channel)
+        if reply is None or reply.is_server_error:
+            turns.back_off(channel, at_least=outside.retry_after(reply, 0) if reply else 0)
             _set_status(channel, Status.UNREACHABLE)
         elif reply.status_code == HTTPStatus.TOO_MANY_REQUESTS:
             _wait_as_asked(channel, reply)
-        elif reply.status_code in NO_SUCH_WEBHOOK:  # Discord bans addresses that keep trying
-            channel.outbox.all().delete()
-            _set_status(channel, Status.GONE)
         else:
-            channel.outbox.filter(id__in=[post.id for post in posts]).delete()
+            _settle(channel, posts, _status_after(reply))
             turns.release(channel, wait=_wait_before_the_next(reply))
-            accepted = reply.status_code < HTTPStatus.MULTIPLE_CHOICES
-            _set_status(channel, Status.WORKING if accepted else Status.REFUSED)
+
+
+def _status_after(reply: Response) -> str:
+    if reply.is_success:
+        return Status.WORKING
+    unexplained = Status.GONE if reply.status_code in NO_SUCH_WEBHOOK else Status.REFUSED
+    return REFUSALS.get(_number_in(reply, "code") or 0, unexplained)
+
+
+def _settle(channel: DiscordChannel, posts: list[DiscordPost], status: str) -> None:
+    """Gives up no more than Discord refused."""
+    sent = channel.outbox.filter(id__in=[post.id for post in posts])
+    if status in (Status.GONE, Status.FORUM, Status.NO_THREAD):
+        channel.outbox.all().delete()  # Discord bans addresses that keep trying
+    elif status != Status.WORKING and len(posts) > 1:
+        sent.update(alone=True)
+    elif status != Status.WORKING and posts[0].picture_id:
+        sent.update(picture=None)
+    else:
+        sent.delete()
+    _set_status(channel, status)
 
 
 def _connected(gm: Member) -> DiscordChannel:
@@ -118,7 +145,7 @@ def _next_posts(channel: DiscordChannel) -> list[DiscordPost]:
     """As many as fit in one message, so that a whole party's rolls stay within the rate limit."""
     posts: list[DiscordPost] = []
     for post in channel.outbox.all()[:MOST_POSTS_JOINED]:
-        if posts and length_of(_joined([*posts, post])) > LONGEST_MESSAGE:
+        if posts and (posts[0].alone or length_of(_joined([*posts, post])) > LONGEST_MESSAGE):
             break
         posts.append(post)
         if post.picture_id:  # which Discord shows after the text
@@ -138,16 +165,25 @@ def _request_for(posts: list[DiscordPost]) -> dict[str, Any]:
     }
     if not (picture := posts[-1].picture):
         return {"json": message}
-    file = ("handout.webp", bytes(picture.content), CONTENT_TYPE)
+    content = picture.content if len(picture.content) <= LARGEST_FILE else picture.preview
+    file = ("handout.webp", bytes(content), CONTENT_TYPE)
     return {"data": {"payload_json": json.dumps(message)}, "files": {"files[0]": file}}
 
 
-def _wait_as_asked(channel: DiscordChannel, reply: Response) -> None:
+def _user_agent() -> str:
+    """Discord may block a client that does not name itself in this form."""
+    return f"DiscordBot ({settings.PUBLIC_URL or 'http://localhost'}, {settings.VERSION})"
+
+
+def _number_in(reply: Response, name: str) -> Any:
     try:
-        asked = reply.json()["retry_after"]
+        return float(reply.json()[name])
     except (ValueError, KeyError, TypeError):  # Discord's front end answers with a web page
-        asked = reply.headers.get("Retry-After")
-    wait = outside.as_seconds(asked, otherwise=60)
+        return None
+
+
+def _wait_as_asked(channel: DiscordChannel, reply: Response) -> None:
+    wait = outside.as_seconds(_number_in(reply, "retry_after"), outside.retry_after(reply, 60))
     turns.release(channel, wait=wait)
     if reply.headers.get("X-RateLimit-Global"):  # the limit is on this server's address
         until = timezone.now() + timedelta(seconds=wait)

@@ -8,12 +8,15 @@ from http import HTTPStatus
 from time import time
 from urllib.parse import urlsplit
 
+import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
+from django.core.cache import cache
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from py_vapid import Vapid
+from py_vapid.utils import b64urldecode
 
 from campaign.models import Campaign, Event, Member, User
 from campaign.services.presence import looking
@@ -31,6 +34,10 @@ DEVICES_PER_ACCOUNT = 20
 # How long a push service keeps a push for a phone that is switched off.
 KEPT_SECONDS = 24 * 60 * 60
 SIGNATURE_SECONDS = 12 * 60 * 60
+# Microsoft's service says "not acceptable" where the others say "too many".
+SLOW_DOWN = {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.NOT_ACCEPTABLE}
+# The browser has ended the subscription, or it was made for a key that this server has lost.
+ENDED = {HTTPStatus.NOT_FOUND, HTTPStatus.GONE, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN}
 
 
 def is_available() -> bool:
@@ -97,18 +104,17 @@ def send_next(device: Device) -> None:
         turns.release(device)
         return
     try:
-        reply = outside.post(device.endpoint, data=_encrypted(push), headers=_headers(device))
+        reply = outside.post(device.endpoint, content=_encrypted(push), headers=_headers(push))
     except outside.Unreachable:
         reply = None
-    if reply is None or reply.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        turns.back_off(device)
-    elif reply.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-        asked = reply.headers.get("Retry-After")
-        turns.release(device, wait=outside.as_seconds(asked, otherwise=60))
-    elif reply.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-        device.delete()  # the browser has ended the subscription
+    if reply is None or reply.is_server_error:
+        turns.back_off(device, at_least=outside.retry_after(reply, 0) if reply else 0)
+    elif reply.status_code in SLOW_DOWN:
+        turns.release(device, wait=outside.retry_after(reply, otherwise=60))
+    elif reply.status_code in ENDED:
+        device.delete()
     else:
-        if reply.status_code >= HTTPStatus.MULTIPLE_CHOICES:
+        if not reply.is_success:
             host = urlsplit(device.endpoint).hostname
             logger.warning("%s refused a push, with status %s", host, reply.status_code)
         push.delete()
@@ -128,23 +134,38 @@ def _queue(device: Device, words: str, path: str) -> None:
 
 
 def _encrypted(push: Push) -> bytes:
-    # Imported late, since it brings an HTTP client that most servers would hold and never use.
-    from pywebpush import WebPusher
+    return http_ece.encrypt(
+        json.dumps({"title": push.text, "path": push.path}).encode(),
+        private_key=ec.generate_private_key(ec.SECP256R1()),
+        dh=b64urldecode(push.device.public_key.encode()),
+        auth_secret=b64urldecode(push.device.auth_secret.encode()),
+    )
 
-    device = push.device
-    keys = {"p256dh": device.public_key, "auth": device.auth_secret}
-    pusher = WebPusher({"endpoint": device.endpoint, "keys": keys})
-    return pusher.encode(json.dumps({"title": push.text, "path": push.path}).encode())["body"]
 
-
-def _headers(device: Device) -> dict[str, str]:
-    claims = {
-        "aud": f"https://{urlsplit(device.endpoint).hostname}",
-        "sub": f"https://{urlsplit(settings.PUBLIC_URL).hostname}",
-        "exp": int(time()) + SIGNATURE_SECONDS,
+def _headers(push: Push) -> dict[str, str]:
+    return {
+        "Authorization": _authorization(str(urlsplit(push.device.endpoint).hostname)),
+        "Content-Encoding": "aes128gcm",
+        "TTL": str(KEPT_SECONDS),
+        "Urgency": "high",
+        # A phone that was off gets only the latest push of each topic. The push service can read
+        # this, so it is a digest from which it cannot tell who plays together.
+        "Topic": salted_hmac("web-push", f"{push.device_id} {push.path}").hexdigest()[:32],
     }
-    signed = Vapid(_private_key(), conf={"no-strict": True}).sign(claims)
-    return signed | {"Content-Encoding": "aes128gcm", "TTL": str(KEPT_SECONDS), "Urgency": "high"}
+
+
+def _authorization(host: str) -> str:
+    """One token serves for half its life, since Apple asks for at most one new token an hour."""
+
+    def sign() -> str:
+        claims = {
+            "aud": f"https://{host}",
+            "sub": f"https://{urlsplit(settings.PUBLIC_URL).hostname}",
+            "exp": int(time()) + SIGNATURE_SECONDS,
+        }
+        return Vapid(_private_key(), conf={"no-strict": True}).sign(claims)["Authorization"]
+
+    return str(cache.get_or_set(f"push-token:{host}", sign, SIGNATURE_SECONDS // 2))
 
 
 def _private_key() -> ec.EllipticCurvePrivateKey:

@@ -23,9 +23,10 @@ def release(destination: Destination, *, wait: float = 0) -> None:
     _row(destination).update(due_at=timezone.now() + timedelta(seconds=wait), failures=0)
 
 
-def back_off(destination: Destination) -> None:
+def back_off(destination: Destination, *, at_least: float = 0) -> None:
     """After a failure that may pass. Each one in a row doubles the wait."""
-    wait = timedelta(seconds=min(2 ** (destination.failures + 1), LONGEST_BACKOFF_SECONDS))
+    doubled = min(2 ** (destination.failures + 1), LONGEST_BACKOFF_SECONDS)
+    wait = timedelta(seconds=max(doubled, at_least))
     _row(destination).update(due_at=timezone.now() + wait, failures=destination.failures + 1)
 
 

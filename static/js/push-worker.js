@@ -13,6 +13,19 @@ addEventListener("notificationclick", (event) => {
   event.waitUntil(open(new URL(event.notification.data, location).href));
 });
 
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
+
+// A browser may end a subscription at any time, while no page of ours is open.
+async function renew() {
+  const reply = await fetch("/accounts/notifications/renewal/");
+  const { server_key, token } = reply.ok && !reply.redirected ? await reply.json() : {};
+  if (!server_key) return;
+  const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: server_key });
+  const { endpoint, keys } = subscription.toJSON();
+  const body = new URLSearchParams({ endpoint, public_key: keys.p256dh, auth_secret: keys.auth, csrfmiddlewaretoken: token });
+  await fetch("/accounts/notifications/on/", { method: "POST", body });
+}
+
 // What waits can be answered on any page of its campaign, so one that is open already will do.
 async function open(url) {
   const pages = await clients.matchAll({ type: "window", includeUncontrolled: true });

@@ -1,13 +1,17 @@
 """Chromium's own push service is out of reach, so a script stands in for subscribing to it."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connections
 from playwright.sync_api import expect
 
 from campaign.services.presence import looking
+from notifications.models import Device
+from tests.notifications import sending
 from tests.notifications.playing import call
-from tests.notifications.sending import PUBLIC_URL, deliver
+from tests.notifications.sending import PUBLIC_URL
 from tests.notifications.stand_ins import WEBHOOK, standing_in
 from tests.programs import wait_until
 
@@ -21,6 +25,13 @@ SHOWN = """async () => {
   const worker = await navigator.serviceWorker.ready;
   return (await worker.getNotifications()).map(({ title, data }) => ({ title, path: data }));
 }"""
+
+
+def deliver():
+    """On a thread of its own, as in the server, since Playwright's event loop has this one."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(sending.deliver).result()
+        thread.submit(connections.close_all)
 
 
 @pytest.fixture
@@ -53,6 +64,11 @@ def test_a_phone_turns_pushes_on_and_shows_one_and_caches_nothing(browse, xina, 
     tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(push)})
     assert wait_until(lambda: page.evaluate(SHOWN)) == [push]
     assert page.evaluate("caches.keys()") == []
+
+    renewed, (worker,) = outside.subscriber(), page.context.service_workers
+    worker.evaluate(f"() => {{ {SUBSCRIBE.format(**renewed.fields)} }}")
+    worker.evaluate("renew()")
+    assert Device.objects.get().endpoint == renewed.endpoint
 
 
 def test_a_browser_that_refuses_is_told_how_to_allow_it(browse, xina, settings):

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import sys
 import threading
 from base64 import urlsafe_b64encode
 from collections import deque
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -16,31 +17,31 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import http_ece
+import httpx
 import jsonschema
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid.utils import b64urldecode
-from requests.adapters import HTTPAdapter
 
 SCHEMA = json.loads((Path(__file__).parent / "discord_schema.json").read_text())
 TOKEN = "the-secret_token"
 WEBHOOK = f"https://discord.com/api/webhooks/1234567890/{TOKEN}"
-HANG, VANISH = "hang", "vanish"
+HANG, TRICKLE, VANISH = "hang", "trickle", "vanish"
 
 
 @contextmanager
 def diverted_to(port):
     """Sends every request to loopback, whichever host it names."""
-    send = HTTPAdapter.send
+    send = httpx.AsyncHTTPTransport.handle_async_request
 
-    def divert(adapter, request, **options):
-        request.headers["Meant-For"] = request.url
-        request.url = f"http://127.0.0.1:{port}/"
-        return send(adapter, request, **options)
+    async def divert(transport, request):
+        request.headers["Meant-For"] = str(request.url)
+        request.url = httpx.URL(f"http://127.0.0.1:{port}/")
+        return await send(transport, request)
 
-    with patch.object(HTTPAdapter, "send", divert):
+    with patch.object(httpx.AsyncHTTPTransport, "handle_async_request", divert):
         yield
 
 
@@ -50,7 +51,7 @@ class Subscriber:
     def __init__(self):
         self.key, self.secret = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
         self.endpoint = f"https://fcm.googleapis.com/fcm/send/{uuid4().hex}"
-        self.received, self.signed_by = [], None
+        self.received, self.headers, self.signed_by = [], [], None
 
     @property
     def fields(self):
@@ -64,6 +65,8 @@ class Subscriber:
     def receive(self, headers, body):
         assert headers["Content-Encoding"] == "aes128gcm"
         assert int(headers["TTL"]) > 0
+        assert re.fullmatch(r"[\w-]{1,32}", headers["Topic"], re.ASCII)
+        self.headers.append(headers)
         self.signed_by = _signer_of(headers["Authorization"])
         plain = http_ece.decrypt(body, private_key=self.key, auth_secret=self.secret)
         self.received.append(json.loads(plain))
@@ -87,7 +90,7 @@ def _signer_of(authorization):
 
 
 class Outside(ThreadingHTTPServer):
-    """It accepts each request, unless `replies` holds HANG, VANISH or (status, headers, body)."""
+    """It accepts each request, unless `replies` has a way to fail or (status, headers, body)."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -111,6 +114,7 @@ class Outside(ThreadingHTTPServer):
         address = urlsplit(url)
         assert address[:3] == ("https", "discord.com", f"/api/v10/webhooks/1234567890/{TOKEN}")
         assert "wait=true" in address.query
+        assert re.fullmatch(r"DiscordBot \(https?://\S+, [\d.]+\)", headers["User-Agent"])
         if headers.get_content_type() == "multipart/form-data":
             form = message_from_bytes(
                 f"Content-Type: {headers['Content-Type']}\n\n".encode() + body
@@ -139,8 +143,19 @@ class Handler(BaseHTTPRequestHandler):
         outside.asked.append(url)
         if reply == HANG:
             outside.hang_up.wait(60)
+        elif reply == TRICKLE:
+            self.trickle()
         elif reply != VANISH:
             self.answer(*reply or outside.receive(url, self.headers, body))
+
+    def trickle(self):
+        """A reply that is never silent for long, and takes a minute."""
+        with suppress(OSError):
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 3000\r\n\r\n")
+            for _ in range(3000):
+                self.wfile.write(b" ")
+                if self.server.hang_up.wait(0.02):
+                    return
 
     def answer(self, status, headers, body):
         content = (body if isinstance(body, str) else json.dumps(body)).encode()

@@ -13,6 +13,7 @@ from PIL import Image
 from campaign.services.pictures import read_picture
 from campaign.services.sessions import end_session, start_session
 from notifications.models import DiscordChannel, DiscordPost
+from notifications.services import discord
 from notifications.services import outside as connections
 from notifications.services.delivery import discard_stale_messages
 from notifications.services.discord_text import Message, escaped, length_of
@@ -23,8 +24,9 @@ from story.services.handouts import create_handout, show_handout
 from tests.helpers import words
 from tests.notifications.playing import call, throw
 from tests.notifications.sending import PUBLIC_URL, connect_discord, deliver, let_waits_pass
-from tests.notifications.stand_ins import HANG, TOKEN, VANISH, WEBHOOK
+from tests.notifications.stand_ins import HANG, TOKEN, TRICKLE, VANISH, WEBHOOK
 from tests.rolls.playing import roll
+from tests.story.preparing import picture_file
 
 
 @pytest.fixture
@@ -179,7 +181,7 @@ class TestWhenDiscord:
         deliver()
         assert 140 < seconds_to_wait() < 201
 
-    @pytest.mark.parametrize("reply", [HANG, VANISH, (503, {}, "Busy")], ids=str)
+    @pytest.mark.parametrize("reply", [HANG, TRICKLE, VANISH, (503, {}, "Busy")], ids=str)
     def test_fails_we_try_again_in_order(self, table, outside, reply, monkeypatch, caplog):
         outside.replies.append(reply)
         throw(table, "First")
@@ -229,6 +231,49 @@ class TestWhenDiscord:
         throw(table, "Second")
         deliver()
         assert "Second" in outside.heard
+
+    @pytest.mark.parametrize(
+        ("http_status", "code", "advice"),
+        [
+            (400, 220001, "forum"),
+            (404, 10003, "deleted"),
+            (400, 200000, "filter"),
+            (400, 1, "Later"),
+        ],
+    )
+    def test_says_why_it_refuses_the_gm_is_told(self, table, outside, http_status, code, advice):
+        outside.replies.append((http_status, {}, {"code": code}))
+        throw(table, "First")
+        deliver()
+        assert advice in status(table)
+        assert ("is a forum" in status(table)) == (code == 220001)
+
+    def test_refuses_one_of_several_joined_messages_the_others_arrive(self, table, outside):
+        blocked = (400, {}, {"code": 200000})
+        outside.replies.extend([blocked, None, blocked])
+        for label in ("First", "Rude", "Third"):
+            throw(table, label)
+        deliver()
+        assert ["First" in outside.messages[0], "Third" in outside.messages[1]] == [True, True]
+        assert "Rude" not in outside.heard
+
+    def test_would_not_take_a_large_picture_it_gets_the_small_copy(
+        self, table, outside, monkeypatch
+    ):
+        picture = read_picture(picture_file(size=(1800, 1200)))
+        monkeypatch.setattr(discord, "LARGEST_FILE", len(picture.content) - 1)
+        show_handout(
+            table.gm, create_handout(table.gm, "A map", "", picture), [table.wren, table.odo]
+        )
+        deliver()
+        assert outside.pictures == [bytes(picture.preview)] != [b""]
+
+    def test_refuses_a_picture_the_words_still_arrive(self, table, outside):
+        outside.replies.append((413, {}, {"code": 40005}))
+        handout = create_handout(table.gm, "A map", "", read_picture(picture_file()))
+        show_handout(table.gm, handout, [table.wren, table.odo])
+        deliver()
+        assert ("A map" in outside.heard, outside.pictures) == (True, [])
 
 
 class TestTheUrl:

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import http_date
 
 from campaign.services import presence
 from campaign.services.members import remove_member
@@ -131,7 +132,9 @@ def test_a_removed_player_hears_nothing(table, outside, phone):
     assert outside.asked == []
 
 
-@pytest.mark.parametrize("reply", [HANG, VANISH, (500, {}, ""), (429, {"Retry-After": 90}, "")])
+@pytest.mark.parametrize(
+    "reply", [HANG, VANISH, (500, {}, ""), (406, {}, ""), (429, {"Retry-After": 90}, "")]
+)
 def test_a_push_is_tried_again(table, outside, phone, reply, monkeypatch):
     outside.replies.append(reply)
     call(table, table.wren)
@@ -146,7 +149,36 @@ def test_a_push_is_tried_again(table, outside, phone, reply, monkeypatch):
     assert len(phone.received) == 1
 
 
-@pytest.mark.parametrize(("status", "kept"), [(410, False), (404, False), (403, True)])
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("as_a_date", [False, True])
+def test_a_push_waits_as_long_as_it_is_asked_to(table, outside, phone, status, as_a_date):
+    before = timezone.now()
+    asked = http_date(before.timestamp() + 900) if as_a_date else 900
+    outside.replies.append((status, {"Retry-After": asked}, ""))
+    call(table, table.wren)
+    deliver()
+    assert 890 < (Device.objects.get().due_at - before).total_seconds() < 1000
+
+
+def test_a_campaign_s_pushes_share_a_topic_and_a_token(table, outside, phone):
+    for _ in range(2):
+        call(table, table.wren)
+        deliver()
+    first, second = ((each["Topic"], each["Authorization"]) for each in phone.headers)
+    assert first == second
+
+
+def test_a_subscription_is_renewed_only_while_it_is_wanted(table, phone):
+    client = table.client(table.player)
+    Device.objects.all().delete()
+    assert client.get(f"{PAGE}renewal/").json().keys() == {"server_key", "token"}
+    client.post(f"{PAGE}off/")
+    assert client.get(f"{PAGE}renewal/").json() == {}
+
+
+@pytest.mark.parametrize(
+    ("status", "kept"), [(410, False), (404, False), (403, False), (401, False), (400, True)]
+)
 def test_a_refused_push_is_given_up(table, outside, phone, status, kept):
     outside.replies.append((status, {}, ""))
     table.client(table.player).post(f"{PAGE}test/")

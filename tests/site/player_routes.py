@@ -18,6 +18,7 @@ FOR_ANY_ACCOUNT = {
     "campaign:create",
     "campaign:home",
     "notifications:device",
+    "notifications:push_renewal",
     "notifications:test_push",
     "notifications:turn_off_push",
     "notifications:turn_on_push",
