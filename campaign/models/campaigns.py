@@ -27,6 +27,9 @@ class Campaign(models.Model):
     game_key = models.CharField("game", max_length=20, choices=game_names)
     archived = models.BooleanField(default=False)
     next_game_at = models.DateTimeField(null=True, blank=True, default=None)
+    # A calendar knows a game by this number, and takes the entry with the highest revision.
+    next_game_number = models.PositiveIntegerField(default=1, editable=False)
+    next_game_revision = models.PositiveIntegerField(default=0, editable=False)
     # Replaced by each edit of the catalogue. Random, so that one rolled back never comes again.
     catalogue_stamp = models.UUIDField(default=uuid4, editable=False)
 

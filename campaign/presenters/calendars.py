@@ -10,7 +10,8 @@ def next_game_calendar(campaign: Campaign, when: datetime, link: str) -> bytes:
     """An iCalendar file, which holds only what every member may know."""
     event = icalendar.Event()
     # The id stays while the game is only moved, so that a calendar can move its entry too.
-    event.add("uid", f"{campaign.id}-{campaign.sessions.count() + 1}@rollkeeper")
+    event.add("uid", f"{campaign.id}-{campaign.next_game_number}@rollkeeper")
+    event.add("sequence", campaign.next_game_revision)
     event.add("dtstamp", timezone.now())
     event.add("dtstart", when.astimezone(UTC))
     event.add("dtend", when.astimezone(UTC) + USUAL_GAME_LENGTH)

@@ -10,6 +10,8 @@ from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.signals import session_ended
 from rulebook.refusal import Refusal
 
+PLANNED_GAME = ["next_game_at", "next_game_number", "next_game_revision"]
+
 
 def start_session(gm: Member) -> GameSession:
     with acting_as_gm(gm):
@@ -78,13 +80,16 @@ def schedule_next_game(gm: Member, when: datetime | None) -> None:
     """None takes the date away."""
     campaign = gm.campaign
     with acting_as_gm(gm):
-        campaign.refresh_from_db(fields=["next_game_at"])
+        campaign.refresh_from_db(fields=PLANNED_GAME)
         if when == campaign.next_game_at:
             return
         if when and when < timezone.now():
             raise Refusal("The next game must be in the future.")
+        if campaign.next_game_at and campaign.next_game_at <= timezone.now():
+            campaign.next_game_number += 1  # that one's hour came, so this is another game
         campaign.next_game_at = when
-        campaign.save(update_fields=["next_game_at"])
+        campaign.next_game_revision += 1
+        campaign.save(update_fields=PLANNED_GAME)
         publish(gm, EVERYONE, Event.Kind.GAME_SCHEDULED if when else Event.Kind.CHANGED)
 
 

@@ -79,6 +79,13 @@ def test_the_calendar_file_holds_the_next_game_and_keeps_its_id_when_moved(xina)
     )
     xina.post(xina.gm, "campaign:next_game", when="2090-01-09T19:30")
     assert (download()["uid"], download().start.day) == (first["uid"], 9)
+    assert download()["sequence"] > first["sequence"]
+
+    end_session(xina.gm, start_session(xina.gm))  # an evening that was not planned
+    assert download()["uid"] == first["uid"]
+    xina.configure(next_game_at=timezone.now() - HOUR)
+    xina.post(xina.gm, "campaign:next_game", when="2090-01-16T19:30")
+    assert download()["uid"] != first["uid"]
     xina.post(xina.gm, "campaign:next_game", when="")
     assert xina.get(xina.player, "campaign:calendar").status_code == 404
 
