@@ -92,7 +92,7 @@ def listen(browser: Browser, campaign: Campaign) -> connect:
 
 
 class Table:
-    """Like a page, it fetches the Table as its socket opens, and that or the log on a signal."""
+    """Like a page, it fetches the Table once, and then that or the log on a signal."""
 
     def __init__(self, campaign: Campaign, seats: list[tuple[Browser, ClientConnection]]) -> None:
         self.campaign, self.seats = campaign, seats
@@ -115,7 +115,7 @@ class Table:
 
         async def catch_up(browser: Browser, socket: ClientConnection) -> None:
             topic = await asyncio.wait_for(socket.recv(), 60)
-            route = "table:log" if topic == "log" else "table:table"
+            route = "table:log" if topic.startswith("log") else "table:table"
             await asyncio.to_thread(browser.get, self.campaign.urls[route])
 
         start = perf_counter()

@@ -60,10 +60,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    explanation = (
-        "There is nothing here for your account. It may have been deleted, "
-        "or you may need an invite from the campaign's GM."
-    )
+    explanation = "There is nothing here for your account. It may have been deleted"
+    if hasattr(request, "viewer"):
+        explanation += ", or the GM may not be showing it."
+    else:
+        explanation += ", or you may need an invite from the campaign's GM."
     return problem(request, 404, "Not found", explanation)
 
 

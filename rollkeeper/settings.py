@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "rollkeeper.hosting.middleware.StaySignedInMiddleware",
     "campaign.web.middleware.KnownDeviceMiddleware",
     "campaign.web.middleware.SignInRequiredMiddleware",
+    "campaign.web.middleware.SavedFormMiddleware",
     "campaign.web.middleware.TimeZoneMiddleware",
     "campaign.web.middleware.RefusalMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -3,7 +3,9 @@ from typing import Self
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Value
+from django.db.models.functions import Cast, Replace
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from campaign.models.audience import Audience
@@ -20,6 +22,14 @@ class EventQuerySet(models.QuerySet["Event"]):
         if viewer.is_gm:
             return events
         return events.filter(Q(public=True) | Q(players__contains=viewer.id.hex))
+
+    def known_to_outer_seat(self) -> Self:
+        """`known_to`, as a subquery of a query for members."""
+        text = models.TextField()
+        seat_hex = Replace(Cast(OuterRef("id"), text), Value("-"), output_field=text)
+        is_gm = Exact(OuterRef("role"), Value(Member.Role.GM))
+        events = self.filter(campaign=OuterRef("campaign"))
+        return events.filter(Q(is_gm) | Q(public=True) | Q(players__contains=seat_hex))
 
 
 class Event(models.Model):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 
 from campaign.models import Member
+from campaign.services import live
 from campaign.web.pages import url_in
 from campaign.web.sockets import socket_path
 
@@ -49,6 +50,8 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "campaign": viewer.campaign,
         "tabs": cache(partial(tabs, request, viewer)),
         "socket_url": socket_path(viewer.campaign_id),
+        # Under “View as”, the socket is still the GM's.
+        "live_version": partial(live.version_of, getattr(request, "seat", viewer)),
     }
 
 

@@ -10,8 +10,13 @@ from uuid import UUID
 
 from channels.layers import get_channel_layer
 from django.db import transaction
+from django.db.models import QuerySet, Subquery
+from django.utils.crypto import salted_hmac
 
-from campaign.models import Event, Member
+from campaign.models import Event, Member, User
+
+# An event's id or 0, what a page should fetch, and the roles and seats that may hear of it.
+Change = tuple[int, str, list[str]]
 
 logger = logging.getLogger(__name__)
 _server_loop: asyncio.AbstractEventLoop | None = None
@@ -24,26 +29,42 @@ class Refresh(StrEnum):
 
 def signal(events: Sequence[Event]) -> None:
     """Once the act is committed, each member in any of its audiences is signalled once."""
-    heard: dict[UUID, dict[str, str]] = defaultdict(dict)
-    # A page holds its log, so `page` comes last and replaces `log` for whoever would hear both.
-    for event in sorted(events, key=lambda event: event.kind != Event.Kind.ROLLED):
+    changes: dict[UUID, list[Change]] = defaultdict(list)
+    for event in events:
         refresh = Refresh.LOG if event.kind == Event.Kind.ROLLED else Refresh.PAGE
         listeners = ["gm", "player"] if event.public else ["gm", *event.players.split()]
-        heard[event.campaign_id].update(dict.fromkeys(listeners, refresh.value))
-    for campaign_id, refreshes in heard.items():
-        ids = [event.id for event in events if event.campaign_id == campaign_id]
-        _send(campaign_id, {"type": "changed", "refreshes": refreshes, "events": ids})
+        changes[event.campaign_id].append((event.id, refresh.value, listeners))
+    for campaign_id, own in changes.items():
+        _send(campaign_id, {"type": "changed", "changes": own})
 
 
-def refresh_for(member: Member, refreshes: dict[str, str]) -> str | None:
-    """What one member hears of a signal, if anything."""
-    heard = {refreshes.get(member.role), refreshes.get(member.id.hex)}
-    return next((refresh.value for refresh in Refresh if refresh in heard), None)
+def words_for(member: Member, changes: Sequence[Change]) -> str | None:
+    """What one member hears of a signal, if anything: what to fetch, and the version it brings."""
+    heard = {
+        event_id: refresh
+        for event_id, refresh, listeners in changes
+        if member.role in listeners or member.id.hex in listeners
+    }
+    if not heard:
+        return None
+    # A page holds its log.
+    refresh = Refresh.PAGE if Refresh.PAGE in heard.values() else Refresh.LOG
+    return f"{refresh} {_version(member, latest)}" if (latest := max(heard)) else refresh.value
 
 
-def latest_event(campaign_id: UUID) -> int:
-    ids = Event.objects.filter(campaign=campaign_id).order_by("-id").values_list("id", flat=True)
-    return ids.first() or 0
+def with_versions(seats: QuerySet[Member]) -> QuerySet[Member]:
+    """In the seat's own query, so that nothing which a page shows is read before its version."""
+    known = Event.objects.known_to_outer_seat().order_by("-id")
+    return seats.annotate(latest_event=Subquery(known.values("id")[:1]))
+
+
+def latest_event(seat: Member) -> int:
+    """Of those that it may know of. The seat must come from `with_versions`."""
+    return vars(seat)["latest_event"] or 0
+
+
+def version_of(seat: Member) -> str:
+    return _version(seat, latest_event(seat))
 
 
 def events_after(event_id: int, member: Member) -> set[int]:
@@ -57,14 +78,21 @@ def disconnect(member: Member) -> None:
     _send(member.campaign_id, {"type": "cut.off", "member": str(member.id)})
 
 
+def sign_out(user: User) -> None:
+    """A page whose sign-in has ended leaves at once. The account's other devices reconnect."""
+    for seat in user.seats.all():
+        signal_member(seat)
+        disconnect(seat)
+
+
 def signal_member(member: Member) -> None:
     """For a change that is no event, since only their own pages show it: what they have read."""
-    _send(member.campaign_id, {"type": "changed", "refreshes": {member.id.hex: Refresh.PAGE.value}})
+    _send(member.campaign_id, {"type": "changed", "changes": _without_event(member.id.hex)})
 
 
 async def signal_gms(campaign_id: UUID) -> None:
     """For a change that is stored nowhere, and so has no event: who is online."""
-    await _publish(campaign_id, {"type": "changed", "refreshes": {"gm": Refresh.PAGE.value}})
+    await _publish(campaign_id, {"type": "changed", "changes": _without_event("gm")})
 
 
 def group_name(campaign_id: UUID) -> str:
@@ -75,6 +103,15 @@ def deliver_on(loop: asyncio.AbstractEventLoop | None) -> None:
     """Views run in threads, but the channel layer belongs to the server's event loop."""
     global _server_loop
     _server_loop = loop
+
+
+def _without_event(listener: str) -> list[Change]:
+    return [(0, Refresh.PAGE.value, [listener])]
+
+
+def _version(member: Member, event_id: int) -> str:
+    """Names an event without counting it, since gaps between ids would count secrets."""
+    return salted_hmac("live version", f"{member.id} {event_id}").hexdigest()[:32]
 
 
 def _send(campaign_id: UUID, message: dict[str, Any]) -> None:

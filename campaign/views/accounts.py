@@ -12,6 +12,7 @@ from django.utils.decorators import method_decorator
 from campaign.forms.accounts import ChangePasswordForm, ResetForm, SignInForm
 from campaign.models import User
 from campaign.presenters.links import shared_link
+from campaign.services import live
 from campaign.services.accounts import reset_path
 from campaign.services.sign_in import check_password
 from campaign.web.access import host_view
@@ -39,6 +40,13 @@ class SignOut(auth.LogoutView):
             return redirect("login")
         context = {"title": "Sign out", "submit": "Sign out", "back": HOME}
         return render(request, "registration/logout.html", context)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        user = request.user
+        response = super().post(request, *args, **kwargs)
+        if isinstance(user, User):
+            live.sign_out(user)
+        return response
 
 
 class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign.models import CampaignRow, Member, User
 from campaign.models.statements import prepared
+from campaign.services import live
 from campaign.services.permissions import refuse_if_read_only, require_gm
 from campaign.web.idempotency import first_reply, respond_once
 
@@ -95,6 +96,7 @@ def _viewer(request: HttpRequest, campaign_id: UUID) -> Member:
     seat = _seat_of.first(cast(User, request.user), campaign_id)
     if seat is None:
         raise Http404
+    request.seat = seat  # type: ignore[attr-defined]
     if player_id := getattr(request, "previewed_id", None):
         require_gm(seat)
         seat = get_object_or_404(_seats(campaign_id), id=player_id, role=Member.Role.PLAYER)
@@ -108,4 +110,4 @@ def _seats(campaign_id: UUID) -> QuerySet[Member]:
 
 @prepared
 def _seat_of(user: User, campaign_id: UUID) -> QuerySet[Member]:
-    return _seats(campaign_id).filter(user=user)
+    return live.with_versions(_seats(campaign_id).filter(user=user))

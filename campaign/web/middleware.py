@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -57,6 +58,16 @@ class KnownDeviceMiddleware(Middleware):
         return response
 
 
+class SavedFormMiddleware(Middleware):
+    """Tells drafts.js that a plain form was accepted, which its next page cannot otherwise know."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if request.method == "POST" and response.status_code == HTTPStatus.FOUND:
+            response.set_cookie("saved", quote(request.path), max_age=60, samesite="Lax")
+        return response
+
+
 class TimeZoneMiddleware(Middleware):
     """Shows times in the zone that the browser reports in a cookie."""
 
@@ -74,4 +85,5 @@ class RefusalMiddleware(Middleware):
             return None
         if is_htmx(request):
             return plain_reply(str(error), 409)
-        return render(request, "refusal.html", {"reason": error}, status=409)
+        context = {"title": "Not done", "explanation": error}
+        return render(request, "problem.html", context, status=409)

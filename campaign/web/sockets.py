@@ -13,8 +13,11 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import QueryDict
 
 from campaign.models import Member
 from campaign.services import live, presence
@@ -42,12 +45,13 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
     await layer.group_add(group, channel)
     try:
         user = scope["user"]
-        seats = Member.objects.filter(campaign=campaign_id, user=user.pk)
+        seats = live.with_versions(Member.objects.filter(campaign=campaign_id, user=user.pk))
         if user.is_authenticated and (seat := await database_sync_to_async(seats.first)()):
-            # A page fetches itself as its socket opens, which covers everything so far.
-            covered = await database_sync_to_async(live.latest_event)(campaign_id)
             await send({"type": "websocket.accept"})
-            await OpenPage(seat, channel, receive, send).serve(covered)
+            drawn = QueryDict(scope["query_string"]).get("version")
+            if drawn and drawn != live.version_of(seat):
+                await send({"type": "websocket.send", "text": live.Refresh.PAGE.value})
+            await OpenPage(seat, scope["session"], channel, receive, send).serve()
         else:
             await send({"type": "websocket.close"})
     except OSError:
@@ -57,19 +61,22 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
 
 
 class OpenPage:
-    def __init__(self, seat: Member, channel: str, receive: Receive, send: Send) -> None:
-        self.seat, self.channel, self.receive, self.send = seat, channel, receive, send
+    def __init__(
+        self, seat: Member, session: SessionBase, channel: str, receive: Receive, send: Send
+    ) -> None:
+        self.seat, self.session, self.channel = seat, session, channel
+        self.receive, self.send = receive, send
         self.visible = True
         self.signalled: set[int] = set()  # events' ids
 
-    async def serve(self, covered: int) -> None:
+    async def serve(self) -> None:
         """Returns when the page closes, or its member is cut off."""
         next_signal = partial(get_channel_layer().receive, self.channel)
         jobs = (
             self._handle_all(self.receive),
             self._handle_all(next_signal),
             self._stay_present(),
-            self._catch_up(covered),
+            self._catch_up(),
         )
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
@@ -91,23 +98,31 @@ class OpenPage:
                     await self.send({"type": "websocket.send", "text": "pong"})
                 case {"type": "websocket.disconnect"}:
                     return
-                case {"type": "changed", "refreshes": refreshes} as signal:
-                    self.signalled.update(signal.get("events", ()))
-                    if refresh := live.refresh_for(self.seat, refreshes):
-                        await self.send({"type": "websocket.send", "text": refresh})
+                case {"type": "changed", "changes": changes}:
+                    self.signalled.update(event_id for event_id, *_ in changes)
+                    if words := live.words_for(self.seat, changes):
+                        await self.send({"type": "websocket.send", "text": words})
                 case {"type": "cut.off", "member": member} if member == str(self.seat.id):
                     await self.send({"type": "websocket.close"})
                     return
 
-    async def _catch_up(self, covered: int) -> None:
+    async def _catch_up(self) -> None:
         """A signal between workers can be lost, and a command in another process sends none."""
+        covered = live.latest_event(self.seat)
         while True:
             await asyncio.sleep(CATCH_UP_SECONDS)
+            if not await self._is_signed_in():
+                await self.send({"type": "websocket.close"})
+                return
             signalled, self.signalled = self.signalled, set()
             stored = await database_sync_to_async(live.events_after)(covered, self.seat)
             if stored - signalled - self.signalled:
                 await self.send({"type": "websocket.send", "text": live.Refresh.PAGE.value})
             covered = max(stored, default=covered)
+
+    async def _is_signed_in(self) -> bool:
+        stored = self.session.__class__(self.session.session_key)
+        return (await get_user({"session": stored})).is_authenticated
 
     async def _stay_present(self) -> None:
         while True:

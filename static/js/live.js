@@ -1,46 +1,100 @@
 // Keeps an open page equal to a fresh load of its address.
 // The socket says only that something changed. The #live element in base.html then fetches the
 // page and morphs the body into it, and keep-typing.js saves what the person was doing.
-{
+if (document.getElementById("live")) {
   const POLL_MS = 3000;
   const HEARTBEAT_MS = 20000;
+  const LEAVING_MS = 20000;
   const live = document.getElementById("live");
-  let behind = false;
 
   // --- Fetching
 
+  // A signal and a drawn page each name the latest change that the viewer may know of. Signals
+  // wait for any reply that may draw the page, so that an act's own signal costs no second fetch.
+  let drawnVersion = live.dataset.version;
+  let due;
+  let behind = false;
+  let drawings = 0;
+  const awaited = new Map();
+
   // "log" means that only rolls were added. A page that can fetch just those has an element of
   // its own that listens for "rolled".
-  const refresh = (topic = "page") => {
-    const listener = topic === "log" && document.querySelector("[hx-trigger~=rolled]");
-    listener ? htmx.trigger(listener, "rolled", {}, false) : htmx.trigger(live, "changed", {}, false);
-  };
+  function refresh(part = "page", version = undefined) {
+    if (due && due.version !== version) version = undefined;
+    due = { part: due?.part === "page" ? "page" : part, version };
+    fetchIfDue();
+  }
 
-  const showOffline = () => (document.getElementById("offline").hidden = !behind);
-  const isRefresh = (event) => event.target === live || event.target.matches?.("[hx-trigger~=rolled]");
+  function fetchIfDue() {
+    if (!due || awaited.size) return;
+    const { part, version } = due;
+    due = undefined;
+    if (version === drawnVersion) return;
+    const log = part === "log" && document.querySelector("[hx-trigger~=rolled]");
+    log ? htmx.trigger(log, "rolled", {}, false) : htmx.trigger(live, "refresh", {}, false);
+  }
+
+  const isRefresh = (ctx) => ctx?.sourceElement.matches("#live, [hx-trigger~=rolled]");
   const assetsIn = (html) => String(html.split("</head>")[0].match(/"[^"]+\.(?:css|js)"/g));
   const assets = assetsIn(document.head.outerHTML);
+
+  function setBehind(isBehind) {
+    behind = isBehind;
+    document.getElementById("offline").hidden = !behind;
+  }
+
+  // A reload would cancel the way to the next page, as after deleting what this one shows.
+  let leavingAt = -Infinity;
+  addEventListener("submit", (event) => event.defaultPrevented || (leavingAt = Date.now()));
+
+  function reload() {
+    const wait = leavingAt + LEAVING_MS - Date.now();
+    wait > 0 ? setTimeout(refresh, wait) : location.reload();
+  }
+
+  document.addEventListener("changed", () => refresh());
 
   // Without htmx's own headers, no view can mistake this for a request for a fragment.
   live.addEventListener("htmx:config:request", ({ detail: { ctx } }) => (ctx.request.headers = { "X-Live": "1" }));
 
+  document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    if (isRefresh(ctx) || ctx.request.method === "POST" || ctx.target === document.body) awaited.set(ctx, { drawings, search: location.search });
+  });
+
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx.hx?.redirect) leavingAt = Date.now();
+    awaited.delete(ctx);
+    // Not at once, or htmx would take it for a second request from an element that is still busy.
+    queueMicrotask(fetchIfDue);
+  });
+
+  document.addEventListener("htmx:before:swap", ({ detail: { tasks } }) => {
+    const fresh = tasks[0]?.fragment.querySelector("#live");
+    if (!fresh) return;
+    drawnVersion = fresh.dataset.version;
+    drawings += 1;
+  });
+
   document.addEventListener("htmx:after:request", (event) => {
-    if (!isRefresh(event)) return;
+    const { ctx } = event.detail;
+    if (!isRefresh(ctx)) return;
     event.stopImmediatePropagation();
-    const { response: { raw }, text } = event.detail.ctx;
+    const { response: { raw }, text } = ctx;
+    const asked = awaited.get(ctx);
     // Signed out, no longer allowed here, or in need of other scripts: only a real load will do.
-    const moved = raw.redirected || [403, 404].includes(raw.status);
-    if (moved || (raw.ok && event.target === live && assetsIn(text) !== assets)) location.reload();
-    if (moved || !raw.ok) event.preventDefault();
-    behind = !raw.ok;
-    showOffline();
+    const moved = raw.redirected || [403, 404, 409, 410].includes(raw.status);
+    const needsLoad = moved || (raw.ok && ctx.sourceElement === live && assetsIn(text) !== assets);
+    const isOvertaken = asked.drawings !== drawings || asked.search !== location.search;
+    if (needsLoad) reload();
+    else if (isOvertaken) refresh();
+    if (needsLoad || isOvertaken || !raw.ok) event.preventDefault();
+    setBehind(!raw.ok && !moved);
   }, true);
 
   document.addEventListener("htmx:error", (event) => {
-    if (!isRefresh(event)) return;
+    if (!isRefresh(event.detail.ctx)) return;
     event.stopImmediatePropagation();
-    behind = true;
-    showOffline();
+    setBehind(true);
   }, true);
 
   // --- Listening
@@ -51,18 +105,22 @@
   // The GM sees who is online, and nobody who is looking needs a push.
   const sayIfLooking = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
 
+  // The first socket is told the page's version, and signals only if that is out of date. A later
+  // one cannot know who came online or what was read while the line was down.
   function connect() {
+    const isFirst = !socket;
+    const address = new URL(live.dataset.socket, location.href.replace(/^http/, "ws"));
+    if (isFirst) address.searchParams.set("version", drawnVersion);
     socket?.close();
     heardAt = Date.now();
-    socket = new WebSocket(new URL(live.dataset.socket, location.href.replace(/^http/, "ws")));
-    // Whatever happened while the line was down sent no signal.
+    socket = new WebSocket(address);
     socket.onopen = () => {
       sayIfLooking();
-      refresh();
+      if (!isFirst) refresh();
     };
     socket.onmessage = ({ data }) => {
       heardAt = Date.now();
-      if (data !== "pong") refresh(data);
+      if (data !== "pong") refresh(...data.split(" "));
     };
   }
 

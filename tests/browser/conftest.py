@@ -1,8 +1,12 @@
 """Real Chromium against the real server."""
 
+import warnings
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import engines
 from tests.programs import program
 
 PHONE = {"width": 390, "height": 844}
@@ -44,3 +48,15 @@ def browse(chromium, site):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture(params=["chromium", "firefox", "webkit"])
+def new_tab(request, site):
+    """`new_tab()` opens a browser with cookies of its own, in each engine in turn."""
+    warnings.filterwarnings("ignore", "setting remote_server_addr")
+    if request.param == "chromium":
+        browse = request.getfixturevalue("browse")
+        yield lambda: engines.PlaywrightTab(browse())
+        return
+    with ExitStack() as browsers:
+        yield lambda: browsers.enter_context(getattr(engines, request.param)())

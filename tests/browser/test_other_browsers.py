@@ -8,17 +8,16 @@ from characters.services.lifecycle import hand_over
 from rolls.models import Roll
 from rolls.services.corrections import void_roll
 from story.services.handouts import show_handout
-from tests.browser.other_browsers import Phone, firefox, webkit
+from tests.browser.engines import Phone
 from tests.cast import PASSWORD
 from tests.table.evening import QUESTION, TEXTS, set_the_evening
 
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")
+pytestmark = pytest.mark.parametrize("new_tab", ["firefox", "webkit"], indirect=True)
 
 
-@pytest.fixture(params=[firefox, webkit])
-def phone(request, site):
-    with request.param() as driver:
-        yield Phone(driver)
+@pytest.fixture
+def phone(new_tab):
+    return Phone(new_tab())
 
 
 @pytest.fixture
@@ -30,14 +29,14 @@ def sign_out_and_go_back(phone):
     phone.tap("#account-menu summary")
     phone.tap("button", "Sign out")
     phone.sees("Sign in", "h1")
-    phone.driver.back()
+    phone.tab.back()
     phone.arrives_at("/accounts/login/?next=")
 
 
 def test_a_player_s_evening(phone, site, table, dice):
     seat = add_player(table.gm, "Noor")
     hand_over(table.gm, table.wren, seat)
-    phone.driver.get(f"{site.url}/join/{create_invite(table.gm, seat=seat).token}/")
+    phone.tab.open(f"{site.url}/join/{create_invite(table.gm, seat=seat).token}/")
     phone.type("[name=username]", "noor")
     phone.type("[name=password]", PASSWORD)
     phone.tap("button", "Join")
@@ -68,15 +67,15 @@ def test_a_player_s_evening(phone, site, table, dice):
     phone.does_not_see("Offline")
 
     sign_out_and_go_back(phone)
-    assert "Nine down" not in phone.driver.page_source
+    assert "Nine down" not in phone.source()
 
 
 def test_back_after_signing_out_shows_none_of_the_gm_s_secrets(phone, site, table):
-    phone.driver.get(site.url + table.url("rolls:edit_fact", table.fact))
+    phone.tab.open(site.url + table.url("rolls:edit_fact", table.fact))
     phone.type("[name=username]", "gm")
     phone.type("[name=password]", PASSWORD)
     phone.tap("button", "Sign in")
     phone.sees(TEXTS["answer"], "textarea")
 
     sign_out_and_go_back(phone)
-    assert QUESTION not in phone.driver.page_source
+    assert QUESTION not in phone.source()

@@ -1,9 +1,16 @@
+from importlib import import_module
+
 import pytest
+from django.conf import settings
+from django.contrib.sessions.models import Session
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from campaign.models import GMS, Event
+from campaign.models import EVERYONE, GMS, Audience, Event
 from campaign.services import presence
+from campaign.services.events import publish
+from campaign.services.writing import writing
 from campaign.web import sockets
+from tests.helpers import soup
 from tests.hosting.visitor import Visitor
 
 
@@ -73,3 +80,55 @@ def test_the_gm_hears_that_someone_has_gone(xina, listen, monkeypatch):
             assert gm.recv(30) == "page"
         assert gm.recv(30) == "page"
     assert presence.online([xina.player.id]) == set()
+
+
+def version_shown(table, member):
+    return soup(table.get(member, "characters:rules")).select_one("#live")["data-version"]
+
+
+def change(table, audience):
+    with writing(table.campaign):
+        publish(table.campaign, audience)
+
+
+def test_a_page_s_version_moves_only_with_what_its_viewer_may_know(xina):
+    members = (xina.gm, xina.player, xina.other)
+    for audience, moved in (
+        (GMS, [True, False, False]),
+        (Audience(False, frozenset([xina.player.id])), [True, True, False]),
+        (EVERYONE, [True, True, True]),
+    ):
+        before = [version_shown(xina, member) for member in members]
+        change(xina, audience)
+        after = [version_shown(xina, member) for member in members]
+        assert [old != new for old, new in zip(before, after, strict=True)] == moved
+        assert len(set(after)) == 3
+
+
+def test_a_socket_opens_with_a_signal_only_if_its_page_has_missed_something(xina, listen):
+    query = f"?version={version_shown(xina, xina.player)}"
+    change(xina, GMS)
+    with listen("player", query=query) as socket:
+        say(socket, "visible")
+        change(xina, EVERYONE)
+        assert socket.recv(30) == f"page {version_shown(xina, xina.player)}"
+    with listen("player", query=query) as socket:
+        assert socket.recv(30) == "page"
+
+
+def test_signing_out_closes_the_socket(xina, listen):
+    with listen("player") as socket:
+        say(socket, "visible")
+        xina.client(xina.player).post("/accounts/logout/")
+        with pytest.raises(ConnectionClosed):
+            [socket.recv(30) for _ in range(5)]
+
+
+def test_a_sign_in_that_ends_by_itself_closes_the_socket(listen, monkeypatch):
+    monkeypatch.setattr(sockets, "CATCH_UP_SECONDS", 0.05)
+    with listen("player") as socket:
+        say(socket, "visible")
+        for session in Session.objects.all():
+            import_module(settings.SESSION_ENGINE).SessionStore(session.pk).delete()
+        with pytest.raises(ConnectionClosed):
+            socket.recv(30)

@@ -79,7 +79,7 @@ def test_one_setting_gives_sign_in_rolls_live_signals_and_links(proxied, table, 
         assert all("Secure" in cookie for cookie in cookies)
         with gm.listen(table.campaign, ssl=trust) as socket:
             assert table.roll(gm).status_code == 200
-            assert socket.recv(30) in ("log", "page")
+            assert socket.recv(30).startswith(("log", "page"))
         invite = gm.get(gm.tap(f"{table.campaign}settings/invites/new/").headers["Location"])
         assert f"{gm.origin}/join/" in str(soup(invite))
 

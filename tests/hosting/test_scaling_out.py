@@ -42,14 +42,14 @@ def test_a_roll_on_one_worker_reaches_sockets_on_both(used, table, redis):
         wait_until(on_both_workers)
         assert None not in sockets
         table.roll(table.visit(server))
-        assert [socket.recv(30) for socket in sockets.values()] == ["log", "log"]
+        assert all(socket.recv(30).startswith("log ") for socket in sockets.values())
 
 
 def test_rolls_outlive_redis_and_signals_return_with_it(used, table, redis):
     def hears_a_roll():
         with suppress(Exception), other.listen(table.campaign) as socket:
             table.roll(player)
-            return socket.recv(1) == "log"
+            return socket.recv(1).startswith("log ")
 
     with used.serving() as server:
         player, other = table.visit(server), table.visit(server, "other")

@@ -32,9 +32,9 @@ class Visitor(httpx.Client):
         data = {"once": once or uuid4().hex, **fields}
         return self.post(path, data=data, headers=own | (headers or {}))
 
-    def listen(self, campaign_path, origin=None, **options):
+    def listen(self, campaign_path, origin=None, query="", **options):
         return connect(
-            f"ws{self.origin.removeprefix('http')}{campaign_path}live/",
+            f"ws{self.origin.removeprefix('http')}{campaign_path}live/{query}",
             origin=origin or self.origin,
             additional_headers={"Cookie": f"sessionid={self.cookies.get('sessionid')}"},
             proxy=None,

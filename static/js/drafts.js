@@ -1,0 +1,125 @@
+// Whatever is typed in a textarea is kept on this device until the server has taken it, the person
+// cancels it, or they sign out. A textarea needs only a form and a name; data-no-draft opts out.
+{
+  const PREFIX = "draft ";
+  const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+  // These say which version the typing began from, so a draft cannot overwrite a later change.
+  const COMPANIONS = ["version", "base", "once"];
+  const shelf = document.getElementById("drafts");
+  const { account, method } = shelf.dataset;
+
+  const actionOf = (form) => new URL(form.getAttribute("hx-post") ?? form.getAttribute("action") ?? "", location).pathname;
+  const keyOf = (field) => `${PREFIX}${actionOf(field.form)} ${field.id || field.name}`;
+  const isDrafted = (field) => field.form && field.matches("textarea[name]:not([readonly], [data-no-draft])");
+  const fieldsIn = (parent) => [...(parent.elements ?? parent.querySelectorAll("textarea"))].filter(isDrafted);
+  const read = (key) => JSON.parse(localStorage.getItem(key));
+  const drafts = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => [key, read(key)]);
+  // The reply to a plain form shows what was typed, which is not yet what is stored.
+  const isStored = (field, text) => method === "GET" && text.trim() === field.defaultValue.trim();
+
+  // --- Keeping
+
+  function keep(field, { isSent = false } = {}) {
+    const { form, value: text } = field;
+    if (!text.trim() || isStored(field, text)) return forget(keyOf(field));
+    const hidden = [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => COMPANIONS.includes(name));
+    const companions = Object.fromEntries(hidden.map(({ name, value }) => [name, value]));
+    const title = document.title.replace(/^\(\d+\) /, "");
+    const draft = { account, text, companions, isSent, title, action: actionOf(form), page: location.pathname + location.search, at: Date.now() };
+    localStorage.setItem(keyOf(field), JSON.stringify(draft));
+  }
+
+  function forget(key) {
+    localStorage.removeItem(key);
+    restored.delete(key);
+    showShelf();
+  }
+
+  const forgetAllOf = (form) => fieldsIn(form).map(keyOf).forEach(forget);
+
+  document.addEventListener("input", ({ target }) => isDrafted(target) && keep(target));
+  document.addEventListener("submit", ({ target }) => fieldsIn(target).forEach((field) => keep(field, { isSent: true })), true);
+  document.addEventListener("reset", ({ target }) => forgetAllOf(target));
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("form :is(a, button)") && target.textContent.trim() === "Cancel") forgetAllOf(target.closest("form"));
+  }, true);
+
+  // Typing that went on after the form was sent is no longer marked as sent, and so stays.
+  function forgetSent(action) {
+    for (const [key, draft] of drafts()) if (draft.isSent && draft.action === action) forget(key);
+  }
+
+  document.addEventListener("htmx:after:request", ({ detail: { ctx: { sourceElement, request, response } } }) => {
+    if (response.raw.ok && request.method === "POST" && !sourceElement.matches("[data-preview]")) forgetSent(new URL(request.action, location).pathname);
+  }, true);
+
+  // --- Bringing back
+
+  const restored = new Set();
+  const seen = new WeakMap();
+
+  function restore() {
+    for (const field of fieldsIn(document)) {
+      const key = keyOf(field);
+      const draft = seen.get(field) !== key && read(key);
+      seen.set(field, key);
+      if (!draft) continue;
+      if (isStored(field, draft.text)) {
+        forget(key);
+      } else if (field.defaultValue.trim() !== draft.text.trim()) {
+        field.value = draft.text;
+        for (const [name, value] of Object.entries(draft.companions)) field.form.elements[name]?.setAttribute("value", value);
+        for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+        restored.add(key);
+        field.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    }
+    showShelf();
+  }
+
+  // The shelf says what was brought back. It also holds any text whose form has gone from this
+  // page, and on the home page all of them, since a deleted page cannot be found again.
+  function showShelf() {
+    const onPage = fieldsIn(document).map(keyOf);
+    const belongsHere = ({ page, action }) => location.pathname === "/" || [page.split("?")[0], action].includes(location.pathname);
+    const shown = new Map(drafts().filter(([key, draft]) => (onPage.includes(key) ? restored.has(key) : belongsHere(draft))));
+    const isCurrent = (card) => shown.has(card.dataset.key) && card.matches(".draft-restored") === onPage.includes(card.dataset.key);
+    for (const card of [...shelf.children]) isCurrent(card) ? shown.delete(card.dataset.key) : card.remove();
+    for (const [key, draft] of shown) shelf.append(cardFor(key, draft, onPage.includes(key)));
+  }
+
+  function cardFor(key, { text, title, page }, isRestored) {
+    const card = document.getElementById(isRestored ? "draft-restored" : "draft-homeless").content.firstElementChild.cloneNode(true);
+    card.dataset.key = key;
+    if (!isRestored) {
+      card.querySelector("textarea").value = text;
+      Object.assign(card.querySelector("a"), { href: page, textContent: title });
+    }
+    return card;
+  }
+
+  shelf.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-discard]")) return;
+    const { key } = target.closest("[data-key]").dataset;
+    const field = fieldsIn(document).find((field) => keyOf(field) === key);
+    if (field) field.value = field.defaultValue;
+    forget(key);
+    // The form's hidden fields are still the draft's.
+    if (field) htmx.trigger(document, "changed");
+  });
+
+  // --- As a page opens
+
+  // A page that failed before it knew who was asking has no account, not even an empty one.
+  if (account !== undefined) {
+    for (const [key, draft] of drafts()) if (draft.account !== account || Date.now() - draft.at > KEPT_MS) localStorage.removeItem(key);
+    const saved = document.cookie.match(/(?:^|; )saved="?([^";]+)/);
+    if (saved) {
+      document.cookie = "saved=; path=/; max-age=0";
+      forgetSent(saved[1]);
+    }
+    restore();
+    document.addEventListener("htmx:after:settle", restore);
+    addEventListener("storage", showShelf);
+  }
+}
