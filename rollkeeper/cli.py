@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
-from rollkeeper import __version__
+from rollkeeper import __version__, odds
 
 HELP = """Rollkeeper keeps a tabletop campaign: sheets, rolls, secrets and story.
 
@@ -19,6 +19,7 @@ Usage: rollkeeper COMMAND
   restore FILE        Put a backup in place of the data
   reset_link NAME     Print a link by which someone chooses a new password
   import_rows         Import a file into a campaign
+  odds GAME           Print the exact odds of a check in a game
   demo                Add four accounts and two sample campaigns
   move_to_postgresql  Copy the data from SQLite to PostgreSQL
   check --deploy      Check the settings of a server behind a proxy
@@ -32,6 +33,8 @@ def main() -> None:
         print(HELP)
     elif sys.argv[1:] == ["version"] or "--version" in sys.argv:
         print(f"Rollkeeper {__version__}")
+    elif sys.argv[1] == "odds":
+        odds.main(sys.argv[2:])
     else:
         _run_command()
 

@@ -2,10 +2,35 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import Build, CatalogueEntry, Preset, SkillRule, Training
+
+
+class Attribute(NamedTuple):
+    key: str  # its name in forms and requests
+    lowest: int
+    highest: int
+    usual: int
+    is_rolled: bool = True  # otherwise it only sets what ranks are worth
+
+
+class Improvement(NamedTuple):
+    """A ticked skill gains a die's worth if the game's dice come out over it."""
+
+    gain_die: int
+    always_over: int | None
+
+    def is_earned(self, level: int, total: int) -> bool:
+        return total > level or (self.always_over is not None and total > self.always_over)
+
+
+class StartingCounter(NamedTuple):
+    name: str
+    start: int
+    maximum: int | None
 
 
 class Advancement(ABC):
@@ -16,12 +41,23 @@ class Advancement(ABC):
     catalogue: tuple[CatalogueEntry, ...]
     # Skills of our own making, which a GM can add to a catalogue that the game leaves thin.
     common_skills: tuple[CatalogueEntry, ...] = ()
-    attributes: tuple[str, ...] = ()
+    attributes: Mapping[str, Attribute] = {}  # by name
+    rank_names: tuple[str, ...] = ()  # if there are any, a player trains along them
+    improvement: Improvement | None = None
+    counters: tuple[StartingCounter, ...] = ()
     # Each type's code and its name in plain words. If there are any, every skill has one.
     skill_types: Mapping[str, str] = {}
     classes: tuple[str, ...] = ()
     npc_presets: Mapping[str, Preset] = {}
     usual_related_penalty: int = 0
+
+    @property
+    def rolled_attributes(self) -> list[str]:
+        return [name for name, attribute in self.attributes.items() if attribute.is_rolled]
+
+    @abstractmethod
+    def show(self, level: int) -> str:
+        """A level as the game writes it."""
 
     @abstractmethod
     def level(self, build: Build, training: Training, *, on_topic: bool = False) -> Level | None:
@@ -45,6 +81,14 @@ class Advancement(ABC):
     def lowest_level(self, build: Build, skill: SkillRule) -> int:
         """The first level that a skill can have."""
         return 1
+
+    def highest_trained(self, build: Build) -> int:
+        """The last level that this character can buy or type."""
+        return self.highest_level
+
+    def show_trained(self, build: Build, level: int) -> str:
+        """A level that was bought or typed, before anything is added to it."""
+        return self.show(level)
 
     def attribute_level(self, attribute: str, score: int) -> Level:
         """What a bare attribute rolls at."""

@@ -107,10 +107,7 @@ def read_faces(handfuls: Sequence[Dice], typed: str) -> Faces:
     """
     named, wanted = " and ".join(map(str, handfuls)), ", then ".join(d.wanted for d in handfuls)
     refusal = Refusal(f"For {named}, type {wanted}.")
-    words = _words_of(plain_dashes(typed).strip(), {dice.sides for dice in handfuls})
-    if not all(re.fullmatch(r"[+-]|[+-]?\d{1,4}", word) for word in words):
-        raise refusal
-    faces = tuple(int(f"{word}1" if word in "+-" else word) for word in words)
+    faces = typed_faces(typed, {dice.sides for dice in handfuls})
     source = KnownFaces(faces)
     try:
         used = sum(len(dice.roll(source)) for dice in handfuls)
@@ -119,6 +116,14 @@ def read_faces(handfuls: Sequence[Dice], typed: str) -> Faces:
     if used != len(faces):
         raise refusal
     return faces
+
+
+def typed_faces(typed: str, sides: set[int]) -> Faces:
+    """The numbers that were typed for dice of these kinds, or none if anything else was."""
+    words = _words_of(plain_dashes(typed).strip(), sides)
+    if not all(re.fullmatch(r"[+-]|[+-]?\d{1,4}", word) for word in words):
+        return ()
+    return tuple(int(f"{word}1" if word in "+-" else word) for word in words)
 
 
 def _words_of(typed: str, sides: set[int]) -> list[str]:

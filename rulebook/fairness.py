@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-from rulebook.dice import Dice
+from rulebook.resolution import CheckDice
 
 FEWEST_THROWS = 30
 # Pearson's statistic follows its chi-squared law once every cell expects about five.
@@ -36,11 +36,11 @@ class Fairness:
         return Verdict.UNEVEN if self.chance < UNEVEN else Verdict.FAIR
 
 
-def expected_counts(dice: Dice, throws: int) -> dict[int, float]:
+def expected_counts(dice: CheckDice, throws: int) -> dict[int, float]:
     return {total: float(chance * throws) for total, chance in dice.distribution().items()}
 
 
-def judge_dice(dice: Dice, counts: Mapping[int, int]) -> Fairness:
+def judge_dice(dice: CheckDice, counts: Mapping[int, int]) -> Fairness:
     """`counts` says how often each sum was thrown."""
     throws = sum(counts.get(total, 0) for total in dice.distribution())
     if throws < FEWEST_THROWS:

@@ -12,6 +12,8 @@ class Feature(StrEnum):
     SHARED_POOL = "shared_pool"
     # In play, a skill rises only between sessions, and only if it was practised or studied.
     PRACTICE = "practice"
+    # An open success ticks the skill, and between sessions a roll may raise it.
+    TICKS = "ticks"
     # One sheet can stand for several identical minions.
     REGIMENTS = "regiments"
 
@@ -25,6 +27,8 @@ class Feature(StrEnum):
     USELESS_SKILLS = "useless_skills"
     # A skill can default to an attribute or another skill, and be capped by one.
     DEFAULTS = "defaults"
+    # A skill can have a base, which is its level for anyone who is not trained in it.
+    BASE_LEVELS = "base_levels"
     # Some skills are marked as weapons, which other skills' mechanics build on.
     COMBAT_SKILLS = "combat_skills"
 
@@ -32,7 +36,9 @@ class Feature(StrEnum):
     RELATED_SKILLS = "related_skills"
     # Healing skills work once a battle, in the version that a house rule picks.
     HEALING = "healing"
-    # Lies, disguises, forgeries and codes keep their maker's check, for others to roll against.
+    # A lie keeps its maker's check, for others to roll against.
     DECEPTIONS = "deceptions"
+    # So do disguises, forgeries and codes, and any handout can be examined.
+    FORGERIES = "forgeries"
     # A character can frighten others, and only the highest scare counts.
     SCARES = "scares"

@@ -14,7 +14,9 @@ class Game(Resolution, Advancement, Knowledge):
 
     key: str
     name: str
-    site: str
+    summary: str  # a sentence for someone who is choosing a game
+    site = ""
+    is_editable = False  # whether it is made from a definition, which its GM can change
     features: frozenset[Feature] = frozenset()
     chapters: tuple[Chapter, ...] = ()
 

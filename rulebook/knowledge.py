@@ -60,10 +60,6 @@ class FactKind:
         return Band.ANSWER if result.success else Band.NO_IDEA
 
 
-# For a game with no knowledge rules of its own.
-PLAIN_KINDS = {"plain_fact": FactKind("Fact", usual_dc=10, fields=("dc",))}
-
-
 @dataclass(frozen=True)
 class Contest:
     """A kind of deception: its maker's check is kept, and examiners roll against it."""
@@ -82,10 +78,26 @@ class Contest:
     allows_knowledge: bool = False
     is_spoken: bool = False  # so its listeners know who made it
 
+    @classmethod
+    def of_lying(cls, liar_skill: str, listener_skill: str, dc: Callable[[int], int]) -> "Contest":
+        return cls(
+            name="Statement",
+            maker_skill=liar_skill,
+            examiner_skill=listener_skill,
+            dc=dc,
+            subfields=(),
+            prompt="Do you believe it?",
+            seen_through="That is a lie.",
+            nothing_found="You notice no sign of a lie.",
+            if_false="A lie",
+            if_honest="The truth",
+            is_spoken=True,
+        )
+
 
 class Knowledge:
-    """Stored rows name their kind by its key, so two games must not give one key two meanings."""
+    """Stored facts and deceptions name their kind by its key in these."""
 
     # The first is the kind that a fact has unless the GM says otherwise.
-    fact_kinds: Mapping[str, FactKind] = PLAIN_KINDS
+    fact_kinds: Mapping[str, FactKind]
     contests: Mapping[str, Contest] = {}

@@ -2,45 +2,87 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from rulebook.dice import Dice, Faces
+from rulebook.dice import Dice, Faces, RandomSource
 from rulebook.levels import Level
+from rulebook.numbers import MINUS
 
 Verdict = TypeVar("Verdict", bound=Hashable)
+
+
+class Tone(StrEnum):
+    """What an outcome comes to, whatever its game calls it. The best is first."""
+
+    SUCCESS = "success"
+    PARTIAL = "partial"
+    FAILURE = "failure"
+
+    @classmethod
+    def of_margin(cls, margin: int) -> "Tone":
+        return cls.SUCCESS if margin >= 0 else cls.FAILURE
 
 
 @dataclass(frozen=True)
 class Result:
     total: int
     target: int | None  # what the total was compared with, if anything
-    margin: int | None  # zero or more succeeds
-    outcome: str
+    margin: int | None  # by how much it was better than that
+    outcome: str  # the name of its degree
     critical: bool = False
+    tone: Tone | None = None  # None if there was nothing to succeed against
 
     @property
     def success(self) -> bool | None:
-        return None if self.margin is None else self.margin >= 0
+        """A partial success is one too."""
+        return None if self.tone is None else self.tone != Tone.FAILURE
 
     @property
     def score(self) -> int:
-        """What two opposed checks compare: the margins if there are any, or else the totals."""
+        """The margin if there is one, or else the total."""
         return self.total if self.margin is None else self.margin
 
 
+class CheckDice(Protocol):
+    """The dice that one check throws."""
+
+    @property
+    def count(self) -> int: ...
+    @property
+    def sides(self) -> int: ...
+    def roll(self, source: RandomSource) -> Faces: ...
+    def read(self, typed: str) -> Faces: ...
+    def dropped(self, faces: Sequence[int]) -> list[int]: ...
+    def total(self, faces: Sequence[int]) -> int: ...
+    def distribution(self) -> dict[int, Fraction]: ...
+
+
 class Resolution(ABC):
-    dice: Dice
+    dice: CheckDice  # those of a check with no edge or, where checks roll pools, one die
+    is_pool = False  # whether the level is the number of dice
     outcomes: tuple[str, ...]  # best first
-    # A check is made harder by a named modifier or by a number to reach. A game lists either.
+    tones = frozenset({Tone.SUCCESS, Tone.FAILURE})
+    has_criticals = False
+
+    # A check is made harder by a named modifier or by a DC. A game lists either, or neither.
     difficulties: tuple[tuple[str, int], ...] = ()
     usual_dcs: tuple[int, ...] = ()
+    named_dcs: Mapping[str, int] = {}
+    dc_name = "DC"
+    has_targets = False  # whether a DC is a number to reach, so that any can be typed
+    usual_dc: int | None = None
+    assumed_dc: int | None = None  # that of a check which names none
+
+    edges: tuple[tuple[int, str], ...] = ()  # steps for and against, with their names, best first
+    can_push = False
 
     @abstractmethod
-    def resolve(self, level: int, faces: Faces, dc: int | None = None) -> Result:
+    def resolve(self, level: int, faces: Faces, dc: int | None = None, edge: int = 0) -> Result:
         """`faces` holds every die that was thrown, kept or not."""
 
     @abstractmethod
@@ -48,8 +90,50 @@ class Resolution(ABC):
         """A level as the game writes it."""
 
     @abstractmethod
-    def explain_roll(self, level: Level, total: int, target: int | None) -> str:
+    def explain_roll(
+        self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
+    ) -> str:
         """The whole arithmetic of a check."""
+
+    def handful(self, level: int, edge: int = 0) -> CheckDice:
+        return self.dice
+
+    def thrown(self, faces: Faces, edge: int = 0) -> int | None:
+        """What a check's faces say of the fairness of `dice`, if anything."""
+        return self.dice.total(faces)
+
+    def dc_words(self, dc: int) -> str:
+        return f"{self.dc_name} {dc}".replace("-", MINUS)
+
+    @property
+    def dc_choices(self) -> list[tuple[int, str]]:
+        """The usual DCs, each with a label short enough for a chip."""
+        if self.has_targets:
+            return [(dc, str(dc).replace("-", MINUS)) for dc in self.usual_dcs]
+        return [(dc, self.dc_words(dc)) for dc in self.usual_dcs]
+
+    def edge_words(self, edge: int) -> str:
+        return ""
+
+    def may_push(self, outcome: str) -> bool:
+        return False
+
+    def kept_in_a_push(self, faces: Faces) -> Faces:
+        return ()
+
+    def pushed_results(
+        self, level: int, dc: int | None, edge: int, kept: int
+    ) -> dict[Result, Fraction]:
+        """Like `results`, when that many dice are kept from the roll that was pushed."""
+        return self.results(level, dc, edge)
+
+    def kept_check(self, result: Result) -> int:
+        """What is kept of a liar's check, from which a contest gives the listener's DC."""
+        return result.total
+
+    def score(self, result: Result) -> tuple[int, ...]:
+        """What two opposed checks compare."""
+        return (result.score,)
 
     @property
     def has_bonuses(self) -> bool:
@@ -62,30 +146,38 @@ class Resolution(ABC):
         words = ", ".join([f"{base.label} {self.show(base.value)}", *map(str, modifiers)])
         return f"{words} = {self.show(level.value)}" if modifiers else words
 
+    def results(self, level: int, dc: int | None, edge: int) -> dict[Result, Fraction]:
+        """Resolves every throw that the dice can make, as a real roll would be resolved."""
+        results: dict[Result, Fraction] = defaultdict(Fraction)
+        for faces, chance in Dice(self.dice.count, self.dice.sides).throws().items():
+            results[self.resolve(level, faces, dc)] += chance
+        return results
+
     def odds(
-        self, level: int, dc: int | None, judge: Callable[[Result], Verdict]
+        self, level: int, dc: int | None, judge: Callable[[Result], Verdict], edge: int = 0
     ) -> dict[Verdict, Fraction]:
         """The exact chance of each thing that `judge` can say of a check's result."""
         odds: dict[Verdict, Fraction] = defaultdict(Fraction)
-        for result, chance in _results(self, level, dc).items():
+        for result, chance in _results(self, level, dc, edge).items():
             odds[judge(result)] += chance
         return dict(odds)
 
-    def chance(self, level: int, dc: int | None = None) -> Fraction | None:
+    def outcome_odds(self, level: int, dc: int | None, edge: int = 0) -> dict[str, Fraction]:
+        """Every outcome, best first, whether or not it can happen."""
+        odds = self.odds(level, dc, lambda result: result.outcome, edge)
+        return {outcome: odds.get(outcome, Fraction()) for outcome in self.outcomes}
+
+    def chance(self, level: int, dc: int | None = None, edge: int = 0) -> Fraction | None:
         """The exact odds of success, or None if there is nothing to succeed against."""
-        return _chance(self, level, dc)
+        return _chance(self, level, dc, edge)
 
 
 @lru_cache(maxsize=1024)
-def _results(game: Resolution, level: int, dc: int | None) -> dict[Result, Fraction]:
-    """Resolves every throw that the dice can make, as a real roll would be resolved."""
-    results: dict[Result, Fraction] = defaultdict(Fraction)
-    for faces, chance in game.dice.throws().items():
-        results[game.resolve(level, faces, dc)] += chance
-    return results
+def _results(game: Resolution, level: int, dc: int | None, edge: int) -> dict[Result, Fraction]:
+    return game.results(level, dc, edge)
 
 
-@lru_cache(maxsize=1024)
-def _chance(game: Resolution, level: int, dc: int | None) -> Fraction | None:
-    odds = game.odds(level, dc, lambda result: result.success)
+@lru_cache(maxsize=4096)
+def _chance(game: Resolution, level: int, dc: int | None, edge: int) -> Fraction | None:
+    odds = game.odds(level, dc, lambda result: result.success, edge)
     return None if None in odds else odds.get(True, Fraction())

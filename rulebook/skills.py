@@ -25,6 +25,7 @@ class SkillRule(NamedTuple):
     retired: bool = False
     defaults: tuple[Default, ...] = ()
     caps: tuple[Hashable, ...] = ()
+    base: int = 0
 
 
 class Training(NamedTuple):
@@ -54,6 +55,7 @@ class Build:
     trainings: tuple[Training, ...] = ()
     doubled: frozenset[Hashable] = frozenset()  # other classes' trademark skills
     regiment_size: int = 1
+    is_npc: bool = False
 
     def trainings_in(self, skill_id: Hashable) -> list[Training]:
         return self._by_skill.get(skill_id, [])
@@ -88,10 +90,15 @@ class CatalogueEntry:
     caps: tuple[str, ...] = ()
     combat: bool = False
     type_is_ruling: bool = False
+    base: int = 0
 
     @property
     def key(self) -> str:
-        return "-".join(self.name.lower().replace(",", "").replace("'", "").split())
+        return key_for(self.name)
+
+
+def key_for(name: str) -> str:
+    return "-".join(name.lower().replace(",", "").replace("'", "").split())
 
 
 class Preset(NamedTuple):

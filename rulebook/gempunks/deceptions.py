@@ -1,5 +1,7 @@
 """Contests against a kept check. Their ties differ."""
 
+from dataclasses import replace
+
 from rulebook.knowledge import Contest
 from rulebook.numbers import divide_rounding_up
 
@@ -17,19 +19,8 @@ def _half_again(check: int) -> int:
 
 
 CONTESTS = {
-    "statement": Contest(
-        name="Statement",
-        maker_skill="bluff",
-        examiner_skill="insight",
-        dc=_higher,
-        subfields=("lies",),
-        prompt="Do you believe it?",
-        seen_through="That is a lie.",
-        nothing_found="You notice no sign of a lie.",
-        if_false="A lie",
-        if_honest="The truth",
-        allows_knowledge=True,
-        is_spoken=True,
+    "statement": replace(
+        Contest.of_lying("bluff", "insight", _higher), subfields=("lies",), allows_knowledge=True
     ),
     "disguise": Contest(
         name="Disguise",

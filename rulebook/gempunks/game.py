@@ -8,6 +8,7 @@ from rulebook.gempunks.presets import PRESETS
 from rulebook.levels import Level, Part
 from rulebook.numbers import divide_rounding_up, signed
 from rulebook.reference import Chart
+from rulebook.resolution import Tone
 from rulebook.skills import Build, SkillRule, Training
 
 SUBFIELD_BONUS = 2
@@ -19,6 +20,7 @@ SUCCESS, FAILURE = "Success", "Failure"
 class Gempunks(Game):
     key = "gempunks"
     name = "Gempunks"
+    summary = "Roll a d6 and add a bonus, with graded knowledge, lies, forgeries and codes."
     site = "https://gempunks.com"
     dice = Dice(1)
     level_name = "bonus"
@@ -28,6 +30,8 @@ class Gempunks(Game):
     catalogue = CATALOGUE
     outcomes = (SUCCESS, FAILURE)
     usual_dcs = tuple(range(2, 10))
+    has_targets = True
+    usual_dc = 6
     fact_kinds = FACT_KINDS
     contests = CONTESTS
     npc_presets = PRESETS
@@ -41,6 +45,7 @@ class Gempunks(Game):
             Feature.CYBERGEMS,
             Feature.USELESS_SKILLS,
             Feature.DECEPTIONS,
+            Feature.FORGERIES,
             Feature.SCARES,
         }
     )
@@ -74,16 +79,19 @@ class Gempunks(Game):
             bonus = bonus.plus(Part(label, SUBFIELD_BONUS))
         return bonus
 
-    def resolve(self, level: int, faces: Faces, dc: int | None = None) -> Result:
+    def resolve(self, level: int, faces: Faces, dc: int | None = None, edge: int = 0) -> Result:
         total = sum(faces) + level
         if dc is None:
             return Result(total, None, None, "")
-        return Result(total, dc, total - dc, SUCCESS if total >= dc else FAILURE)
+        outcome = SUCCESS if total >= dc else FAILURE
+        return Result(total, dc, total - dc, outcome, tone=Tone.of_margin(total - dc))
 
     def show(self, level: int) -> str:
         return signed(level)
 
-    def explain_roll(self, level: Level, total: int, target: int | None) -> str:
+    def explain_roll(
+        self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
+    ) -> str:
         parts = ", ".join(map(str, level.parts))
         words = f"Rolled {total - level.value}, {parts} = {total}"
         return words if target is None else f"{words} against DC {target}"

@@ -1,8 +1,10 @@
+from rulebook.advancement import Attribute
 from rulebook.dice import Dice, Faces
 from rulebook.game import Feature, Game, Result
 from rulebook.levels import Level
 from rulebook.numbers import MINUS
 from rulebook.reference import Chart
+from rulebook.resolution import Tone
 from rulebook.skills import Build, SkillRule, Training
 from rulebook.xina import actions, reference
 from rulebook.xina.catalogue import CATALOGUE, CLASSES
@@ -15,6 +17,7 @@ from rulebook.xina.ranks import Ranks
 class Xina(Game):
     key = "xina"
     name = "The Lands of Xina"
+    summary = "Roll 3d6 under a rank, with skills bought from four attributes."
     site = "https://roll3d6.com"
     dice = Dice(3)
     level_name = "rank"
@@ -24,7 +27,8 @@ class Xina(Game):
     catalogue = CATALOGUE
     common_skills = COMMON_SKILLS
     outcomes = tuple(RESULTS.values())
-    attributes = ("ST", "DX", "IQ", "HT")
+    has_criticals = True
+    attributes = {name: Attribute(name.lower(), 1, 50, 10) for name in ("ST", "DX", "IQ", "HT")}
     skill_types = {code: chart.name for code, chart in TYPES.items()}
     classes = CLASSES
     difficulties = DIFFICULTIES
@@ -84,15 +88,18 @@ class Xina(Game):
     def may_roll_untrained(self, skill: SkillRule) -> bool:
         return bool(skill.defaults)
 
-    def resolve(self, level: int, faces: Faces, dc: int | None = None) -> Result:
+    def resolve(self, level: int, faces: Faces, dc: int | None = None, edge: int = 0) -> Result:
         margin = level - sum(faces)
         step = max(-CRITICAL_MARGIN, min(CRITICAL_MARGIN, margin))
-        return Result(sum(faces), level, margin, RESULTS[step], abs(step) == CRITICAL_MARGIN)
+        critical = abs(step) == CRITICAL_MARGIN
+        return Result(sum(faces), level, margin, RESULTS[step], critical, Tone.of_margin(margin))
 
     def show(self, level: int) -> str:
         return str(level).replace("-", MINUS)
 
-    def explain_roll(self, level: Level, total: int, target: int | None) -> str:
+    def explain_roll(
+        self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
+    ) -> str:
         return f"Rolled {total} against {self.explain(level)}"
 
     def effects(self, build: Build, training: Training) -> list[str]:

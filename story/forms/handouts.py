@@ -25,7 +25,7 @@ class HandoutForm(VersionedForm):
 
     def __init__(self, *args: Any, viewer: Member, handout: Handout, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.can_be_examined = viewer.campaign.game.has(Feature.DECEPTIONS)
+        self.can_be_examined = viewer.campaign.game.has(Feature.FORGERIES)
         if self.can_be_examined:
             self._add_authenticity(viewer)
         self.compare_with(handout)

@@ -118,7 +118,7 @@ def _save(
 
 
 def _keep_deception(gm: Member, handout: Handout, authenticity: Authenticity) -> None:
-    if not gm.campaign.game.has(Feature.DECEPTIONS):
+    if not gm.campaign.game.has(Feature.FORGERIES):
         if not authenticity.honest:
             raise Refusal(f"{gm.campaign.game.name} has no rules for forgeries or codes.")
         return

@@ -6,6 +6,7 @@ from rulebook.knowledge import FactKind
 from rulebook.levels import Level, Part
 from rulebook.numbers import signed
 from rulebook.reference import Chapter
+from rulebook.resolution import Tone
 from rulebook.skills import CatalogueEntry
 
 ATTRIBUTES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
@@ -44,18 +45,24 @@ class TwinStars(Game):
     def attribute_level(self, attribute, score):
         return Level.of(attribute, modifier(score))
 
-    def resolve(self, level, faces, dc=None):
+    def resolve(self, level, faces, dc=None, edge=0):
         total = max(faces) + level
         if dc is None:
             return Result(total, None, None, "")
         if faces == (20, 20):  # no sum of the dice could show this, so it needs real throws
-            return Result(total, dc, max(0, total - dc), "Triumph", critical=True)
-        return Result(total, dc, total - dc, "Success" if total >= dc else "Failure")
+            return Result(total, dc, max(0, total - dc), "Triumph", True, Tone.SUCCESS)
+        return Result(
+            total,
+            dc,
+            total - dc,
+            "Success" if total >= dc else "Failure",
+            tone=Tone.of_margin(total - dc),
+        )
 
     def show(self, level):
         return signed(level)
 
-    def explain_roll(self, level, total, target):
+    def explain_roll(self, level, total, target, dc=None, edge=0):
         return f"Kept {total - level.value}, {self.explain(level)}: {total}"
 
 

@@ -6,10 +6,10 @@ from uuid import UUID
 
 from rolls.presenters.history.statistics import Statistics
 from rulebook import fairness
-from rulebook.dice import Dice
 from rulebook.fairness import Fairness, Luck, Verdict
 from rulebook.game import Game
 from rulebook.numbers import MINUS
+from rulebook.resolution import CheckDice
 
 PLOT_TOP, PLOT_BOTTOM = 4, 88  # the labels sit below
 BAR_SHARE, MARK_SHARE = 0.64, 0.88  # of a column
@@ -91,7 +91,7 @@ def _luckiest(
     return [(id_, names[id_], luck_bar(lucks[id_])) for id_ in ranked]
 
 
-def dice_chart(dice: Dice, counts: Mapping[int, int], *, physical: bool) -> DiceChart:
+def dice_chart(dice: CheckDice, counts: Mapping[int, int], *, physical: bool) -> DiceChart:
     judged = fairness.judge_dice(dice, counts)
     expected = fairness.expected_counts(dice, judged.throws)
     title = "Physical dice" if physical else "Dice rolled here"
