@@ -47,7 +47,7 @@ class RequestCard(NamedTuple):
     words: str
     tags: list[str]  # what sort of skill is proposed
     why: str
-    reserved: int
+    price: int
     asked_at: datetime
     obstacle: str
 
@@ -93,7 +93,7 @@ def queue_for(gm: Member) -> Queue:
     who = _who(gm, [*drafts, *(sheet.character for sheet in sheets.values())])
 
     def card(request: Request) -> RequestCard:
-        words, obstacle = assess(request, sheets[request.character_id])
+        words, obstacle, price = assess(request, sheets[request.character_id])
         return RequestCard(
             request.id,
             who[request.character_id],
@@ -101,7 +101,7 @@ def queue_for(gm: Member) -> Queue:
             words,
             _proposal_tags(campaign.game, request),
             request.why,
-            request.reserved,
+            price,
             request.created_at,
             obstacle,
         )

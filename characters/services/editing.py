@@ -20,7 +20,7 @@ from characters.services.traits import (
     describe_traits,
     lapse_requests_for,
     levels_moved,
-    regiment_prices,
+    price_of_traits,
     set_traits,
     traits_of,
 )
@@ -109,7 +109,7 @@ def _set_words(author: Member, character: Character, words: dict[str, Any]) -> N
 
 def _ask_for(author: Member, character: Character, trait: Traits, why: str) -> Request:
     check_traits(character, trait)
-    prices = regiment_prices(load_sheet(character), trait)
+    price = price_of_traits(load_sheet(character), trait)
     with within_budget(character):
         lapse_requests_for(author, character, trait)
         request = open_request(
@@ -118,7 +118,7 @@ def _ask_for(author: Member, character: Character, trait: Traits, why: str) -> R
             Request.Kind.TRAITS,
             describe_traits(character, trait),
             why=why,
-            reserved=max(0, sum(points - line.training.points for line, points in prices)),
+            reserved=price,
             details={name: new for name, new in trait.items() if name != "character_class"},
             sets_class="character_class" in trait,
             character_class=trait.get("character_class"),

@@ -84,6 +84,12 @@ def regiment_prices(sheet: Sheet, traits: Traits) -> list[tuple[TrainedSkill, in
     return [(line, points) for line, points in prices if points != line.training.points]
 
 
+def price_of_traits(sheet: Sheet, traits: Traits) -> int:
+    """The further points that a larger regiment takes for the skills that it has now."""
+    prices = regiment_prices(sheet, traits)
+    return max(0, sum(points - line.training.points for line, points in prices))
+
+
 def _reprice(author: Member, character: Character, line: TrainedSkill, points: int) -> None:
     skill_id, cost = line.training.skill.id, points - line.training.points
     character.skills.filter(skill_id=skill_id).update(points=points)

@@ -8,7 +8,6 @@ from rolls.models import Deception, Visibility
 from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
 from rolls.services.knowledge.journal import retell, tell
-from rolls.services.other_rolls import roll_regiment
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout
 from story.services.mysteries import add_way
@@ -72,7 +71,7 @@ def at_the_pithead(stage: Stage) -> None:
     stage.check("Tam Underhill", "Items", on_topic=True, dc=7)
     stage.check("Doctor Quill", "Judging Lamp Oil by Smell")
     stage.check("Petra Voss", "People", dc=6, visibility=Visibility.BLIND)
-    roll_regiment(stage.players[2], *stage.side("The Pit Crew", "Nature", dc=6))
+    stage.check("The Pit Crew", "Nature", dc=6, whole_regiment=True)
     grue = stage.cast["Foreman Grue"]
     stage.act("Petra Voss", "Bluff", "frighten", targets=[grue])
     stage.act("Petra Voss", "Legerdemain", "legerdemain", observers=[grue])

@@ -7,9 +7,9 @@ from campaign.forms.fields import WholeNumberField
 from campaign.models import Member
 from characters.models import Character
 from rolls.forms.circumstances import (
+    CircumstancesForm,
     difficulty_field,
     modifier_field,
-    physical_dice_field,
     visibility_field,
 )
 from rolls.forms.pickers import PickCharacters, PickOne, ability_labels
@@ -72,11 +72,10 @@ class FullCallForm(MadeUpCheckForm):
         return Call(**self.check_fields()), self.cleaned_data["characters"], options
 
 
-class AnswerForm(forms.Form):
+class AnswerForm(CircumstancesForm):
     """The pressed button names how to roll."""
 
     roll_with = forms.CharField(required=False)
-    dice = physical_dice_field()
 
 
 class RelatedSkillForm(forms.Form):

@@ -65,6 +65,7 @@ class CircumstancesForm(forms.Form):
         self.fields["modifier"] = modifier_field()
         self.fields["visibility"] = visibility_field(viewer)
         self.fields["dice"] = physical_dice_field()
+        self.fields["regiment"] = forms.BooleanField(label="Roll for every member", required=False)
 
     def circumstances(self) -> Circumstances:
         data = self.cleaned_data
@@ -74,6 +75,7 @@ class CircumstancesForm(forms.Form):
             dc=data.get("dc") if data.get("other_dc") is None else data["other_dc"],
             visibility=data.get("visibility") or Visibility.OPEN,
             typed_dice=data.get("dice", ""),
+            whole_regiment=data.get("regiment", False),
         )
 
 
@@ -88,7 +90,6 @@ class CheckForm(ChipsForm):
 
     ability = forms.CharField(required=False)
     on_topic_ability = forms.CharField(required=False)
-    regiment = forms.BooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

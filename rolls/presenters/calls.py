@@ -33,6 +33,7 @@ class Answer:
 
     id: UUID
     who: str
+    regiment_size: int
     buttons: list[Button]
     topic: str  # the specialization or subfields that might apply
     on_topic: bool | None
@@ -126,6 +127,7 @@ def _answer(viewer: Member, callee: Callee, sheet: Sheet, options: list[CallOpti
     return Answer(
         id=callee.id,
         who=callee.character.name,
+        regiment_size=callee.character.regiment_size,
         buttons=[_button(sheet, choice) for choice in choices],
         topic=", ".join(dict.fromkeys(topic for choice in choices for topic in _topics(choice))),
         on_topic=on_topic.pop() if len(on_topic) == 1 else None,

@@ -15,7 +15,7 @@ from rolls.forms.actions.action import Action
 from rolls.forms.circumstances import visibilities
 from rolls.models import Visibility
 from rolls.presenters import log
-from rolls.services.checks import Circumstances
+from rolls.services.checks import PLAINLY, Circumstances
 from rulebook.game import Feature, Game
 from rulebook.levels import Level
 from rulebook.numbers import percent, signed
@@ -27,7 +27,6 @@ MOST_UNTRAINED = 20
 # An action that many skills share is named once, under the rows.
 MOST_ROWS_FOR_AN_ACTION = 2
 OTHER_DCS = range(26)
-PLAINLY = Circumstances()
 
 
 class Link(NamedTuple):
@@ -57,7 +56,14 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
         "dcs": game.usual_dcs,
         "other_dcs": [dc for dc in OTHER_DCS if dc not in game.usual_dcs],
         "visibilities": [(v.value, v.label, v == visibility) for v in visibilities(viewer)],
+        "physical_dice": viewer.campaign.physical_dice,
     }
+
+
+def choices_of(viewer: Member, character: Character) -> dict[str, Any]:
+    """What can be chosen before one character's roll."""
+    usual = Visibility.GM if character.is_npc else Visibility.OPEN
+    return choices_for(viewer, usual) | {"regiment_size": character.regiment_size}
 
 
 def roller_context(viewer: Member, sheet: Sheet) -> dict[str, Any]:
@@ -66,9 +72,7 @@ def roller_context(viewer: Member, sheet: Sheet) -> dict[str, Any]:
         "id": character.id,
         "check_url": url_in(viewer, "rolls:check", character.id),
         "odds_url": url_in(viewer, "rolls:odds", character.id),
-        "regiment_size": character.regiment_size,
-        "physical_dice": viewer.campaign.physical_dice,
-        "choices": choices_for(viewer, Visibility.GM if character.is_npc else Visibility.OPEN),
+        "choices": choices_of(viewer, character),
     }
 
 

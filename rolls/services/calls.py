@@ -17,7 +17,7 @@ from characters.services.rules.loading import load_rules
 from characters.services.sheets import Sheet, load_catalogue, load_sheet, load_sheets
 from rolls.models import Call, Callee, CallOption, Roll, Visibility
 from rolls.services.answers import AnswerChoice, answer_choices, as_related, best_choice
-from rolls.services.checks import throw, unsaved_roll
+from rolls.services.checks import PLAINLY, Circumstances, throw, unsaved_roll
 from rolls.services.corrections import reveal_all
 from rolls.services.recording import TICK, admit, record_all
 from rulebook.refusal import Refusal
@@ -100,14 +100,23 @@ def named_by(campaign: Campaign, ability_key: str) -> dict[str, Any]:
     return {"skill_id": skill_id, "subject_id": next(iter(subject_ids), None)}
 
 
-def answer_call(member: Member, callee: Callee, choice_key: str, typed_dice: str = "") -> Roll:
+def answer_call(
+    member: Member, callee: Callee, choice_key: str, own: Circumstances = PLAINLY
+) -> Roll:
+    """The call sets its own terms, so of `own` only the modifiers and the dice count."""
     with acting(member):
         _require_turn(member, callee)
         choices = answer_choices(callee, load_sheet(callee.character), _options_of(callee.call))
         choice = next((choice for choice in choices if choice.key == choice_key), None)
         if choice is None:
             raise Refusal("That is not one of the ways to answer this call any more. Choose again.")
-        return _answer(member, callee, choice, typed_dice)
+        circumstances = replace(
+            choice.circumstances,
+            modifiers=choice.circumstances.modifiers + own.modifiers,
+            typed_dice=own.typed_dice,
+            whole_regiment=own.whole_regiment,
+        )
+        return _answer(member, callee, replace(choice, circumstances=circumstances))
 
 
 def decline_call(member: Member, callee: Callee) -> None:
@@ -160,12 +169,14 @@ def roll_for(gm: Member, callee: Callee) -> Roll:
 
 
 def roll_outstanding(gm: Member, call: Call) -> None:
-    """The GM answers for all who have not. Whoever cannot roll is left with an `obstacle`."""
+    """The GM answers for all who have not. Whoever is away or cannot roll gets an `obstacle`."""
     with acting_as_gm(gm):
         require_own_campaign(gm, call)
         _refuse_if_closed(call)
         callees = list(_outstanding(call))
-        _roll_best(gm, call, callees)
+        for callee in callees:
+            callee.obstacle = "" if callee.character.playing else f"{callee.character} is away."
+        _roll_best(gm, call, [callee for callee in callees if not callee.obstacle])
         # They are all stored, so this only updates. `bulk_update` is slow to build its SQL.
         Callee.objects.bulk_create(
             callees, update_conflicts=True, unique_fields=["id"], update_fields=["roll", "obstacle"]
@@ -258,16 +269,16 @@ def _best_for(
     return best_choice(sheet, choices)
 
 
-def _unsaved_answer(member: Member, callee: Callee, choice: AnswerChoice, typed: str = "") -> Roll:
-    check = throw(callee.character, choice.ability, replace(choice.circumstances, typed_dice=typed))
+def _unsaved_answer(member: Member, callee: Callee, choice: AnswerChoice) -> Roll:
+    check = throw(callee.character, choice.ability, choice.circumstances)
     what = choice.ability.name + (
         f" in place of {choice.in_place_of}" if choice.in_place_of else ""
     )
     return unsaved_roll(member, check, what=what[: limits.LINE], about=callee.call.task)
 
 
-def _answer(member: Member, callee: Callee, choice: AnswerChoice, typed_dice: str = "") -> Roll:
-    (roll,) = record_all(member, [_unsaved_answer(member, callee, choice, typed_dice)])
+def _answer(member: Member, callee: Callee, choice: AnswerChoice) -> Roll:
+    (roll,) = record_all(member, [_unsaved_answer(member, callee, choice)])
     _update(member, callee, roll=roll, obstacle="")
     return roll
 

@@ -1,7 +1,7 @@
 """Throwing the dice for a character's check, and turning the result into a roll."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from campaign.models import Campaign, Member
@@ -27,9 +27,13 @@ class Circumstances:
     dc: int | None = None
     visibility: str = Visibility.OPEN
     typed_dice: str = ""
+    whole_regiment: bool = False  # one die for each member, of which the best is the total
 
     def level_of(self, ability: Ability) -> Level:
         return ability.rolled_at(on_topic=self.on_topic).plus(*self.modifiers)
+
+
+PLAINLY = Circumstances()
 
 
 def modifiers_of(game: Game, difficulty: str | None, modifier: int | None) -> tuple[Part, ...]:
@@ -62,9 +66,31 @@ def roll_check(
 def throw(character: Character, ability: Ability, circumstances: Circumstances) -> Check:
     game = character.campaign.game
     level = circumstances.level_of(ability)
-    faces = faces_of(character.campaign, game.dice, circumstances.typed_dice)
-    result = game.resolve(level.value, faces, circumstances.dc)
+    if circumstances.whole_regiment:
+        faces, result = _throw_for_each_member(character, level, circumstances)
+    else:
+        faces = faces_of(character.campaign, game.dice, circumstances.typed_dice)
+        result = game.resolve(level.value, faces, circumstances.dc)
     return Check(character, ability, circumstances, level, faces, result)
+
+
+def _throw_for_each_member(
+    regiment: Character, level: Level, circumstances: Circumstances
+) -> tuple[Faces, Result]:
+    """Returns the best member's result, with a summary of them all as its outcome."""
+    campaign, size, dc = regiment.campaign, regiment.regiment_size, circumstances.dc
+    if size < 2:
+        raise Refusal(f"{regiment} is not a regiment.")
+    faces = faces_of(campaign, Dice(size, campaign.game.dice.sides), circumstances.typed_dice)
+    results = [campaign.game.resolve(level.value, (face,), dc) for face in faces]
+    best = max(results, key=lambda result: result.total)
+    if dc is not None:
+        summary = f"{sum(bool(result.success) for result in results)} of {size} succeed"
+    elif regiment.is_npc:  # totals would give away its numbers
+        summary = f"All {size} rolled"
+    else:
+        summary = f"Totals from {min(result.total for result in results)} to {best.total}"
+    return faces, replace(best, outcome=summary)
 
 
 def faces_of(campaign: Campaign, dice: Dice | Expression, typed: str = "") -> Faces:
@@ -108,4 +134,7 @@ def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
         "outcome": result.outcome,
         "critical": result.critical,
     }
+    if check.circumstances.whole_regiment:
+        # Statistics count single checks, so they must not take the best of many for one.
+        more |= {"kind": Roll.Kind.REGIMENT, "thrown": None, "chance": None, "margin": None}
     return Roll(**snapshot | more)

@@ -19,7 +19,7 @@ from rolls.forms.actions import actions_in
 from rolls.forms.actions.form import ActionForm
 from rolls.forms.actions.gempunks import NoticedForm
 from rolls.models import Roll
-from rolls.presenters.roller import rows_for
+from rolls.presenters.roller import choices_of, rows_for
 from rolls.services.actions import gempunks
 from rolls.services.actions.context import ActionContext
 from rolls.views.checks import result_of
@@ -33,7 +33,7 @@ def action(request: HttpRequest, viewer: Member, character_id: UUID, action: str
     if not (chosen and ability):
         raise Http404
     context = ActionContext(viewer, sheet, ability)
-    form = bind(request, ActionForm, action=chosen, context=context, choices=request.GET)
+    form = bind(request, ActionForm, action=chosen, context=context)
     if form.is_valid():
         with refusals_on(form):
             return result_of(request, viewer, form.perform())
@@ -45,6 +45,7 @@ def action(request: HttpRequest, viewer: Member, character_id: UUID, action: str
         intro=f"{sheet.character}: {sheet.game.explain(ability.rolled_at())}. {chosen.explanation}",
         submit="Roll",
         ability=ability.key,
+        choices=choices_of(viewer, sheet.character),
         rows=rows_for(chosen, sheet, ability),
         back=sheet.character.get_absolute_url(),
     )

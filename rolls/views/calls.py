@@ -59,11 +59,11 @@ def open_calls(request: HttpRequest, viewer: Member) -> HttpResponse:
 @member_view
 @require_POST
 def answer(request: HttpRequest, viewer: Member, callee_id: UUID) -> HttpResponse:
-    callee, data = _callee(viewer, callee_id), cleaned(AnswerForm(request.POST))
+    callee, form = _callee(viewer, callee_id), AnswerForm(request.POST, viewer=viewer)
     if "decline" in request.POST:
         calls.decline_call(viewer, callee)
     else:
-        calls.answer_call(viewer, callee, data["roll_with"], data["dice"])
+        calls.answer_call(viewer, callee, cleaned(form)["roll_with"], form.circumstances())
     return back_to_table(request, viewer)
 
 

@@ -18,7 +18,6 @@ from rolls.models import Roll
 from rolls.presenters import log
 from rolls.presenters.roller import odds_of, untrained_named
 from rolls.services.checks import roll_check
-from rolls.services.other_rolls import roll_regiment
 
 
 @member_view
@@ -28,8 +27,7 @@ def check(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespo
     form = CheckForm(request.POST, viewer=viewer)
     data = cleaned(form)
     ability = load_sheet(character).ability(data["ability"])
-    make = roll_regiment if data["regiment"] else roll_check
-    roll = make(viewer, character, ability, form.circumstances())
+    roll = roll_check(viewer, character, ability, form.circumstances())
     return result_of(request, viewer, roll)
 
 

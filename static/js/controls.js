@@ -42,11 +42,6 @@
     const form = request.form ?? sourceElement;
     if (!response.raw.ok || request.method !== "POST" || sourceElement.matches("[data-preview]") || !form.matches("form")) return;
     notice.textContent = "";
-    if (form.matches("[data-reset]")) {
-      if (document.activeElement.form === form && document.activeElement.matches("input, textarea")) document.activeElement.blur();
-      form.reset();
-      form.dispatchEvent(new Event("change", { bubbles: true }));
-    }
     if (form.elements.once) form.elements.once.value = crypto.getRandomValues(new Uint32Array(3)).join("");
   });
 

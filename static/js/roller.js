@@ -1,37 +1,70 @@
 // A sheet's rows: the odds follow the choices above them, and an action opens over the sheet.
 {
-  const sheet = () => document.getElementById("action");
-  const isChosen = (field) => (field.options ? !field.selectedOptions[0].defaultSelected : field.type !== "checkbox" && field.value);
+  const dialog = () => document.getElementById("action");
+  const choices = () => [...document.querySelectorAll(".roller-options [name]")];
+  const askForOdds = (element) => htmx.trigger(element, "odds", {}, false);
 
-  // The server draws a page with nothing chosen, so what follows from a choice is fetched again.
-  function followChoices() {
-    const options = document.querySelector(".roller-options");
-    const search = document.getElementById("find-skill");
-    if (options && [...options.querySelectorAll("[name]")].some(isChosen)) htmx.trigger(options, "odds", {}, false);
-    if (search?.value) htmx.trigger(search, "odds", {}, false);
+  // --- The player's other rolls
+
+  // Someone who types their dice above the sheet may then tap an action, or answer a call. Those
+  // have fields of their own, which show the same values, so that each sends what stands beside it.
+  const fieldIn = (follower, choice) => follower.querySelector(`[name=${choice.name}]`);
+  const followers = () => document.querySelectorAll("[data-follows-roller]");
+  const filled = new WeakSet();
+
+  function copy(choice, follower) {
+    const field = fieldIn(follower, choice);
+    if (field) isTick(field) ? (field.checked = choice.checked) : (field.value = choice.value);
   }
 
-  document.addEventListener("reset", ({ target }) => {
-    if (!target.matches(".roller")) return;
-    const changed = [...target.querySelectorAll(".roller-options [name], #find-skill")].filter(isChosen);
-    setTimeout(() => changed.forEach((field) => htmx.trigger(field.closest("[hx-get]"), "odds", {}, false)));
+  function fillNewFollowers() {
+    for (const follower of followers()) {
+      if (!filled.has(follower)) choices().filter(isEdited).forEach((choice) => copy(choice, follower));
+      filled.add(follower);
+    }
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (choices().includes(target)) followers().forEach((follower) => copy(target, follower));
+  });
+
+  // An action replaces the roll from the sheet, and so uses up every choice. An answer uses up only those that it has.
+  document.addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
+    const follower = ctx.request.method === "POST" && target.querySelector("[data-follows-roller]");
+    if (follower) clearOnSuccess(ctx, choices().filter((choice) => dialog().contains(follower) || fieldIn(follower, choice)));
+  });
+
+  // --- An action's form
+
+  function nameUnusedChoices() {
+    const unused = choices().filter((choice) => isEdited(choice) && !fieldIn(dialog(), choice));
+    const names = unused.map((choice) => choice.selectedOptions?.[0].text ?? choice.getAttribute("aria-label"));
+    document.getElementById("unused-choices").textContent = names.length ? `This action does not use: ${names.join(", ")}.` : "";
+  }
+
+  // htmx would carry the last action's values over to the next one's fields of the same id.
+  document.addEventListener("htmx:before:request", ({ target }) => {
+    if (target.matches(".roller [hx-target='#action']")) dialog().replaceChildren();
+  });
+  document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+    if (ctx.sourceElement.id === "action-form" && ctx.response.raw.ok) dialog().close();
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target === dialog() || target.closest("[data-close]")) dialog().close();
   });
 
   document.addEventListener("htmx:after:settle", ({ target }) => {
-    if (target === document.body) followChoices();
-    if (target !== sheet()) return;
-    if (!target.open) target.showModal();
-    target.querySelector("[aria-invalid=true], [name=question]")?.focus();
+    fillNewFollowers();
+    if (target === dialog()) {
+      nameUnusedChoices();
+      if (!target.open) target.showModal();
+      target.querySelector("[aria-invalid=true], [name=question]")?.focus();
+    } else if (target === document.body) {
+      // The server draws a page with nothing chosen, so what follows from a choice is fetched again.
+      const search = document.getElementById("find-skill");
+      if (choices().some(isEdited)) askForOdds(document.querySelector(".roller-options"));
+      if (search?.value) askForOdds(search);
+    }
   });
-
-  // The reply to an action that was rolled goes to the strip, and its choices are used up.
-  document.addEventListener("htmx:after:request", ({ target, detail: { ctx } }) => {
-    if (!(sheet()?.contains(target) && ctx.request.method === "POST" && ctx.response.raw.ok)) return;
-    sheet().close();
-    document.querySelector(".roller").reset();
-  });
-
-  document.addEventListener("click", ({ target }) => {
-    if (target === sheet() || target.closest("[data-close]")) sheet().close();
-  });
+  fillNewFollowers();
 }

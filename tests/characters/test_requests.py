@@ -138,3 +138,17 @@ def test_asking_answering_and_awarding_are_events_for_those_they_concern(xina, w
     awarded = ("awarded", wren.ledger.awards().get().id, xina.gm.id)
     assert heard_by(xina.gm) == [("requested", asked.id, xina.player.id), answered, awarded]
     assert (heard_by(xina.player), heard_by(xina.other)) == ([answered, awarded], [])
+
+
+def test_a_card_shows_what_a_larger_regiment_would_cost_today(gempunks):
+    crew = in_play(gempunks, {"Items": 1})
+    edit(gempunks, gempunks.player, "characters:edit", crew, regiment_size=4, why="Recruits")()
+    assert plan(gempunks, gempunks.player, crew, {"Nature": 2}).status_code == 302
+    before, card = (
+        left(crew) + waiting().reserved,
+        words(gempunks.get(gempunks.gm, "characters:approvals")),
+    )
+    asked = waiting()
+    gempunks.post(gempunks.gm, "characters:approve", asked)
+    assert before - left(crew) > asked.reserved
+    assert f"for {before - left(crew)} points" in card

@@ -275,3 +275,11 @@ def test_a_closed_call_takes_no_answer(gempunks, tam):
     assert "closed" in words(answer(gempunks, tam.player, tam, roll_with=way))
     assert lines(page(gempunks, tam.player)) == ["Tam did not answer"]
     assert buttons(gempunks, tam.player) == {}
+
+
+def test_rolling_for_the_rest_passes_over_someone_who_has_left_since(gempunks, tam, petra):
+    called = call_cells(gempunks.gm, [(who, gempunks.key("Items")) for who in (tam, petra)])
+    gempunks.post(gempunks.gm, "table:playing", absent=tam.id)
+    gempunks.post(gempunks.gm, "rolls:wrap_up_call", called, roll="")
+    assert [roll.who for roll in Roll.objects.all()] == ["Petra"]
+    assert "Tam is away" in words(page(gempunks, gempunks.gm))

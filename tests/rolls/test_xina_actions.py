@@ -158,14 +158,3 @@ class TestHealing:
     def test_it_cannot_be_blind(self, treat):
         treat("First Aid", self.SUCCEED, visibility="blind")
         assert last_roll().visibility == "open"
-
-
-def test_the_choices_made_on_the_roller_carry_over_to_an_action(xina):
-    wren = xina.character("Wren", xina.player, {"Acrobatics": 12})
-    chosen = {"difficulty": "Difficult", "modifier": "-1", "visibility": "private"}
-    page = soup(xina.get(xina.player, "rolls:action", wren, "jump", **chosen))
-    shown = {
-        field["name"]: (field.select_one("[selected]") or field).get("value")
-        for field in page.select("[name=difficulty], [name=modifier], [name=visibility]")
-    }
-    assert shown == chosen

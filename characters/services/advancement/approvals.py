@@ -15,13 +15,20 @@ from characters.services.permissions import changing_as
 from characters.services.play import accept
 from characters.services.rules.catalogue import refuse_taken_name, store_skill
 from characters.services.sheets import Sheet, load_sheet
-from characters.services.traits import check_traits, describe_traits, levels_moved, set_traits
+from characters.services.traits import (
+    check_traits,
+    describe_traits,
+    levels_moved,
+    price_of_traits,
+    set_traits,
+)
 from rulebook.refusal import Refusal
 
 
 class Assessment(NamedTuple):
     words: str  # what approving would do today, since prices and attributes may have moved
     obstacle: str = ""  # why it can no longer be approved
+    price: int = 0  # the points that approving would take today
 
 
 def waiting_count(campaign: Campaign) -> int:
@@ -60,11 +67,13 @@ def assess(request: Request, sheet: Sheet) -> Assessment:
     """Holds a request to the checks that approving it would make, and changes nothing."""
     try:
         if request.skill:
-            return Assessment(describe(sheet, _step_asked(request, request.skill, sheet)))
+            step = _step_asked(request, request.skill, sheet)
+            return Assessment(describe(sheet, step), price=max(0, step.cost))
         if traits := request.traits:
             check_traits(sheet.character, traits)
             moved = levels_moved(sheet, traits)
-            return Assessment("; ".join([describe_traits(sheet.character, traits), *moved]))
+            words = "; ".join([describe_traits(sheet.character, traits), *moved])
+            return Assessment(words, price=price_of_traits(sheet, traits))
         if name := request.details.get("name"):
             refuse_taken_name((rule.name for rule in sheet.catalogue.values()), name)
     except Refusal as refusal:

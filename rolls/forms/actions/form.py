@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,33 +8,28 @@ from rolls.forms.circumstances import CircumstancesForm
 from rolls.models import Roll, Visibility
 from rolls.services.actions.context import ActionContext
 
-CARRIED_OVER = ("difficulty", "dc", "modifier", "visibility")
-
 
 class ActionForm(CircumstancesForm):
-    """The action's own fields, then those of any check.
+    """The action's own fields, then those circumstances of a check that its rule leaves open."""
 
-    `choices` are those that were made on the roller before the action was tapped.
-    """
-
-    def __init__(
-        self,
-        *args: Any,
-        action: Action,
-        context: ActionContext,
-        choices: Mapping[str, Any] | None = None,
-        **kwargs: Any,
-    ) -> None:
+    def __init__(self, *args: Any, action: Action, context: ActionContext, **kwargs: Any) -> None:
         super().__init__(*args, viewer=context.author, **kwargs)
         self.action, self.context, self.own_fields = action, context, action.fields(context)
         usual = {name: field for name, field in self.fields.items() if name not in action.without}
         if not context.author.campaign.physical_dice:
             usual.pop("dice", None)
+        if context.character.regiment_size < 2:
+            usual.pop("regiment", None)
+        self.circumstance_names = list(usual)
         self.fields = {**self.own_fields, **self._topic_field(), **usual}
         if context.character.is_npc:
             self.initial["visibility"] = Visibility.GM
-        choices = choices or {}
-        self.initial.update({name: choices[name] for name in CARRIED_OVER if choices.get(name)})
+
+    def particulars(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.circumstance_names]
+
+    def circumstance_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.circumstance_names]
 
     def perform(self) -> Roll:
         context = replace(self.context, circumstances=self.circumstances())

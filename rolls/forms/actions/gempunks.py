@@ -52,7 +52,7 @@ def _deception(kind: str, label: str, short: str, question: str, honest: str = "
         on_skill(CONTESTS[kind].maker_skill),
         partial(deceive, kind),
         fields,
-        without=("dc", "visibility", "dice"),
+        without=("dc", "visibility", "dice", "regiment"),
     )
 
 
@@ -101,7 +101,7 @@ ACTIONS = {
         on_skill("legerdemain"),
         use_legerdemain,
         _legerdemain_fields,
-        without=("dc",),
+        without=("dc", "regiment"),
     ),
     "care": Action(
         "Care for the sick",
