@@ -1,7 +1,7 @@
 from campaign.models import EVERYONE, Campaign, Member, User
 from campaign.services.deleting import delete_campaign
 from campaign.services.events import publish
-from campaign.services.permissions import acting_as_gm, require_gm
+from campaign.services.permissions import acting_as_gm
 from campaign.services.quotas import check_room_for_campaign
 from campaign.services.writing import writing
 from campaign.signals import campaign_created
@@ -28,13 +28,12 @@ def rename_campaign(gm: Member, name: str) -> None:
 
 
 def set_archived(gm: Member, *, archived: bool) -> None:
-    require_gm(gm)
-    with writing(gm.campaign):
+    with acting_as_gm(gm, even_if_archived=True):
         gm.campaign.archived = archived
         gm.campaign.save(update_fields=["archived"])
         publish(gm, EVERYONE)
 
 
 def delete_for_ever(gm: Member) -> None:
-    require_gm(gm)
-    delete_campaign(gm.campaign)
+    with acting_as_gm(gm, even_if_archived=True):
+        delete_campaign(gm.campaign)

@@ -14,13 +14,13 @@ PICTURES_PER_BATCH = 1  # each can be several megabytes
 
 
 def delete_campaign(campaign: Campaign) -> None:
-    with writing(campaign) as act:
+    with writing(campaign) as transaction:
         Deletion.objects.get_or_create(campaign=campaign)
         campaign.invites.all().delete()
         for member in campaign.members.exclude(user=None):
             live.disconnect(member)
         campaign.members.update(user=None)
-        act.afterwards.append(lambda: _purge(campaign))
+        transaction.afterwards.append(lambda: _purge(campaign))
 
 
 def finish_deletions() -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaign.models import Audience, Campaign, CampaignRow, Event, Member
-from campaign.services.writing import current_act
+from campaign.services.writing import current_transaction
 
 KEPT_FOR = timedelta(days=60)
 
@@ -28,7 +28,7 @@ def publish(
         actor_id=actor.id if actor else None,
     )
     event.audience = audience
-    current_act().events.append(event)
+    current_transaction().events.append(event)
 
 
 def discard_old_events() -> None:

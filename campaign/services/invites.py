@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaign.models import GMS, Invite, Member, User
 from campaign.services import members
 from campaign.services.events import publish
-from campaign.services.permissions import acting_as_gm, require_gm, require_own_campaign
+from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.services.writing import writing
 from rulebook.refusal import Refusal
 
@@ -30,8 +30,7 @@ def create_invite(gm: Member, days: int = USUAL_DAYS, seat: Member | None = None
 
 def revoke_invite(gm: Member, invite: Invite) -> None:
     """Works in an archived campaign too, whose links would live again with it."""
-    require_gm(gm)
-    with writing(gm.campaign):
+    with acting_as_gm(gm, even_if_archived=True):
         gm.campaign.invites.filter(id=invite.id).delete()
         publish(gm, GMS)
 

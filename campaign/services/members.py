@@ -7,12 +7,11 @@ from campaign.models import EVERYONE, CampaignRow, Departure, Member, new_invite
 from campaign.services import live
 from campaign.services.events import publish
 from campaign.services.permissions import (
+    acting,
     acting_as_gm,
-    refuse_if_preview,
     require_gm,
     require_own_campaign,
 )
-from campaign.services.writing import writing
 from campaign.signals import seat_vacated, seats_joined
 from campaign.text import fold
 from rulebook.refusal import Refusal
@@ -53,8 +52,7 @@ def set_role(gm: Member, member: Member, role: str) -> None:
 
 def leave(member: Member) -> None:
     """Even an archived campaign can be left. Any invite for new players brings the seat back."""
-    refuse_if_preview(member)
-    with writing(member.campaign):
+    with acting(member, even_if_archived=True):
         _vacate(member, barred=False)
 
 
@@ -67,7 +65,7 @@ def remove_member(gm: Member, member: Member) -> None:
     require_own_campaign(gm, member)
     if member == gm:
         raise Refusal("To remove yourself, use Leave this campaign.")
-    with writing(gm.campaign):
+    with acting_as_gm(gm, even_if_archived=True):
         member.refresh_from_db(fields=["user"])
         if has_account_to_bar(member):
             gm.campaign.departures.filter(seat=member).update(barred=True)

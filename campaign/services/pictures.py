@@ -28,7 +28,7 @@ from campaign.services import picture_encoding
 from campaign.services.disk import require_room
 from campaign.services.picture_encoding import MOST_MEGAPIXELS, Failure
 from campaign.services.quotas import MEGABYTE, check_room_for_picture
-from campaign.services.writing import FifoLock, after_act, writing
+from campaign.services.writing import FifoLock, after_commit, writing
 from rulebook.refusal import Refusal
 
 logger = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def store_picture(campaign: Campaign, picture: Picture) -> Picture:
 def discard_if_unused(picture_id: UUID | None) -> None:
     """For a picture that was replaced. Deleting the row that showed it needs no such call."""
     if picture_id:
-        after_act(partial(_discard, _unused().filter(id=picture_id)))
+        after_commit(partial(_discard, _unused().filter(id=picture_id)))
 
 
 def discard_unused_pictures() -> None:

@@ -8,21 +8,30 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
+from django.db.transaction import atomic
 
-from campaign.models import Campaign, Event, Unread, User
+from campaign.models import Campaign, Event, Member, Unread, User
 from campaign.services import live
 
 
 @dataclass
-class Act:
-    """One thing that somebody did: an outermost `writing` block, with all that it published."""
+class Transaction:
+    """An outermost `writing` block, with all that it published."""
 
+    subject: Campaign | User
     events: list[Event] = field(default_factory=list)
     locked: set[Campaign | User] = field(default_factory=set)
-    # Long jobs that follow from the act. They run once it is stored, and others can write again.
+    # The members whose seats have been read inside the lock.
+    admitted: set[Member] = field(default_factory=set)
+    # Long jobs that follow from the change. They run once it is stored, and others can write again.
     afterwards: list[Callable[[], object]] = field(default_factory=list)
+
+    def store_events(self) -> None:
+        events = Event.objects.bulk_create(self.merged_events())
+        Unread.objects.bulk_create(Unread.marks_for(events), ignore_conflicts=True)
+        live.signal(events)
 
     def merged_events(self) -> list[Event]:
         """One event for each kind and subject, whose audience is all of theirs together."""
@@ -33,70 +42,68 @@ class Act:
         return list(merged.values())
 
 
-_current_act: ContextVar[Act | None] = ContextVar("current_act", default=None)
+_current: ContextVar[Transaction | None] = ContextVar("current_transaction", default=None)
 
 
 @contextmanager
-def writing(subject: Campaign | User) -> Iterator[Act]:
+def writing(subject: Campaign | User) -> Iterator[Transaction]:
     """One transaction, with no other writer to this campaign or account until it ends.
 
     Whatever a rule depends on must be read inside it. SQLite has one write lock already;
     PostgreSQL locks the subject's row to the same effect. Blocks can be nested, and an inner
     one that raises undoes only its own work.
     """
-    if act := _current_act.get():
-        with _savepoint(act):
-            _lock(act, subject)
-            yield act
+    if current := _current.get():
+        with _savepoint(current):
+            _lock(current, subject)
+            yield current
         return
     # An open SQLite transaction holds the lock, so it must not wait behind those who want it.
     queues = not connection.features.has_select_for_update and not connection.in_atomic_block
-    act = Act()
-    token = _current_act.set(act)
+    current = Transaction(subject)
+    token = _current.set(current)
     try:
-        with _writers.turn() if queues else nullcontext(), transaction.atomic():
-            _lock(act, subject)
-            yield act
-            events = Event.objects.bulk_create(act.merged_events())
-            Unread.objects.bulk_create(Unread.marks_for(events), ignore_conflicts=True)
-            live.signal(events)
+        with _writers.turn() if queues else nullcontext(), atomic():
+            _lock(current, subject)
+            yield current
+            current.store_events()
     finally:
-        _current_act.reset(token)
-    for job in act.afterwards:
+        _current.reset(token)
+    for job in current.afterwards:
         job()
 
 
-def current_act() -> Act:
-    act = _current_act.get()
-    assert act, "an event must be published inside the `writing` block that makes its change"
-    return act
+def current_transaction() -> Transaction:
+    current = _current.get()
+    assert current, "an event must be published inside the `writing` block that makes its change"
+    return current
 
 
-def after_act(job: Callable[[], object]) -> None:
-    """Runs the job once the current act is stored, or at once if there is no act."""
-    if act := _current_act.get():
-        act.afterwards.append(job)
+def after_commit(job: Callable[[], object]) -> None:
+    """Runs the job once the current transaction is stored, or at once if there is none."""
+    if current := _current.get():
+        current.afterwards.append(job)
     else:
         job()
 
 
 @contextmanager
-def _savepoint(act: Act) -> Iterator[None]:
-    published, planned, locked = len(act.events), len(act.afterwards), set(act.locked)
+def _savepoint(current: Transaction) -> Iterator[None]:
+    published, planned, locked = len(current.events), len(current.afterwards), set(current.locked)
     try:
-        with transaction.atomic():
+        with atomic():
             yield
     except BaseException:
-        del act.events[published:], act.afterwards[planned:]
-        act.locked = locked
+        del current.events[published:], current.afterwards[planned:]
+        current.locked = locked
         raise
 
 
-def _lock(act: Act, subject: Campaign | User) -> None:
-    if connection.features.has_select_for_update and subject not in act.locked:
+def _lock(current: Transaction, subject: Campaign | User) -> None:
+    if connection.features.has_select_for_update and subject not in current.locked:
         rows: QuerySet[Any] = QuerySet(subject._meta.model)
         rows.filter(pk=subject.pk).select_for_update(no_key=True).exists()
-        act.locked.add(subject)
+        current.locked.add(subject)
 
 
 class FifoLock:

@@ -98,17 +98,17 @@ def _visit(twin, site, secrets, posts):
         sent_out = eavesdrop(twin, twin.player, outside)
         for secret in secrets:
             for reply in secret(twin) or ():
-                yield f"a reply in {secret.__name__}", _plain(reply)
+                yield f"a reply in {secret.__name__}", plain(reply)
             assert not twin.dice.faces, f"{secret.__name__} did not roll all its dice"
             yield f"the signals of {secret.__name__}", heard()
             yield f"what was sent out after {secret.__name__}", sent_out()
-            yield f"the Table after {secret.__name__}", _plain(twin.get(twin.player, "table:table"))
+            yield f"the Table after {secret.__name__}", plain(twin.get(twin.player, "table:table"))
         twin.dice(*[3] * 50_000)
 
         def post(url, data=None, headers=HTMX):
             """The change is undone, but its signals are sent as if it had been committed."""
             with undone(client), TestCase.captureOnCommitCallbacks(execute=True):
-                reply = _plain(client.post(url, data or {}, headers=headers))
+                reply = plain(client.post(url, data or {}, headers=headers))
             return f"{reply}\nSignals: {heard()}"
 
         pages = {}
@@ -116,13 +116,13 @@ def _visit(twin, site, secrets, posts):
         def get(url):
             if is_page(response := client.get(url)):
                 pages[url] = response
-            return _plain(response)
+            return plain(response)
 
         for route in routes():
             for send in (get, post) if posts else (get,):
                 yield from _walk(twin, route, send)
         for url in _links(dict(pages)):
-            yield url, _plain(client.get(url))
+            yield url, plain(client.get(url))
         for form, data in _button_presses(pages) if posts else ():
             yield form.url, post(form.url, data, form.headers)
 
@@ -134,7 +134,7 @@ def _between_sessions(twin):
     session = twin.campaign.open_session()
     end_session_with_award(twin.gm, session, 3, summary="So it went.", next_game_at=NEXT_GAME)
     for page in (["table:table"], ["rolls:recap", session], ["campaign:calendar"]):
-        yield f"{page[0]} between sessions", _plain(twin.get(twin.player, *page))
+        yield f"{page[0]} between sessions", plain(twin.get(twin.player, *page))
 
 
 def _walk(twin, route, send):
@@ -165,7 +165,7 @@ def _button_presses(pages):
     return {f"{f.url} {data}": (f, data) for f in forms for data in f.submissions()}.values()
 
 
-def _plain(response):
+def plain(response):
     headers = [f"{name}: {value}" for name, value in response.items() if name != "Content-Length"]
     body = content_of(response).decode(errors="backslashreplace")
     return TOKENS_AND_TIMES.sub("#", "\n".join([str(response.status_code), *headers, body]))
