@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def number_as_before(apps, schema_editor):
+def number_as_before(apps: Any, schema_editor: Any) -> None:
     """Calendars already know the planned game by the number of the session that it would be."""
     for campaign in apps.get_model("campaign", "Campaign").objects.all():
         campaign.next_game_number = campaign.sessions.count() + 1

@@ -102,7 +102,7 @@ def write(stage: Stage) -> None:
     )
     stage.scene(adventure, "The assay office", ASSAY_OFFICE, assayer, owner, certificate, tallies)
     stage.scene(adventure, "The ninth shaft", NINTH_SHAFT, cure)
-    collapse = create_mystery(gm, "The collapse was arranged", [winch, certificate])
+    collapse = create_mystery(gm, "The collapse was arranged", [winch, certificate], needed=2)
     stage.prepared[collapse.conclusion] = collapse
-    create_mystery(gm, "The Assayer is selling the seam", [owner, tallies, shaft])
+    create_mystery(gm, "The Assayer is selling the seam", [owner, tallies, shaft], needed=2)
     create_mystery(gm, "The seam can be silenced", [cure])

@@ -10,7 +10,7 @@ from characters.services.sheets import Ability
 from rolls.models import Roll, Visibility
 from rolls.services.recording import record_all
 from rulebook.dice import Dice, Faces, RandomSource
-from rulebook.dice_notation import Expression
+from rulebook.dice_expressions import Expression
 from rulebook.game import Game, Result
 from rulebook.levels import Level, Part
 from rulebook.refusal import Refusal

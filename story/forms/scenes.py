@@ -6,6 +6,7 @@ from campaign.forms.fields import LineField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
 from story.forms.fields import MarkdownField
+from story.limits import WAYS_TO_A_MYSTERY
 from story.models import Adventure, Mystery, Scene, SceneContent
 from story.services.contents import KINDS
 
@@ -38,8 +39,16 @@ class MysteryForm(VersionedForm):
         label="The conclusion", help_text="What you hope they will work out. No player sees it."
     )
 
+    needed = forms.IntegerField(
+        label="Clues needed",
+        min_value=1,
+        max_value=WAYS_TO_A_MYSTERY,
+        help_text="How many of the ways to it the party must hold before they can work it out.",
+    )
+
     def __init__(self, *args: Any, mystery: Mystery, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"conclusion": mystery.conclusion}, **kwargs)
+        initial = {"conclusion": mystery.conclusion, "needed": mystery.needed}
+        super().__init__(*args, initial=initial, **kwargs)
 
 
 class ContentForm(forms.Form):

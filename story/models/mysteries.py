@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -21,8 +22,10 @@ class Mystery(Searchable, CampaignRow):
     """A conclusion that the GM hopes the party will reach. No player knows that it exists."""
 
     conclusion = models.CharField(max_length=limits.LINE)
-    # The GM has put it away, so it no longer appears on the Table.
+    needed = models.PositiveSmallIntegerField(default=1, validators=[MinValueValidator(1)])  # ways
+    # The GM has put it away, solved or not, so it no longer appears on the Table.
     closed = models.BooleanField(default=False)
+    solved_at = models.DateTimeField(null=True)
     search_text = SearchTextField("conclusion")
 
     objects = SearchableQuerySet.as_manager()

@@ -31,11 +31,25 @@ class MysteryRow(NamedTuple):
     conclusion: str
     url: str
     closed: bool
-    reached_by: str
+    solved: bool
+    held: int
+    needed: int
+    held_by: str
+    is_scattered: bool
     ways_left: int
-    chance: Fraction | None  # None once reached, or with no way or no party to work it out for
+    chance: (
+        Fraction | None
+    )  # None once enough is held, or with no way or no party to work it out for
     stranded: bool
     hangs_on_one_roll: bool
+
+    @property
+    def has_enough(self) -> bool:
+        return self.held >= self.needed
+
+    @property
+    def in_danger(self) -> bool:
+        return not self.closed and (self.stranded or self.hangs_on_one_roll or self.is_scattered)
 
     @property
     def fraction(self) -> str:
@@ -54,13 +68,17 @@ class WayRow(NamedTuple):
 
 
 def mystery_row(progress: Progress) -> MysteryRow:
-    mystery, is_open = progress.mystery, not progress.reached_by
+    mystery, is_open = progress.mystery, bool(progress.missing)
     return MysteryRow(
         mystery.id,
         mystery.conclusion,
         mystery.get_absolute_url(),
         mystery.closed,
-        sorted_names(progress.reached_by, MOST_NAMES),
+        bool(mystery.solved_at),
+        progress.held,
+        mystery.needed,
+        sorted_names(progress.held_by, MOST_NAMES),
+        progress.is_scattered,
         progress.ways_left if is_open else 0,
         progress.chance if is_open and progress.ways and progress.party else None,
         progress.stranded,
@@ -69,8 +87,14 @@ def mystery_row(progress: Progress) -> MysteryRow:
 
 
 def mystery_rows(campaign: Campaign, mysteries: Iterable[Mystery]) -> list[MysteryRow]:
-    progresses = progress_of(campaign, mysteries, odds_once_reached=False)
+    progresses = progress_of(campaign, mysteries, every_way=False)
     return list(map(mystery_row, progresses))
+
+
+def holder_rows(progress: Progress) -> list[tuple[str, int]]:
+    """Each character's name with the number of ways that they hold, most first."""
+    rows = [(character.name, count) for character, count in progress.held_by.items()]
+    return sorted(rows, key=lambda row: (-row[1], sort_key(row[0])))[:MOST_CHANCES]
 
 
 def way_rows(progress: Progress) -> list[WayRow]:
@@ -96,7 +120,7 @@ def in_scene(scene: Scene) -> Q:
 
 
 def at_the_table(campaign: Campaign, scene: Scene | None) -> list[MysteryRow]:
-    """The scene's mysteries, and any other that the latest rolls have left with no way."""
+    """The scene's mysteries, and any other that the latest rolls have left with too few ways."""
     of_scene = _open_in(scene) if scene else []
     lately = _with_ids([mystery_id for mystery_id, _ in _lately_rolled_at(campaign)])
     rows = mystery_rows(campaign, dict.fromkeys([*of_scene, *lately]))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count
+from django.db.models import Count, F
+from django.utils import timezone
 
 from campaign.models import Member
 from campaign.text import names_in_words
@@ -13,24 +14,30 @@ from story.models import Evidence, Handout, Mystery, Way
 from story.services.permissions import preparing
 
 
-def create_mystery(gm: Member, conclusion: str, ways: Iterable[Evidence] = ()) -> Mystery:
+def create_mystery(
+    gm: Member, conclusion: str, ways: Iterable[Evidence] = (), needed: int = 1
+) -> Mystery:
     with preparing(gm):
-        mystery = Mystery.objects.create(campaign=gm.campaign, conclusion=conclusion)
+        mystery = Mystery.objects.create(campaign=gm.campaign, conclusion=conclusion, needed=needed)
         for evidence in ways:
             add_way(gm, mystery, evidence)
     return mystery
 
 
-def edit_mystery(gm: Member, mystery: Mystery, conclusion: str) -> None:
+def edit_mystery(gm: Member, mystery: Mystery, conclusion: str, needed: int) -> None:
     with preparing(gm, mystery):
-        mystery.conclusion = conclusion
-        mystery.save(update_fields=["conclusion"])
+        mystery.conclusion, mystery.needed = conclusion, needed
+        mystery.save(update_fields=["conclusion", "needed"])
 
 
-def close_mystery(gm: Member, mystery: Mystery, *, closed: bool = True) -> None:
+def close_mystery(
+    gm: Member, mystery: Mystery, *, closed: bool = True, solved: bool = False
+) -> None:
+    """Holding the clues is not yet drawing the conclusion, so the GM says when it is solved."""
     with preparing(gm, mystery):
         mystery.closed = closed
-        mystery.save(update_fields=["closed"])
+        mystery.solved_at = timezone.now() if closed and solved else None
+        mystery.save(update_fields=["closed", "solved_at"])
 
 
 def delete_mystery(gm: Member, mystery: Mystery) -> None:
@@ -57,8 +64,10 @@ def remove_way(gm: Member, mystery: Mystery, evidence: Evidence) -> None:
 
 
 def warning_before_deleting(evidence: Evidence) -> str:
-    """Names the open mysteries to which this is the only way."""
-    ways = Way.objects.filter(mystery__in=evidence.ways.values("mystery"), mystery__closed=False)
-    alone = ways.values("mystery", "mystery__conclusion").annotate(ways=Count("id")).filter(ways=1)
-    conclusions = [f"“{row['mystery__conclusion']}”" for row in alone.order_by("mystery")]
-    return f"It is the only way to {names_in_words(conclusions)}." if conclusions else ""
+    """Names the open mysteries that would be left with too few ways."""
+    mysteries = Mystery.objects.filter(id__in=evidence.ways.values("mystery"), closed=False)
+    short = list(mysteries.alias(have=Count("ways")).filter(have=F("needed")))
+    conclusions = names_in_words([f"“{mystery}”" for mystery in short])
+    if any(mystery.needed > 1 for mystery in short):
+        return f"Without it, too few ways lead to {conclusions}."
+    return f"It is the only way to {conclusions}." if short else ""

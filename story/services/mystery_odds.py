@@ -1,11 +1,11 @@
-"""How a mystery stands: who has reached it, and the exact chance that someone still will.
+"""How a mystery stands: who holds which ways, and the exact chance that the party gets enough.
 
 A fact leads to the conclusion by its answer, and a deception by being seen through. A forged or
 coded handout is such a deception. A true statement or a plain handout needs no roll, and leads
 there once it is heard or shown.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,7 +14,7 @@ from math import prod
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
 
 from campaign.models import Campaign
 from campaign.models.statements import prepared
@@ -25,12 +25,14 @@ from rulebook.knowledge import Band
 from story.models import Mystery, Way
 
 Chances = dict[UUID, Fraction]  # by character
+Holding = tuple[Any, UUID, bool]  # a way's key, a character, and whether the words were changed
 
 
 @dataclass(frozen=True)
 class WayProgress:
     way: Way
     holders: list[Character]  # those who have got there by it, at first or second hand
+    hearers: list[Character]  # those who have it only in a teller's changed words
     chances: Chances  # of a roll that is still to be made
 
     @property
@@ -48,48 +50,68 @@ class WayProgress:
 
 @dataclass(frozen=True)
 class Progress:
+    """Linked facts allow one roll between them, and so count as one way throughout."""
+
     mystery: Mystery
     party: Sequence[Character]
     ways: list[WayProgress]
 
     @cached_property
-    def reached_by(self) -> list[Character]:
-        holders = {holder for way in self.ways for holder in way.holders}
-        return [character for character in self.party if character in holders]
+    def held(self) -> int:
+        return len(self._held_keys)
+
+    @property
+    def missing(self) -> int:
+        return max(self.mystery.needed - self.held, 0)
+
+    @cached_property
+    def held_by(self) -> dict[Character, int]:
+        """How many ways each character holds, for those who hold any."""
+        pairs = {(way.way.key, holder) for way in self.ways for holder in way.holders}
+        counts = Counter(holder for _, holder in pairs)
+        return {character: counts[character] for character in self.party if counts[character]}
+
+    @cached_property
+    def is_scattered(self) -> bool:
+        """The party holds enough, but no one character has heard enough, in any words."""
+        pairs = {(way.way.key, who) for way in self.ways for who in (*way.holders, *way.hearers)}
+        most = max(Counter(who for _, who in pairs).values(), default=0)
+        return not self.missing and most < self.mystery.needed
 
     @cached_property
     def ways_left(self) -> int:
-        """Linked facts allow one roll between them, and so are one way."""
-        still_open = (each for each in self.ways if each.is_open or not self.party)
-        return len({each.way.key for each in still_open if not each.holders})
+        still_open = {way.way.key for way in self.ways if way.is_open or not self.party}
+        return len(still_open - self._held_keys)
 
     @cached_property
     def chance(self) -> Fraction:
-        """If everyone tries every way that is open to them, each with their best skill."""
-        if any(each.needs_no_roll for each in self.ways):
-            return Fraction(1)
-        best: dict[UUID, Chances] = {}
-        for each in self.ways:
-            linked = best.setdefault(each.way.key, each.chances)
-            if linked is not each.chances:
-                best[each.way.key] = {who: max(linked[who], each.chances[who]) for who in linked}
-        return _any_of(chance for chances in best.values() for chance in chances.values())
+        """Of holding enough, if everyone tries every open way with their best skill."""
+        linked = defaultdict(list)
+        for way in self.ways:
+            if way.way.key not in self._held_keys:
+                linked[way.way.key].append(way)
+        return _at_least(self.missing, map(_chance_of_linked, linked.values()))
 
     @property
     def stranded(self) -> bool:
-        return bool(self.ways) and not self.reached_by and not self.ways_left
+        return bool(self.ways) and self.ways_left < self.missing
 
     @property
     def hangs_on_one_roll(self) -> bool:
-        return not self.reached_by and self.ways_left == 1 and self.chance < 1
+        """There is no way to spare, so losing any one of them strands it."""
+        return self.ways_left == self.missing > 0 and self.chance < 1
+
+    @cached_property
+    def _held_keys(self) -> set[UUID]:
+        return {way.way.key for way in self.ways if way.holders}
 
 
 def progress_of(
-    campaign: Campaign, mysteries: Iterable[Mystery], *, odds_once_reached: bool = True
+    campaign: Campaign, mysteries: Iterable[Mystery], *, every_way: bool = True
 ) -> list[Progress]:
     """Takes the same number of queries for any number of mysteries.
 
-    The odds are most of the work, and a list shows none for a mystery that has been reached.
+    The odds are most of the work, and without `every_way` only those that matter are worked out.
     """
     if not (mysteries := list(mysteries)):
         return []
@@ -103,16 +125,20 @@ def progress_of(
         *_seen_through([secret.detail for secret in secrets]),
         *_heard_or_shown([way.key for way in ways if not way.secret]),
     }
-    holders = {way: _holders(way.key, party, held) for way in ways}
-    if not odds_once_reached:
-        reached = {way.mystery_id for way in ways if holders[way]}
-        secrets = {way.secret for way in ways if way.secret and way.mystery_id not in reached}
-    chances = answer_chances(campaign, secrets, party) if secrets else {}
 
-    def progress_by(way: Way) -> WayProgress:
-        return WayProgress(way, holders[way], chances.get(way.secret.id, {}) if way.secret else {})
+    def progress_with(chances: dict[UUID, Chances]) -> list[Progress]:
+        def by_way(way: Way) -> WayProgress:
+            holders = [who for who in party if (way.key, who.id, False) in held]
+            hearers = [who for who in party if (way.key, who.id, True) in held]
+            own = chances.get(way.secret.id, {}) if way.secret else {}
+            return WayProgress(way, holders, hearers, own)
 
-    return [Progress(each, party, list(map(progress_by, ways_to[each.id]))) for each in mysteries]
+        return [Progress(each, party, list(map(by_way, ways_to[each.id]))) for each in mysteries]
+
+    if not every_way:
+        unsettled = (way for each in progress_with({}) if each.missing for way in each.ways)
+        secrets = {way.way.secret for way in unsettled if way.way.secret and not way.holders}
+    return progress_with(answer_chances(campaign, secrets, party) if secrets else {})
 
 
 @prepared
@@ -126,8 +152,23 @@ def _party(campaign: Campaign) -> QuerySet[Character]:
     return Character.objects.filter(campaign=campaign).party()
 
 
-def _holders(key: UUID, party: list[Character], held: set[tuple[UUID, UUID]]) -> list[Character]:
-    return [each for each in party if (key, each.id) in held]
+def _chance_of_linked(ways: list[WayProgress]) -> Fraction:
+    """Each character spends their one attempt on the wording that suits them best."""
+    if len(ways) == 1:
+        return ways[0].chance
+    party = {who for way in ways for who in way.chances}
+    return _any_of(max(way.chances.get(who, Fraction()) for way in ways) for who in party)
+
+
+def _at_least(number: int, chances: Iterable[Fraction]) -> Fraction:
+    """The chance that so many of these independent things happen."""
+    exactly = [Fraction(count == 0) for count in range(number)]  # for each smaller count
+    for chance in chances:
+        one_fewer = [Fraction(), *exactly]
+        exactly = [
+            now * (1 - chance) + was * chance for now, was in zip(exactly, one_fewer, strict=False)
+        ]
+    return 1 - sum(exactly, Fraction())
 
 
 def _any_of(chances: Iterable[Fraction]) -> Fraction:
@@ -138,26 +179,33 @@ def _any_of(chances: Iterable[Fraction]) -> Fraction:
 
 
 @prepared
-def _seen_through(details: list[UUID]) -> QuerySet[Attempt, tuple[UUID, UUID]]:
-    """Each detail with each character who has its answer: rolled, told or faithfully retold."""
+def _seen_through(details: list[UUID]) -> QuerySet[Attempt, Holding]:
+    """Who has the answer to each of these details: rolled, told or retold."""
     rolled = Attempt.objects.filter(
         Q(entry__isnull=False) | Q(awaits_wording=True), detail__in=details, band=Band.ANSWER
     )
-    told = JournalEntry.objects.filter(band=Band.ANSWER, altered=False).order_by()
+    told = JournalEntry.objects.filter(band=Band.ANSWER).order_by()
     in_journals = (
-        told.filter(**{f"{path}__in": details}).values_list(path, "character")
+        told.filter(**{f"{path}__in": details}).values_list(path, "character", "altered")
         for path in ("fact__detail", "deception__detail")
     )
-    return rolled.order_by().values_list("detail", "character").union(*in_journals).order_by()
+    return (
+        rolled.order_by()
+        .values_list("detail", "character", Value(False))
+        .union(*in_journals)
+        .order_by()
+    )
 
 
 @prepared
-def _heard_or_shown(ids: list[UUID]) -> QuerySet[Offer, tuple[Any, UUID]]:
-    """Each of these statements and handouts with each character who has it unaltered."""
-    entries = JournalEntry.objects.filter(altered=False).order_by()
+def _heard_or_shown(ids: list[UUID]) -> QuerySet[Offer, Holding]:
+    """Who has each of these statements and handouts."""
+    entries = JournalEntry.objects.order_by()
     in_journals = (
-        entries.filter(**{f"{path}__in": ids}).values_list(path, "character")
+        entries.filter(**{f"{path}__in": ids}).values_list(path, "character", "altered")
         for path in ("deception", "showing__handout", "original__showing__handout")
     )
     offered = Offer.objects.filter(deception__in=ids).order_by()
-    return offered.values_list("deception", "character").union(*in_journals).order_by()
+    return (
+        offered.values_list("deception", "character", Value(False)).union(*in_journals).order_by()
+    )

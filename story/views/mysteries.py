@@ -21,13 +21,14 @@ from campaign.web.pages import (
 from story.forms.scenes import ContentForm, MysteryForm
 from story.models import Evidence, Mystery
 from story.presenters.finder import find_to_add
-from story.presenters.mysteries import mystery_row, mystery_rows, way_rows
+from story.presenters.mysteries import holder_rows, mystery_row, mystery_rows, way_rows
 from story.services import mysteries
 from story.services.contents import EVIDENCE_KINDS
 from story.services.mystery_odds import progress_of
 from story.web import FORM
 
 MYSTERIES_PER_PAGE = 10
+USUALLY_NEEDED = 2
 
 
 @gm_view
@@ -46,6 +47,7 @@ def mystery(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpRespo
         "title": mystery.conclusion,
         "mystery": mystery_row(progress),
         "ways": way_rows(progress),
+        "holders": holder_rows(progress),
         "query": query,
         "found": find_to_add(viewer.campaign, query, EVIDENCE_KINDS, Q(ways__mystery=mystery)),
     }
@@ -55,7 +57,7 @@ def mystery(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpRespo
 @gm_view
 def edit(request: HttpRequest, viewer: Member, mystery_id: UUID | None = None) -> HttpResponse:
     stored = find(viewer, Mystery, mystery_id) if mystery_id else None
-    form = bind(request, MysteryForm, mystery=stored or Mystery())
+    form = bind(request, MysteryForm, mystery=stored or Mystery(needed=USUALLY_NEEDED))
     if form.is_valid():
         with refusals_on(form):
             if stored is None:
@@ -89,7 +91,8 @@ def remove_way(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpRe
 @require_POST
 def close(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpResponse:
     mystery = find(viewer, Mystery, mystery_id)
-    mysteries.close_mystery(viewer, mystery, closed="reopen" not in request.POST)
+    closed, solved = "reopen" not in request.POST, "solved" in request.POST
+    mysteries.close_mystery(viewer, mystery, closed=closed, solved=solved)
     return refresh_or_redirect(request, mystery.get_absolute_url())
 
 

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from itertools import product
+from uuid import uuid4
 
 import pytest
 from django.db import transaction
@@ -9,16 +10,16 @@ from hypothesis import strategies as st
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.play import accept
-from rolls.models import Deception, JournalEntry
+from rolls.models import Deception, Fact, JournalEntry
 from rolls.services.knowledge.attempts import ask, lift_lock, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
-from story.models import Mystery
+from story.models import Mystery, Way
 from story.presenters.mysteries import at_the_table
 from story.services import mysteries, scenes
 from story.services.handouts import Authenticity, create_handout, show_handout
 from story.services.mysteries import create_mystery
-from story.services.mystery_odds import progress_of
+from story.services.mystery_odds import Progress, WayProgress, progress_of
 from tests.helpers import soup, words
 from tests.story.preparing import fact, submit, write_handout
 
@@ -52,13 +53,11 @@ def useful(gempunks):
 def test_the_chance_falls_as_the_party_fails_until_no_way_is_left(
     gempunks, party, detail, useful, dice
 ):
-    submit(gempunks, "story:new_mystery", conclusion="The duke did it")
+    submit(gempunks, "story:new_mystery", conclusion="The duke did it", needed=1)
     mystery = Mystery.objects.get()
     for way in (detail, useful):
         gempunks.post(gempunks.gm, "story:add_way", mystery, fact=way.id)
-    assert "66.7% chance that someone still gets there (2 in 3), with 2 ways" in page(
-        gempunks, mystery
-    )
+    assert "66.7% chance that they get enough (2 in 3), with 2 ways" in page(gempunks, mystery)
     assert "hangs on one roll" not in page(gempunks, mystery)
 
     dice(1, 1)
@@ -98,9 +97,38 @@ def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, part
     roll_for(gempunks.gm, detail, [scholar])
     entry = JournalEntry.objects.get()
     retell(gempunks.other, entry, [novice], "It was the butler.")
-    assert progress(gempunks, mystery).reached_by == [scholar]
+    assert progress(gempunks, mystery).held_by == {scholar: 1}
     retell(gempunks.other, entry, [novice], entry.text)
-    assert "Reached by Novice and Scholar" in page(gempunks, mystery)
+    assert "1 of the 1 needed . Novice has 1 Scholar has 1" in page(gempunks, mystery)
+
+
+def test_one_clue_does_not_solve_it_and_the_gm_says_when_it_is(gempunks, party, detail, useful):
+    (novice, scholar), gm = party, gempunks.gm
+    submit(gempunks, "story:new_mystery", conclusion="The duke did it")
+    mystery = Mystery.objects.get()
+    mysteries.add_way(gm, mystery, detail)
+    assert "Too few ways left" in page(gempunks, mystery)
+    mysteries.add_way(gm, mystery, useful)
+    tell(gm, [novice], detail.answer, secret=detail)
+    assert "holds 1 of the 2 needed" in page(gempunks, mystery)
+    assert progress(gempunks, mystery).chance == Fraction(1, 3)
+
+    tell(gm, [scholar], useful.answer, secret=useful)
+    assert "They have not told each other" in page(gempunks, mystery)
+    retell(gempunks.other, JournalEntry.objects.get(character=scholar), [novice], "In short, him.")
+    assert "It is solved when you say so" in page(gempunks, mystery)
+
+    gempunks.post(gm, "story:close_mystery", mystery, solved="")
+    assert "✓ Solved" in words(gempunks.get(gm, "story:mysteries"))
+    gempunks.post(gm, "story:close_mystery", mystery, reopen="")
+    assert "Holds 2 of 2 needed" in words(gempunks.get(gm, "story:mysteries"))
+
+
+def test_two_of_three_independent_ways(gempunks):
+    ways = [Way(fact=Fact(detail=uuid4())) for _ in range(3)]
+    hero = gempunks.character("Hero", gempunks.player)
+    odds = [WayProgress(way, [], [], {hero.id: Fraction(1, n)}) for n, way in enumerate(ways, 2)]
+    assert Progress(Mystery(needed=2), [hero], odds).chance == Fraction(7, 24)
 
 
 def test_being_told_the_answer_rescues_it(gempunks, party, detail):
@@ -108,7 +136,7 @@ def test_being_told_the_answer_rescues_it(gempunks, party, detail):
     record_away_rolls(gempunks.gm, detail, party, "no_idea")
     assert progress(gempunks, mystery).stranded
     tell(gempunks.gm, party[:1], detail.answer, secret=detail)
-    assert progress(gempunks, mystery).reached_by == party[:1]
+    assert progress(gempunks, mystery).held_by == {party[0]: 1}
 
 
 def test_a_plain_handout_needs_only_showing_and_a_forged_one_needs_exposing(gempunks, party):
@@ -116,21 +144,21 @@ def test_a_plain_handout_needs_only_showing_and_a_forged_one_needs_exposing(gemp
     plain = create_handout(gm, "A map")
     forged = create_handout(gm, "A will", authenticity=Authenticity(honest=False, total=5))
     by_map, by_will = (mysteries.create_mystery(gm, "It", [each]) for each in (plain, forged))
-    assert (progress(gempunks, by_map).chance, progress(gempunks, by_map).reached_by) == (1, [])
+    assert (progress(gempunks, by_map).chance, progress(gempunks, by_map).held) == (1, 0)
     for handout in (plain, forged):
         show_handout(gm, handout, party[:1])
-    assert progress(gempunks, by_map).reached_by == party[:1]
+    assert progress(gempunks, by_map).held_by == {party[0]: 1}
     found = progress(gempunks, by_will)
-    assert (found.reached_by, found.chance) == ([], 1 - Fraction(4, 6) ** 2)
+    assert (found.held, found.chance) == (0, 1 - Fraction(4, 6) ** 2)
 
 
 def test_a_true_statement_needs_only_to_be_heard(gempunks, party):
     truth = Deception(campaign=gempunks.campaign, kind="statement", question="I saw", honest=True)
     make_deception(gempunks.gm, truth)
     mystery = mysteries.create_mystery(gempunks.gm, "It", [truth])
-    assert (progress(gempunks, mystery).chance, progress(gempunks, mystery).reached_by) == (1, [])
+    assert (progress(gempunks, mystery).chance, progress(gempunks, mystery).held) == (1, 0)
     ask(gempunks.gm, truth, party[:1])
-    assert progress(gempunks, mystery).reached_by == party[:1]
+    assert progress(gempunks, mystery).held_by == {party[0]: 1}
 
 
 def test_a_mystery_that_is_still_being_written_is_not_called_stranded(gempunks, detail):
@@ -182,8 +210,12 @@ def least_total(kind, number):
 
 
 @settings(max_examples=25)
-@given(st.lists(sheets, min_size=1, max_size=2), st.lists(ways, min_size=1, max_size=3))
-def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn):
+@given(
+    st.lists(sheets, min_size=1, max_size=2),
+    st.lists(ways, min_size=1, max_size=3),
+    st.integers(1, 3),
+)
+def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn, needed):
     with transaction.atomic():
         party = [
             gempunks.character(f"Hero {n}", gempunks.player, {s: b for s, b in each.items() if b})
@@ -203,12 +235,16 @@ def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn):
                     record_away_rolls(gempunks.gm, secret, [character], "no_idea")
                 else:
                     best = max(bonuses[place][skill] for skill in skills)
-                    least_faces.append(least_total(kind, terms) - best)
-        found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence))
+                    least_faces.append((number, least_total(kind, terms) - best))
+        found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence, needed))
         transaction.set_rollback(True)
 
     throws = list(product(range(1, 7), repeat=len(least_faces)))
-    reaching = sum(any(map(int.__ge__, faces, least_faces)) for faces in throws)
+    reaching = sum(
+        len({way for face, (way, least) in zip(faces, least_faces, strict=True) if face >= least})
+        >= needed
+        for faces in throws
+    )
     assert found.chance == Fraction(reaching, len(throws))
     assert found.stranded == (reaching == 0)
 
