@@ -56,6 +56,7 @@ def test_from_an_empty_story_to_a_handout_in_a_journal(browse):
     press(gm, "Mysteries", "link")
     press(gm, "New mystery", "link")
     gm.get_by_label("The conclusion").fill("It was no accident")
+    gm.get_by_label("Clues needed").fill("1")
     press(gm, "Save")
     press(gm, "Add Why was the ninth shaft sealed?")
     expect(gm.locator("#verdict")).to_contain_text("50%")
