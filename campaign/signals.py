@@ -12,3 +12,6 @@ seats_joined = Signal()
 
 # Sent inside the transaction, with `seat`, when its member has left or been removed.
 seat_vacated = Signal()
+
+# Sent inside the undoing transaction, with `undo`. See `campaign/services/acts.py`.
+act_undone = Signal()

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from campaign.signals import seat_vacated, seats_joined, session_ended
+from campaign.signals import act_undone, seat_vacated, seats_joined, session_ended
 from characters.signals import character_copied, character_handed_over, character_retired
 
 
@@ -16,7 +16,9 @@ class RollsConfig(AppConfig):
         from rolls.services.knowledge.attempts import copy_locks
         from rolls.services.knowledge.journal import pass_on_journal
         from rolls.services.tallies import rekey_tallies
+        from rolls.services.undoing import take_back_act
 
+        act_undone.connect(take_back_act)
         character_copied.connect(copy_locks)
         character_handed_over.connect(pass_on_journal)
         character_retired.connect(stop_waiting_for)

@@ -1,4 +1,5 @@
 from campaign.models.accounts import PasswordReset, SignInTry, User
+from campaign.models.acts import Act, Notice, act_field
 from campaign.models.audience import EVERYONE, GMS, Audience
 from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSession, ImportedSize
 from campaign.models.events import Event, Unread
@@ -9,6 +10,7 @@ from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTex
 __all__ = [
     "EVERYONE",
     "GMS",
+    "Act",
     "Audience",
     "Campaign",
     "CampaignRow",
@@ -19,6 +21,7 @@ __all__ = [
     "ImportedSize",
     "Invite",
     "Member",
+    "Notice",
     "PasswordReset",
     "Picture",
     "Receipt",
@@ -28,5 +31,6 @@ __all__ = [
     "SignInTry",
     "Unread",
     "User",
+    "act_field",
     "new_invite_token",
 ]

@@ -8,6 +8,7 @@ from django.db.models.functions import Cast, Replace
 from django.db.models.lookups import Exact
 from django.utils import timezone
 
+from campaign.models.acts import id_of_act_in_progress
 from campaign.models.audience import Audience
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member
@@ -62,6 +63,8 @@ class Event(models.Model):
     subject_id = models.UUIDField(null=True)
     # The member who acted, and who therefore needs no notice of it.
     actor_id = models.UUIDField(null=True)
+    # The act that it was part of, whose messages are not sent once it is undone.
+    act_id = models.UUIDField(null=True, default=id_of_act_in_progress)
     # The audience. Players' ids are kept as text so that an event is one cheap insert.
     public = models.BooleanField()
     players = models.TextField(blank=True)

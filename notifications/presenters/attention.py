@@ -158,12 +158,13 @@ def _for_player(player: Member) -> dict[str, Subquery]:
 
 def _for_gm(gm: Member) -> dict[str, Subquery]:
     held = Attempt.objects.filter(campaign=gm.campaign_id, awaits_wording=True)
+    observers = Observer.objects.filter(campaign=gm.campaign_id, settled_in=None)
     channels = DiscordChannel.objects.filter(campaign=gm.campaign_id)
     return {
         "results": _count(held, distinct="fact"),
         "research": _count(Research.objects.filter(campaign=gm.campaign_id)),
         "deceptions": _count(waiting.unsettled(gm.campaign_id)),
-        "sleights": _count(Observer.objects.filter(campaign=gm.campaign_id), distinct="roll"),
+        "sleights": _count(observers, distinct="roll"),
         "requests": _count(Request.objects.filter(campaign=gm.campaign_id).waiting()),
         "discord": _count(channels.filter(status=DiscordChannel.Status.GONE)),
     }

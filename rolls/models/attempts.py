@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaign import limits
-from campaign.models import CampaignRow, GameSession, Member
+from campaign.models import CampaignRow, GameSession, Member, act_field
 from characters.models import Character
 from rolls.models.rolls import Roll
 from rolls.models.secrets import Deception, Fact
@@ -18,6 +18,7 @@ BANDS = [(band.value, band.label) for band in Band]
 class AtSecret(CampaignRow):
     """A row that joins one character to one fact or deception."""
 
+    act = act_field()
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     fact = models.ForeignKey(Fact, models.RESTRICT, null=True, related_name="%(class)s_set")
     deception = models.ForeignKey(
@@ -62,7 +63,7 @@ class Offer(AtSecret):
 
 
 class Attempt(AtSecret):
-    """One character's roll at a secret. Those made in one act have the same `created_at`."""
+    """One character's roll at a secret. Those made together have the same `created_at`."""
 
     detail = models.UUIDField()
     # False once lifted, after a failed decoding, and for the later of two on linked facts.

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
 from campaign import limits
-from campaign.models import GMS, Audience, CampaignRow, Member
+from campaign.models import GMS, Audience, CampaignRow, Member, act_field
 from characters.models import Character, Skill, Spelt, Subject
 from rolls.models.rolls import Roll
 from rolls.models.visibility import Visibility
@@ -31,6 +31,7 @@ def _callees(viewer: Member) -> "CalleeQuerySet":
 class Call(CampaignRow):
     """The GM asks some characters for a check."""
 
+    act = act_field()
     task = models.CharField(max_length=limits.LINE, blank=True)
     action_cost = models.CharField(max_length=limits.NAME, blank=True)
     visibility = models.CharField(max_length=10, choices=Visibility)

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from campaign.models import CampaignRow
+from campaign.models import Act, CampaignRow
 from characters.models import Character
 from rolls.models.rolls import Roll
 
@@ -34,10 +34,11 @@ class Scare(CampaignRow):
 
 
 class Observer(CampaignRow):
-    """Gempunks: someone was watching a Legerdemain check that the GM has yet to settle."""
+    """Gempunks: someone was watching a Legerdemain check, which the GM has to settle."""
 
     roll = models.ForeignKey(Roll, models.CASCADE)
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    settled_in = models.ForeignKey(Act, models.RESTRICT, null=True, related_name="+")
 
     class Meta:
         ordering = ["created_at"]

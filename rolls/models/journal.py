@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaign import limits
-from campaign.models import CampaignRow, GameSession, Member, Picture
+from campaign.models import CampaignRow, GameSession, Member, Picture, act_field
 from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
 from characters.models import Character, Page
 from rolls.models.attempts import BANDS, Attempt
@@ -29,6 +29,7 @@ class JournalEntry(Searchable, CampaignRow):
     LONGEST = 50_000
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    act = act_field()
     session = models.ForeignKey(GameSession, models.RESTRICT, null=True, related_name="+")
     question = models.CharField(max_length=limits.LINE, blank=True)  # or a handout's title
     text = models.TextField(max_length=LONGEST, blank=True)
@@ -36,6 +37,7 @@ class JournalEntry(Searchable, CampaignRow):
     is_handout = models.BooleanField(default=False)  # if so, the text is Markdown
     speaker = models.CharField(max_length=limits.NAME, blank=True)  # of a statement
     heard_from = models.CharField(max_length=limits.NAME, blank=True)  # of a retelling
+    how = models.CharField(max_length=limits.LINE, blank=True, default="")  # of research
     # The text is a stand-in until the GM writes down what they said.
     said_aloud = models.BooleanField(default=False)
     # The page that they were shown, if that is all that this entry says.
@@ -80,6 +82,11 @@ class JournalEntry(Searchable, CampaignRow):
     @property
     def secret(self) -> Fact | Deception | None:
         return self.fact or self.deception
+
+    @property
+    def has_lost_its_source(self) -> bool:
+        """Whether it was retold from an entry that the GM has taken back. No player may know."""
+        return bool(self.heard_from) and not (self.retells_id and self.original_id)
 
 
 class Research(CampaignRow):

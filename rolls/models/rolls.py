@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaign import limits
-from campaign.models import Campaign, CampaignRow, GameSession, Member
+from campaign.models import Campaign, CampaignRow, GameSession, Member, act_field
 from characters.models import Character, Skill, Subject
 from rolls.models.visibility import Visibility, VisibilityQuerySet
 
@@ -64,6 +64,7 @@ class Roll(CampaignRow):
     kind = models.CharField(max_length=10, choices=Kind)
     visibility = models.CharField(max_length=10, choices=Visibility)
     session = models.ForeignKey(GameSession, models.RESTRICT, null=True, db_index=False)
+    act = act_field(db_index=False)  # most rolls are a player's own, and have none
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     # Whose roll it was, whoever pressed the button. An NPC's roll is nobody's.
     player = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+", db_index=False)
@@ -108,6 +109,7 @@ class Roll(CampaignRow):
             _in_time_order("character", "outcome", "margin", "critical"),
             _in_time_order("skill"),
             _in_time_order("session"),
+            models.Index(fields=["act"], name="roll_by_act", condition=Q(act__isnull=False)),
         ]
 
     def __str__(self) -> str:

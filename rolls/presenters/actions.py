@@ -42,7 +42,7 @@ def unsettled_sleights(viewer: Member) -> list[Sleight]:
 
 @prepared
 def _observers(viewer: Member) -> QuerySet[Observer, tuple]:
-    observers = Observer.objects.filter(campaign=viewer.campaign_id)
+    observers = Observer.objects.filter(campaign=viewer.campaign_id, settled_in=None)
     return observers.order_by("roll__created_at", "character__name").values_list(
         *("character", "character__name"),
         *("roll", "roll__who", "roll__what", "roll__about", "roll__total"),

@@ -9,9 +9,11 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
 from campaign import limits
-from campaign.models import Campaign, Event, Member
+from campaign.models import Act, Campaign, Event, Member
+from campaign.services.acts import continuing, recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.text import sorted_names
 from characters.models import Character, Subject
 from characters.services.rules.loading import load_rules
 from characters.services.sheets import Sheet, load_catalogue, load_sheet, load_sheets
@@ -34,11 +36,12 @@ def make_call(
     roll_now: bool = False,
 ) -> Call:
     campaign, called = gm.campaign, list(dict.fromkeys(characters))
-    with acting_as_gm(gm):
+    words = f"You called for a check from {sorted_names(called)}"
+    with acting_as_gm(gm), recording(gm, Act.Kind.CALL, words, text=call.task) as act:
         require_own_campaign(gm, *called)
         if not (called and options):
             raise Refusal("Choose who is to roll, and what.")
-        call.campaign = campaign
+        call.campaign, call.act = campaign, act
         call.save(force_insert=True)
         for option in options:
             option.campaign, option.call = campaign, call
@@ -278,7 +281,8 @@ def _unsaved_answer(member: Member, callee: Callee, choice: AnswerChoice) -> Rol
 
 
 def _answer(member: Member, callee: Callee, choice: AnswerChoice) -> Roll:
-    (roll,) = record_all(member, [_unsaved_answer(member, callee, choice)])
+    with continuing(callee.call.act):
+        (roll,) = record_all(member, [_unsaved_answer(member, callee, choice)])
     _update(member, callee, roll=roll, obstacle="")
     return roll
 

@@ -31,6 +31,26 @@ def void_roll(gm: Member, roll: Roll, reason: str) -> None:
                 _void(gm, other_side, CONTEST_IS_VOID)
 
 
+def hide_and_void(gm: Member, rolls: Sequence[Roll], reason: str) -> None:
+    """For an act that is undone. Its rolls stay in the history of the GMs alone."""
+    ids = [roll.id for roll in rolls]
+    stored, voids = Roll.objects.filter(id__in=ids), Void.objects.filter(roll__in=ids)
+    revealed = set(Reveal.objects.filter(roll__in=ids).values_list("roll", flat=True))
+    void_already = set(voids.values_list("roll", flat=True))
+    standing = [roll for roll in rolls if roll.id not in void_already]
+    with recounting(stored):
+        voids.update(reason=reason)
+        Void.objects.bulk_create(
+            Void(campaign=gm.campaign, roll=roll, author=gm, reason=reason) for roll in standing
+        )
+        Reveal.objects.filter(roll__in=ids).delete()
+        stored.update(visibility=Visibility.GM)
+    reindex_words(stored)
+    _take_back_effects(standing)
+    for roll in rolls:
+        publish(gm, audience_of(roll.visibility, roll.player_id, revealed=roll.id in revealed))
+
+
 def reveal_roll(gm: Member, roll: Roll) -> None:
     with acting_as_gm(gm):
         require_own_campaign(gm, roll)
@@ -70,11 +90,16 @@ def _void(gm: Member, roll: Roll, reason: str) -> None:
     with recounting(stored):
         Void.objects.create(campaign=gm.campaign, roll=roll, author=gm, reason=reason)
     reindex_words(stored)
-    for effect in (Treatment, Scare, Observer):
-        effect.objects.filter(roll=roll).delete()
-    undo_practice(roll)
+    _take_back_effects([roll])
     publish(gm, _audience(roll), Event.Kind.VOIDED, roll)
     _ask_again(gm, roll)
+
+
+def _take_back_effects(rolls: Sequence[Roll]) -> None:
+    for effect in (Treatment, Scare, Observer):
+        effect.objects.filter(roll__in=rolls).delete()
+    for roll in rolls:
+        undo_practice(roll)
 
 
 def _ask_again(gm: Member, roll: Roll) -> None:

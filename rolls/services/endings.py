@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaign.models import GameSession, Member
+from campaign.models import Act, GameSession, Member
 from characters.models import Character
 from rolls.models import Attempt, Call, Callee, JournalEntry, Offer, Roll, Scare, Treatment
 from rolls.services.corrections import undo_practice
@@ -24,7 +24,7 @@ def wind_up_session(gm: Member, session: GameSession, backdated: bool, **kwargs:
         undo_practice(roll)
     with recounting(later):
         moved.update(session=None, practised=False)
-    for model in (Attempt, JournalEntry):
+    for model in (Act, Attempt, JournalEntry):
         model.objects.filter(session=session, created_at__gt=session.ended_at).update(session=None)
 
 

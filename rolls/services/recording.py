@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -9,10 +10,13 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.models import Campaign, Event, GameSession, Member
+from campaign.models import Act, Campaign, Event, GameSession, Member
+from campaign.models.acts import id_of_act_in_progress
 from campaign.models.statements import prepared
+from campaign.services.acts import recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, require_own_campaign
+from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.advancement.practice import record_practice
 from characters.services.play import admit_to_roll
@@ -33,12 +37,13 @@ def record_all(author: Member, rolls: Sequence[Roll]) -> list[Roll]:
     campaign = author.campaign
     for roll in rolls:
         _require_right_to(author, roll)
-    with acting(author):
+    with _as_an_act(author, rolls):
         refuse_if_too_fast(author)
         session = campaign.open_session()
         start = _next_moment(campaign, session)
         for position, roll in enumerate(rolls):
             roll.session, roll.created_at = session, start + position * TICK
+            roll.act_id = id_of_act_in_progress()
             admit(roll, in_session=session is not None)
         if session and campaign.game.has(Feature.PRACTICE):
             _practise(rolls, start)
@@ -55,6 +60,15 @@ def admit(roll: Roll, *, in_session: bool) -> None:
     if roll.character and roll.visibility != Visibility.GM:
         counts = in_session or roll.kind in Roll.AT_A_SECRET
         admit_to_roll(roll.character, counts=counts, is_open=roll.visibility == Visibility.OPEN)
+
+
+def _as_an_act(author: Member, rolls: Sequence[Roll]) -> AbstractContextManager[object]:
+    """A GM's rolls can be undone, but for a maker's check, which may be part of preparing."""
+    first = rolls[0]
+    if not author.is_gm or first.kind == Roll.Kind.DECEPTION:
+        return acting(author)
+    words = f"{sorted_names({roll.who for roll in rolls})} rolled {first.what}"
+    return recording(author, Act.Kind.ROLL, words, text=first.about)
 
 
 def _require_right_to(author: Member, roll: Roll) -> None:

@@ -92,13 +92,14 @@ def show_handout(
         if handout.deception is None:
             _keep_deception(gm, handout, GENUINE)
             handout.save(update_fields=["deception"])
-        entries = journal.show_handout(
-            gm, readers, handout.title, handout.text, handout.picture, handout.deception
-        )
-        Showing.objects.bulk_create(
-            Showing(campaign=gm.campaign, handout=handout, entry=entry) for entry in entries
-        )
-        publish(gm, _audience_of(gm, readers), Event.Kind.SHOWN, handout)
+        with journal.showing(gm, handout.title, readers, handout):
+            entries = journal.show_handout(
+                gm, readers, handout.title, handout.text, handout.picture, handout.deception
+            )
+            Showing.objects.bulk_create(
+                Showing(campaign=gm.campaign, handout=handout, entry=entry) for entry in entries
+            )
+            publish(gm, _audience_of(gm, readers), Event.Kind.SHOWN, handout)
     return entries
 
 

@@ -2,8 +2,9 @@
 
 from django.db.models import Max, QuerySet
 
-from campaign.models import Campaign, Member
+from campaign.models import Act, Campaign, Member
 from campaign.models.statements import prepared
+from campaign.services.acts import recording
 from characters.models import Character
 from rolls.models import Deception
 from rulebook.refusal import Refusal
@@ -78,7 +79,7 @@ def mark_played(gm: Member, scene: Scene, *, played: bool = True) -> None:
 
 def pin_scene(gm: Member, scene: Scene | None) -> None:
     """Puts this scene on the Table in place of any other. None leaves the Table with no scene."""
-    with preparing(gm, scene):
+    with preparing(gm, scene), recording(gm, Act.Kind.SCENE, str(scene or ""), subject=scene):
         Scene.objects.filter(campaign=gm.campaign, pinned=True).update(pinned=False)
         if scene:
             scene.pinned = True

@@ -84,7 +84,7 @@ def records(secret: Fact | Deception, characters: list[Character]) -> list[Chara
             earlier=max(0, len(lines[each.id]) - MOST_LINES),
             lock_id=locks.get(each.id),
             open_offer_id=open_ids.get(each.id),
-            has_passed=each.id in passed,
+            has_passed=each.id in passed and each.id not in locks,
         )
         for each, holding in zip(characters, holdings([secret], characters)[secret.id], strict=True)
     ]
@@ -122,11 +122,15 @@ def _roll_line(attempt: Attempt, question: str) -> RecordLine:
 
 
 def _told_line(entry: JournalEntry) -> RecordLine:
-    if entry.original and entry.original.said_aloud:
+    if entry.has_lost_its_source:
+        source = f"Heard from {entry.heard_from}, of words that you have taken back"
+    elif entry.original and entry.original.said_aloud:
         source = f"Heard from {entry.heard_from}, of what you said aloud"
     elif entry.heard_from:
         words = "in changed words" if entry.altered else "word for word"
         source = f"Heard from {entry.heard_from}, {words}"
+    elif entry.how:
+        source = f"Found by research: “{entry.how}”"
     else:
         source = "Shown the handout" if entry.is_handout else "Told with no roll"
     text = Truncator(entry.text).chars(EXCERPT)

@@ -1,19 +1,21 @@
 """Frighten, Legerdemain, care of the sick, and a character's own lies and forgeries."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from uuid import UUID
 
-from campaign.models import GMS, Event, Member
+from campaign.models import GMS, Act, Event, Member
+from campaign.services.acts import recording
 from campaign.services.events import publish
-from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
 from characters.models import Character
 from characters.services.sheets import Ability, Sheet, load_sheets
 from rolls.models import Deception, Observer, Roll, Scare, Visibility
 from rolls.services.actions.context import ActionContext, require_open
 from rolls.services.checks import Circumstances, throw, unsaved_roll
 from rolls.services.corrections import give_effect
-from rolls.services.knowledge.deceptions import make_deception
+from rolls.services.knowledge.deceptions import make_deception, making
 from rolls.services.recording import record_all
 from rulebook.gempunks import actions as rules
 from rulebook.refusal import Refusal
@@ -63,7 +65,7 @@ def use_legerdemain(
         # An open roll would tell them the very thing that their characters may have missed.
         private = replace(context.circumstances, visibility=Visibility.PRIVATE)
         context = replace(context, circumstances=private)
-    with acting(author):
+    with recording(author) if author.is_gm else acting(author):
         require_own_campaign(author, *watching)
         roll = context.record(context.throw(), "Passing something off as innocent")
         Observer.objects.bulk_create(
@@ -78,9 +80,10 @@ def use_legerdemain(
 
 def settle_legerdemain(gm: Member, roll: Roll, noticed_by: Collection[UUID] = ()) -> None:
     """Rolls Insight for each observer who did not notice at once. Their players never know."""
-    with acting_as_gm(gm):
+    require_gm(gm)
+    with recording(gm, Act.Kind.ROLL, f"You settled {roll.who}’s {roll.what}") as act:
         require_own_campaign(gm, roll)
-        observers = Observer.objects.filter(roll=roll)
+        observers = Observer.objects.filter(roll=roll, settled_in=None)
         watching = Character.objects.filter(id__in=observers.values("character"))
         sheets = load_sheets(gm.campaign, watching)
         if not sheets:
@@ -90,7 +93,7 @@ def settle_legerdemain(gm: Member, roll: Roll, noticed_by: Collection[UUID] = ()
         for each in record_all(gm, insight):
             assert each.character
             verdicts[each.character] = _verdict(roll, each.total)
-        observers.delete()
+        observers.update(settled_in=act)
         give_effect(gm, roll, _in_words(verdicts))
 
 
@@ -109,9 +112,11 @@ def deceive(
     deception = Deception(
         campaign=context.author.campaign, kind=kind, maker=context.character, **fields
     )
-    kept = make_deception(
-        context.author, deception, circumstances=context.circumstances, addressed_to=addressed_to
-    )
+    author = context.author
+    with making(author, deception) if author.is_gm else nullcontext():
+        kept = make_deception(
+            author, deception, circumstances=context.circumstances, addressed_to=addressed_to
+        )
     assert kept.roll
     return kept.roll
 

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
 from django.db.models import F
 from django.utils import timezone
 
-from campaign.models import GMS, Audience, Event, Member
+from campaign.models import GMS, Act, Audience, Event, Member
+from campaign.services.acts import continuing, recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.writing import writing
+from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control
 from characters.services.play import admit_to_roll
@@ -56,14 +59,17 @@ def attempt(member: Member, offer: Offer, ability_key: str, typed_dice: str = ""
     character = offer.character
     require_control(member, character)
     with acting(member):
-        current = Offer.objects.select_related("fact", "deception").filter(id=offer.id).first()
+        current = (
+            Offer.objects.select_related("fact", "deception", "act").filter(id=offer.id).first()
+        )
         if current is None:
             raise Refusal(TAKEN_BACK)
         lock = _note_retry(member, current.secret, character)
         if lock is None:
             if current.state != Offer.State.OPEN:
                 raise Refusal("That is no longer on offer. The GM can ask it again.")
-            return _roll_one(member, current.secret, character, ability_key, typed_dice)
+            with _answering(member, current.act, current.secret, character):
+                return _roll_one(member, current.secret, character, ability_key, typed_dice)
     raise AlreadyRolled(lock)  # outside the transaction, so that the GM's note of it is kept
 
 
@@ -78,7 +84,9 @@ def examine(member: Member, entry: JournalEntry, typed_dice: str = "") -> Attemp
         lock = _note_retry(member, deception, character)
         if lock is None:
             title = entry.question or "A handout"
-            return _roll_one(member, deception, character, None, typed_dice, title)
+            showing = entry.act if entry.act and entry.act.kind == Act.Kind.SHOWING else None
+            with _answering(member, showing, deception, character):
+                return _roll_one(member, deception, character, None, typed_dice, title)
     raise AlreadyRolled(lock)
 
 
@@ -104,7 +112,8 @@ def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -
                 able.remove(sheet.character)
                 outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
         outcome.refuse_if_nobody(able)
-        outcome.offers = open_offers(gm, secret, able)
+        with _recording(gm, Act.Kind.ASK, "You asked", secret, able):
+            outcome.offers = open_offers(gm, secret, able)
     return outcome
 
 
@@ -132,7 +141,9 @@ def roll_for(
             else:
                 rollers.append((sheet.character, ability))
         outcome.refuse_if_nobody(rollers)
-        outcome.attempts = _roll(gm, resolution, rollers)
+        rolling = [character for character, _ in rollers]
+        with _recording(gm, Act.Kind.ROLL, "You rolled for", secret, rolling):
+            outcome.attempts = _roll(gm, resolution, rollers)
     return outcome
 
 
@@ -150,15 +161,16 @@ def record_away_rolls(
         resolution = resolution_of(secret)
         free = free_to_roll(outcome, characters)
         outcome.refuse_if_nobody(free)
-        outcome.attempts = made = _new_attempts(gm, secret, free)
-        tries, entries = _tries_so_far(resolution), []
-        for each in made:
-            each.band, each.locks = band, resolution.locks(band)
-            words = band and resolution.words(Band(band), tries[each.character_id] + 1)
-            entry = entry_for(each, told or words or ROLLED_ELSEWHERE)
-            entry.said_aloud = isinstance(secret, Fact) and not (told or words)
-            entries.append(entry)
-        _store(gm, secret, made, entries)
+        with _recording(gm, Act.Kind.TELLING, "You recorded a roll for", secret, free):
+            outcome.attempts = made = _new_attempts(gm, secret, free)
+            tries, entries = _tries_so_far(resolution), []
+            for each in made:
+                each.band, each.locks = band, resolution.locks(band)
+                words = band and resolution.words(Band(band), tries[each.character_id] + 1)
+                entry = entry_for(each, told or words or ROLLED_ELSEWHERE)
+                entry.said_aloud = isinstance(secret, Fact) and not (told or words)
+                entries.append(entry)
+            _store(gm, secret, made, entries)
     return outcome
 
 
@@ -197,11 +209,42 @@ def copy_locks(original: Character, copy: Character, **kwargs: Any) -> None:
         "detail",
         "session_id",
         "roll_id",
+        "act_id",
     )
     locks = Attempt.objects.filter(character=original, locks=True).values(*kept)
     Attempt.objects.bulk_create(Attempt(character=copy, **lock) for lock in locks)
     for fact in Fact.objects.filter(foreign_for=original):
         fact.foreign_for.add(copy)
+
+
+def restore_failed_try(code: Deception, characters: list[Character]) -> None:
+    """After a try is undone, the failure that it replaced is in the journal again, as it was."""
+    tries = code.attempt_set.filter(character__in=characters, lifted_at=None, locks=False)
+    latest = {attempt.character_id: attempt for attempt in tries.exclude(band="")}
+    for attempt in latest.values():
+        if not hasattr(attempt, "entry"):
+            resolution = resolution_of(code)
+            count = _tries_so_far(resolution)[attempt.character_id]
+            entry = entry_for(attempt, resolution.words(Band.NO_IDEA, count))
+            entry.campaign_id, entry.session_id = attempt.campaign_id, attempt.session_id
+            entry.created_at = attempt.created_at
+            entry.save()
+
+
+def _recording(
+    gm: Member, kind: str, verb: str, secret: Fact | Deception, characters: list[Character]
+) -> AbstractContextManager[object]:
+    words = f"{verb} {sorted_names(characters)}"
+    return recording(gm, kind, words, text=secret.question, subject=secret)
+
+
+def _answering(
+    member: Member, asked_in: Act | None, secret: Fact | Deception, character: Character
+) -> AbstractContextManager[object]:
+    """An answer is undone with the act that asked for it."""
+    if asked_in is None and member.is_gm:
+        return _recording(member, Act.Kind.ROLL, "You rolled for", secret, [character])
+    return continuing(asked_in)
 
 
 def _note_retry(member: Member, secret: Fact | Deception, character: Character) -> Attempt | None:

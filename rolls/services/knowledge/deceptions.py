@@ -1,9 +1,11 @@
 """Making statements, disguises, documents and codes, each with its maker's check kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
-from campaign.models import GMS, Event, Member
+from campaign.models import GMS, Act, Event, Member
+from campaign.services.acts import recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
 from characters.models import Character, Skill, Subfield
@@ -42,6 +44,17 @@ def make_deception(
         else:
             publish(member, GMS, Event.Kind.REQUESTED, deception)
         return _keep_first(member, deception, total, circumstances)
+
+
+@contextmanager
+def making(gm: Member, deception: Deception) -> Iterator[None]:
+    """Records a deception that is made up in play, and so goes again if the act is undone."""
+    require_gm(gm)
+    verb = "said" if deception.rules.is_spoken else "made"
+    words = f"{deception.maker} {verb}"
+    with recording(gm, Act.Kind.ROLL, words, text=deception.question, subject=deception) as act:
+        act.data["made"] = True
+        yield
 
 
 def edit_deception(

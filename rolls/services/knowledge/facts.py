@@ -104,7 +104,7 @@ def unlink_fact(gm: Member, fact: Fact) -> None:
     with acting_as_gm(gm):
         fact.refresh_from_db(fields=["detail"])
         _move([fact], uuid4())
-        _relock(fact, fact.detail)
+        relock(fact, fact.detail)
         publish(gm, GMS)
 
 
@@ -164,10 +164,10 @@ def _add_to_scope(fact: Fact, scope: Scope) -> None:
 def _move(facts: list[Fact], detail: UUID) -> None:
     Fact.objects.filter(id__in=[fact.id for fact in facts]).update(detail=detail)
     Attempt.objects.filter(fact__in=facts).update(detail=detail, locks=False)
-    _relock(facts[0], detail)
+    relock(facts[0], detail)
 
 
-def _relock(fact: Fact, detail: UUID) -> None:
+def relock(fact: Fact, detail: UUID) -> None:
     """Of one character's attempts at a detail, the first that is not lifted holds the lock."""
     attempts = Attempt.objects.filter(campaign=fact.campaign_id, detail=detail, lifted_at=None)
     first = dict(attempts.order_by("-created_at").values_list("character", "id"))

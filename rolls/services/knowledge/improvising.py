@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from campaign.models import GMS, Member
+from campaign.services.acts import recording
 from campaign.services.events import publish
-from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.permissions import acting_as_gm, require_gm, require_own_campaign
 from characters.models import Character
 from rolls.models import Deception, Fact
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.attempts import ask_or_roll, roll_for
-from rolls.services.knowledge.deceptions import make_deception
+from rolls.services.knowledge.deceptions import make_deception, making
 from rolls.services.knowledge.facts import Scope, save_fact, widen_scope
 from rolls.services.knowledge.offers import Outcome
 from rolls.services.knowledge.similar_facts import with_same_words
@@ -25,7 +26,8 @@ def improvise(
     with its kind, DC, texts and locks. What the GM has said about who is helped or hindered is
     added to it.
     """
-    with acting_as_gm(gm):
+    require_gm(gm)
+    with recording(gm) as act:
         existing = scope.same_as
         if not (existing or scope.is_new_detail):
             existing = with_same_words(gm.campaign, fact.question)
@@ -33,6 +35,7 @@ def improvise(
             fact = widen_scope(gm, existing, scope, deduced=fact.deduced)
         else:
             save_fact(gm, fact, scope)
+            act.data["made"] = True
         scenes.add(gm, fact)
         return ask_or_roll(gm, fact, characters, scope.skills, roll_now=roll_now)
 
@@ -53,7 +56,7 @@ def make_statement(
     statement = Deception(
         campaign=gm.campaign, kind=kind, maker=speaker, question=words, honest=honest
     )
-    with acting_as_gm(gm):
+    with making(gm, statement):
         make_deception(gm, statement)
         scenes.add(gm, statement)
         if listeners := list(listeners):

@@ -1,16 +1,18 @@
 """Everything that puts words in a character's journal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from uuid import uuid4
 
 from django.db.models import QuerySet
 
-from campaign.models import Audience, Event, Member, Picture, Unread
+from campaign.models import Act, Audience, CampaignRow, Event, Member, Picture, Unread
+from campaign.services.acts import recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.unread import pass_on_unread
-from campaign.text import search_words
+from campaign.text import search_words, sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Research
@@ -21,6 +23,7 @@ from rulebook.refusal import Refusal
 
 # Each hearer keeps a copy, and writing them holds up every other act. This is their total length.
 MOST_RETOLD = 500_000
+DECLINED = "You cannot look into this further for now."
 
 
 def entry_for(attempt: Attempt, text: str) -> JournalEntry:
@@ -28,6 +31,7 @@ def entry_for(attempt: Attempt, text: str) -> JournalEntry:
     return JournalEntry(
         character=attempt.character,
         attempt=attempt,
+        act_id=attempt.act_id,
         question=attempt.asked,
         text=text,
         speaker=attempt.deception.speaker if attempt.deception else "",
@@ -70,9 +74,12 @@ def tell(
     require_own_campaign(gm, *filter(None, [secret]))
     if not text:
         raise Refusal("Write what they are told.")
-    with acting_as_gm(gm):
+    characters = list(characters)
+    words = f"You told {sorted_names(set(characters))}"
+    with acting_as_gm(gm), recording(gm, Act.Kind.TELLING, words, text=text, subject=secret) as act:
         if isinstance(secret, Fact):
-            Fact.objects.filter(id=secret.id).update(delivered=True)
+            undelivered = Fact.objects.filter(id=secret.id, delivered=False)
+            act.data["delivered"] = bool(undelivered.update(delivered=True))
         return _tell_each(
             gm,
             characters,
@@ -94,7 +101,8 @@ def show_handout(
 ) -> list[JournalEntry]:
     """Copies a handout into journals. With a deception, its holders can examine it."""
     require_own_campaign(gm, *filter(None, [picture, deception]))
-    with acting_as_gm(gm):
+    characters = list(characters)
+    with showing(gm, title, characters):
         return _tell_each(
             gm,
             characters,
@@ -104,6 +112,15 @@ def show_handout(
             picture=picture,
             deception=deception,
         )
+
+
+@contextmanager
+def showing(
+    gm: Member, title: str, characters: Iterable[Character], subject: CampaignRow | None = None
+) -> Iterator[None]:
+    words = f"You showed {title or 'a text'} to {sorted_names(set(characters))}"
+    with acting_as_gm(gm), recording(gm, Act.Kind.SHOWING, words, subject=subject):
+        yield
 
 
 def retell(
@@ -128,7 +145,8 @@ def retell(
     if len(text) * len(hearers) > MOST_RETOLD:
         most = MOST_RETOLD // len(text)
         raise Refusal(f"A text this long can be passed to {most} characters at a time.")
-    with acting(member):
+    words = f"{teller} told {sorted_names(set(hearers))}"
+    with recording(member, Act.Kind.RETELLING, words, text=text or entry.question):
         refuse_if_too_fast(member)
         original = entry.original or entry
         publish(member, Audience.gms_and(teller.player_id))
@@ -164,8 +182,7 @@ def answer_research(gm: Member, research: Research, text: str, band: str = "") -
     entry = research.entry
     if not text:
         raise Refusal("Write what they find.")
-    with acting_as_gm(gm):
-        withdraw_research(gm, research)
+    with acting_as_gm(gm), _answering(gm, research, text):
         # The heading is the one that they have: a retelling may have come without its question.
         _tell_each(
             gm,
@@ -173,6 +190,7 @@ def answer_research(gm: Member, research: Research, text: str, band: str = "") -
             text=text,
             question=entry.question,
             speaker=entry.speaker,
+            how=research.how,
             band=band or _band_with_words(entry.secret, text),
             **pointing_to(entry.secret),
         )
@@ -181,9 +199,8 @@ def answer_research(gm: Member, research: Research, text: str, band: str = "") -
 def decline_research(gm: Member, research: Research) -> None:
     """The player is told so, in an entry that bears on no secret and so changes no belief."""
     entry = research.entry
-    with acting_as_gm(gm):
-        withdraw_research(gm, research)
-        tell(gm, [entry.character], "You cannot look into this further for now.", entry.question)
+    with acting_as_gm(gm), _answering(gm, research, DECLINED):
+        _tell_each(gm, [entry.character], text=DECLINED, question=entry.question, how=research.how)
 
 
 def withdraw_research(member: Member, research: Research) -> None:
@@ -194,6 +211,14 @@ def withdraw_research(member: Member, research: Research) -> None:
         if not deleted:
             raise Refusal("That request has been answered or withdrawn already.")
         publish(member, Audience.gms_and(character.player_id))
+
+
+@contextmanager
+def _answering(gm: Member, research: Research, text: str) -> Iterator[None]:
+    words = f"You answered {research.entry.character}’s research"
+    with recording(gm, Act.Kind.RESEARCH, words, text=text, subject=research.entry):
+        withdraw_research(gm, research)
+        yield
 
 
 def _tell_each(
@@ -209,7 +234,7 @@ def _tell_each(
 
 def _compared(text: str, original: JournalEntry) -> dict[str, Any]:
     """What a retelling amounts to. Of words that were only said aloud, that is not yet known."""
-    if original.said_aloud:
+    if original.said_aloud or original.altered:  # the second has lost its own original
         return {"altered": False, "band": ""}
     return {
         "altered": search_words(text) != search_words(original.text),

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.models import Audience, Event, Member
+from campaign.models.acts import id_of_act_in_progress
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.text import names_in_words
@@ -77,7 +78,8 @@ def free_to_roll(outcome: Outcome, characters: Iterable[Character]) -> list[Char
 def open_offers(gm: Member, secret: Fact | Deception, characters: list[Character]) -> list[Offer]:
     """A character has one offer of a secret, which is opened again if they had closed it."""
     earlier = secret.offer_set.filter(character__in=characters)
-    earlier.update(state=Offer.State.OPEN)
+    reopened = earlier.exclude(state=Offer.State.OPEN)
+    reopened.update(state=Offer.State.OPEN, act=id_of_act_in_progress())
     known = {offer.character_id: offer for offer in earlier}
     offers = []
     for character in characters:
@@ -94,9 +96,8 @@ def close_offers(member: Member, secret: Fact | Deception) -> None:
     same = {"fact__detail": secret.detail} if isinstance(secret, Fact) else {"deception": secret}
     offers = Offer.objects.filter(
         campaign=member.campaign_id, character__in=locks_on(secret).values("character"), **same
-    ).exclude(state=Offer.State.ROLLED)
-    still_open = offers.filter(state=Offer.State.OPEN)
-    publish(member, Audience.gms_and(*still_open.values_list("character__player", flat=True)))
+    ).filter(state=Offer.State.OPEN)
+    publish(member, Audience.gms_and(*offers.values_list("character__player", flat=True)))
     offers.update(state=Offer.State.ROLLED)
 
 

@@ -1,12 +1,14 @@
 """Results that wait for the GM, who says them aloud or writes them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from campaign.models import GMS, Member
+from campaign.services.acts import continuing
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from rolls.models import Attempt, Fact
@@ -69,12 +71,14 @@ def word_results(gm: Member, fact: Fact, wordings: Sequence[Wording]) -> None:
 
 def _unworded(fact: Fact) -> QuerySet[Attempt]:
     attempts = fact.attempt_set.filter(Q(awaits_wording=True) | Q(entry__said_aloud=True))
-    return attempts.select_related("character", "roll", "entry")
+    return attempts.select_related("character", "roll", "entry", "act")
 
 
 def _release(gm: Member, texts: dict[Attempt, str], *, aloud: bool = False) -> None:
     entries = [entry_for(each, text) for each, text in texts.items()]
     for entry in entries:
         entry.said_aloud = aloud
-    write_entries(gm, entries)
+    for act, told in groupby(entries, key=lambda entry: entry.attempt and entry.attempt.act):
+        with continuing(act):
+            write_entries(gm, list(told))
     Attempt.objects.filter(id__in=[each.id for each in texts]).update(awaits_wording=False)

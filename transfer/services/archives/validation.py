@@ -4,7 +4,7 @@ from functools import singledispatch
 from typing import Any
 
 from campaign import limits
-from campaign.models import Picture
+from campaign.models import Act, Picture
 from campaign.text import fold
 from characters.models import Character, Request, SheetSkill, Skill, SkillLink, Subfield, Subject
 from characters.services.traits import LARGEST_REGIMENT
@@ -31,6 +31,11 @@ def check_row(row: object, game: Game) -> None:
 def _picture(picture: Picture, game: Game) -> None:
     content = bytes(picture.content[:12])
     _expect(content[:4] + content[8:] == b"RIFFWEBP", "it is not a WebP picture")
+
+
+@check_row.register
+def _act(act: Act, game: Game) -> None:
+    _expect(isinstance(act.data, dict), "its data are not valid")
 
 
 @check_row.register
