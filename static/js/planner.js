@@ -116,7 +116,7 @@
 
   // --- The address says which rows to draw: those found, and those that someone has begun on.
 
-  const refresh = () => htmx.trigger(byId("live"), "changed", {}, false);
+  const refresh = () => htmx.trigger(document, "changed");
 
   function readdress(change) {
     const url = new URL(location);
