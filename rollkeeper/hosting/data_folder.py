@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from rollkeeper.hosting.files import written_whole
+from rollkeeper.hosting.files import remove_drafts, written_whole
 
 MOVED = "moved_to_postgresql"
 
@@ -53,9 +55,14 @@ def holding(folder: Path) -> Iterator[None]:
     except Timeout as held:
         raise SystemExit(f"A Rollkeeper server is using {folder}. Stop it first.") from held
     with lock:
-        for abandoned in (
-            *folder.glob(".rollkeeper.*.partial*"),
-            *folder.glob("backups/.*.partial*"),
-        ):
-            abandoned.unlink()  # left by a restore or a backup that was killed
+        remove_drafts(folder)
+        remove_drafts(folder / "backups")
+        _keep_temporary_files_in(folder / "tmp")
         yield
+
+
+def _keep_temporary_files_in(folder: Path) -> None:
+    """The system's own folder for them is often memory, and an archive can be a gigabyte."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    tempfile.tempdir = os.environ["TMPDIR"] = str(folder)  # the second is for workers

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from datetime import timedelta
 
 from django.apps import apps
@@ -15,6 +16,7 @@ from campaign.models import Campaign, Deletion, Member, Picture, User
 from campaign.services.sessions import end_session, start_session
 from characters.models import Character, LedgerLine, SheetSkill
 from rolls.models import Roll
+from rolls.models.search import search_rolls
 from tests.cast import Table
 from tests.characters.planning import create, plan, unbalanced_skills
 
@@ -72,7 +74,13 @@ def make_host():
 def store_megabytes(count):
     campaign = Campaign.objects.get()
     for _ in range(count):
-        Picture.objects.create(campaign=campaign, content=bytes(2**20), width=1, height=1)
+        Picture.objects.create(
+            campaign=campaign, content=os.urandom(2**20), preview=os.urandom(99), width=1, height=1
+        )
+
+
+def rolls_found(query):
+    return len(search_rolls(Member.objects.get(name="gm"), query))
 
 
 def abandon_an_import():
@@ -91,8 +99,14 @@ def digests():
 
 def _digest(model):
     # PostgreSQL keeps the keys of a JSON object in an order of its own.
-    rows = (json.dumps(row, sort_keys=True, default=repr) for row in QuerySet(model).values_list())
+    rows = (
+        json.dumps(row, sort_keys=True, default=_as_text) for row in QuerySet(model).values_list()
+    )
     return hashlib.sha256(repr(sorted(rows)).encode()).hexdigest()
+
+
+def _as_text(value):
+    return hashlib.sha256(value).hexdigest() if isinstance(value, bytes) else repr(value)
 
 
 def record_migration(app, name):

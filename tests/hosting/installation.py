@@ -22,6 +22,11 @@ class Installation:
         machine = {name: value for name, value in os.environ.items() if not INHERITED.match(name)}
         self.env = machine | {"ROLLKEEPER_DATA": str(folder)} | env
 
+    def with_mishap(self, name):
+        """From now on, commands meet the mishap of that name in mishaps.py."""
+        self.command = (sys.executable, "-m", "tests.hosting.mishaps", name)
+        self.env["PYTHONPATH"] = str(CHECKOUT)
+
     def run(self, *arguments, fails=False):
         """Returns all that the command printed."""
         done = subprocess.run(

@@ -1,8 +1,12 @@
 import os
+import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from rollkeeper.hosting.files import bytes_in
+from tests.cast import PASSWORD
 from tests.helpers import words
 from tests.hosting.conftest import POSTGRESQL, on_postgresql, on_sqlite
 from tests.programs import program, wait_until
@@ -79,12 +83,68 @@ def test_an_empty_folder_is_not_passed_off_as_a_backup(new, tmp_path):
     assert "There is no data yet" in new.run("backup", tmp_path / "backup", fails=True)
 
 
-def test_serve_backs_up_before_it_migrates(used):
-    used.run("migrate", "sessions", "zero")
+def test_the_server_s_backups_share_their_pictures_and_each_restores_whole(
+    used, new, table, tmp_path
+):
+    used.ask("store_megabytes", 8)
     with used.serving() as server:
-        (before,) = kept(used, "before-upgrade-*")
-        assert str(before) in server.printed
-    assert "[ ]" not in used.run("showmigrations")
+        wait_until(lambda: kept(used, "daily-*"))
+        table.roll(table.visit(server))
+        used.ask("store_megabytes", 1)
+    (daily,), (after_play,) = kept(used, "daily-*"), kept(used, "after-play-*")
+    assert 9 * 2**20 < bytes_in(daily / "pictures", after_play / "pictures") < 10 * 2**20
+    assert bytes_in(*after_play.glob("database.*")) < 4 * 2**20
+
+    shutil.rmtree(daily)
+    new.run("restore", shutil.copytree(after_play, tmp_path / "a copy"))
+    assert new.ask("digests") == used.ask("digests")
+    shutil.copy(used.folder / "secret_key", new.folder)
+    with new.serving("--no-backups") as server:
+        table.roll(table.visit(server))
+    assert new.ask("rolls_found", "history") == 2
+
+
+def test_part_of_a_backup_s_folder_is_refused(used):
+    used.ask("store_megabytes", 1)
+    with used.serving():
+        (daily,) = wait_until(lambda: kept(used, "daily-*"))
+    assert "Restore the folder" in used.run("restore", daily / f"database{SUFFIX}", fails=True)
+    (picture,) = daily.glob("pictures/*.content.webp")
+    picture.write_bytes(picture.read_bytes()[:-1])
+    assert f"{picture} is missing or cut short" in used.run("restore", daily, fails=True)
+    assert kept(used, "before-restore-*") == []
+
+
+def test_the_host_sees_what_is_used_and_downloads_a_backup(used, new, table, tmp_path):
+    used.ask("make_host")
+    used.ask("store_megabytes", 3)
+    with used.serving() as server:
+        host = table.visit(server, "gm")
+        wait_until(lambda: kept(used, "daily-*"))
+        assert re.search(r"3 pictures 3\.0\sMB.* 1 backup ", words(host.get("/host/")))
+        assert table.visit(server).send_form("/host/backup/", password=PASSWORD).status_code == 403
+        assert "not your password" in words(host.submit("/host/backup/", password="a guess"))
+        download = host.submit("/host/backup/", password=PASSWORD)
+        assert list((used.folder / "tmp").iterdir()) == []
+    assert download.headers["Content-Disposition"].endswith(f'{SUFFIX}"')
+    (tmp_path / "downloaded").write_bytes(download.content)
+    new.run("restore", tmp_path / "downloaded")
+    assert new.ask("digests")["campaign.Picture"] == used.ask("digests")["campaign.Picture"]
+
+
+def test_a_backup_that_would_not_fit_is_not_begun_and_play_goes_on(used, table, tmp_path):
+    used.ask("make_host")
+    used.ask("store_megabytes", 8)
+    used.with_mishap("nearly_full_disk")
+    assert "Make room there" in used.run("backup", tmp_path / "backup", fails=True)
+    with used.serving() as server:
+        host = table.visit(server, "gm")
+        wait_until(lambda: "A backup needs about" in words(host.get("/host/")))
+        assert "A backup needs about" in words(host.submit("/host/backup/", password=PASSWORD))
+        upload = host.post("/archives/import/", files={"archive": bytes(4 * 2**20)})
+        assert (upload.status_code, "disk is too full" in upload.text) == (507, True)
+        assert table.roll(host).status_code == 200
+    assert kept(used, "*") == []
 
 
 def test_serve_makes_a_daily_backup_and_keeps_fourteen(used):
@@ -145,6 +205,7 @@ def test_what_a_killed_restore_left_is_cleared_away(used):
         "backups/.before-restore-1.k3x.partial-journal",
     ):
         (used.folder / name).touch()
+    (used.folder / "backups/.daily-1.k3x.partial/new").mkdir(parents=True)
     with used.serving("--no-backups"):
         assert list(used.folder.rglob("*.partial*")) == []
 
@@ -158,8 +219,7 @@ def stand_in(installation, folder, name, script):
 
 @on_postgresql
 def test_a_backup_restores_with_tools_newer_than_the_server(used, backup, tmp_path):
-    newer = """$real "$@" || exit
-        case "$3" in --file=*.sql) sed -i '1i SET from_the_future = 0;' "${3#--file=}"; esac"""
+    newer = 'echo "SET from_the_future = 0;"; exec $real "$@"'
     stand_in(used, tmp_path, "pg_restore", newer)
     before = used.ask("digests")
     used.run("restore", backup)

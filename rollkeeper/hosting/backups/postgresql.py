@@ -4,22 +4,62 @@ import os
 import re
 import subprocess
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from django.core.management import CommandError
-from django.db import connection
+from django.db import connection, transaction
 
-from rollkeeper.hosting.files import written_whole
+from rollkeeper.hosting.backups.folders import TABLE, PictureFile, Query, columns_without_bytes
 
 SUFFIX = ".dump"
+# Beside a dump that leaves out the pictures: their rows, less the bytes, as a script for psql.
+PICTURE_ROWS = "pictures.sql"
 CONNECTION_KEYS = {"NAME": "dbname", "USER": "user", "HOST": "host", "PORT": "port"}
 SECRET_OPTIONS = {"password", "sslpassword"}
 SETTING = re.compile(rb"SET (\w+) = ")
 MIGRATION_ROW = re.compile(r"^\d+\t(\w+)\t(\w+)\t", re.MULTILINE)
 
 
-def dump(target: Path) -> None:
-    _run("pg_dump", "--format=custom", f"--file={target}", _database())
+def has_data() -> bool:
+    refuse_if_in_use()
+    return bool(connection.introspection.table_names())
+
+
+def size() -> int:
+    """In bytes, and no less than a dump takes: that has no indexes, and spells out its pictures."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT sum(pg_table_size(relid)) * 1.1 FROM pg_stat_user_tables")
+        return int(cursor.fetchone()[0] or 0)
+
+
+def dump(target: Path, *options: str) -> None:
+    _run("pg_dump", "--format=custom", f"--file={target}", *options, _database())
+
+
+@contextmanager
+def dumped_without_pictures(target: Path) -> Iterator[Query]:
+    """Queries see the same moment as the dump does."""
+
+    def query(sql: str) -> list[Any]:
+        cursor.execute(sql)
+        return cursor.fetchall()
+
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        ((snapshot,),) = query("SELECT pg_export_snapshot()")
+        dump(target, f"--snapshot={snapshot}", f"--exclude-table-data={TABLE}")
+        described = connection.introspection.get_table_description(cursor, TABLE)
+        columns = columns_without_bytes([column.name for column in described], "''::bytea")
+        with (
+            target.with_name(PICTURE_ROWS).open("wb") as script,
+            cursor.copy(f"COPY (SELECT {columns} FROM {TABLE}) TO STDOUT") as rows,
+        ):
+            script.writelines([f"COPY {TABLE} FROM stdin;\n".encode(), *rows, b"\\.\n"])
+        yield query
 
 
 def migrations_in(backup: Path) -> set[tuple[str, str]]:
@@ -29,26 +69,37 @@ def migrations_in(backup: Path) -> set[tuple[str, str]]:
     return set(MIGRATION_ROW.findall(rows))
 
 
-def keep(target: Path) -> bool:
-    """Copies the live data to `target`, if there is any."""
-    refuse_if_in_use()
-    if not connection.introspection.table_names():
-        return False
-    with written_whole(target) as draft:
-        dump(draft)
-    return True
+def lacks_pictures(backup: Path) -> bool:
+    return not re.search(rf"TABLE DATA \S+ {TABLE} ", _run("pg_restore", "--list", str(backup)))
 
 
-def load(backup: Path) -> None:
+def load(backup: Path, pictures: Iterable[tuple[PictureFile, bytes]] | None) -> None:
     """In one transaction. pg_restore's own --clean would leave tables newer than the dump."""
     tables = map(connection.ops.quote_name, connection.introspection.table_names())
-    drops = [f"--command=DROP TABLE {table} CASCADE" for table in tables]
-    with tempfile.TemporaryDirectory() as folder:
-        written, script = Path(folder, "written.sql"), Path(folder, "restore.sql")
-        _run("pg_restore", "--no-owner", "--no-privileges", f"--file={written}", str(backup))
-        _without_unknown_settings(written, script)
-        careful = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1"]
-        _run("psql", *careful, *drops, f"--file={script}", _database())
+    # pg_restore's script empties the search path, which our own statements need.
+    reset_path = [b"RESET search_path;\n"]
+    script = chain(
+        [b"BEGIN;\n"],
+        (f"DROP TABLE {table} CASCADE;\n".encode() for table in tables),
+        _script_of(backup, "pre-data", "data"),
+        reset_path,
+        [] if pictures is None else [backup.with_name(PICTURE_ROWS).read_bytes()],
+        _script_of(backup, "post-data"),  # the constraints, which need those rows
+        reset_path,
+        (
+            f"UPDATE {TABLE} SET {file.column} = '\\x{content.hex()}' "
+            f"WHERE id = '{file.id}';\n".encode()
+            for file, content in pictures or ()
+        ),
+        [b"COMMIT;\n"],  # which psql never gets if anything before it fails
+    )
+    careful = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}"]
+    with (
+        _running("psql", *careful, _database(), stdin=subprocess.PIPE) as psql,
+        suppress(BrokenPipeError),  # if psql stops, its own error says why
+        psql.stdin,
+    ):
+        psql.stdin.writelines(script)
 
 
 def refuse_if_in_use() -> None:
@@ -62,17 +113,18 @@ def refuse_if_in_use() -> None:
             raise CommandError("Something else is connected to the database. Stop it first.")
 
 
-def _without_unknown_settings(written: Path, script: Path) -> None:
+def _script_of(backup: Path, *sections: str) -> Iterator[bytes]:
     """A newer pg_restore starts its script by setting things that an older server refuses."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT name FROM pg_settings")
         known = {name.encode() for (name,) in cursor.fetchall()}
-    with written.open("rb") as lines, script.open("wb") as kept:
-        for line in lines:
+    options = ["--no-owner", "--no-privileges", *(f"--section={name}" for name in sections)]
+    with _running("pg_restore", *options, "--file=-", str(backup), stdout=subprocess.PIPE) as tool:
+        for line in tool.stdout:
             if not (setting := SETTING.match(line)) or setting[1] in known:
-                kept.write(line)
+                yield line
             if line.startswith(b"CREATE "):  # from here on, a line may be someone's text
-                kept.writelines(lines)
+                yield from tool.stdout
 
 
 def _database() -> str:
@@ -85,16 +137,26 @@ def _database() -> str:
 
 
 def _run(program: str, *arguments: str) -> str:
+    with _running(program, *arguments, stdout=subprocess.PIPE) as process:
+        return process.stdout.read().decode(errors="replace")
+
+
+@contextmanager
+def _running(program: str, *arguments: str, **pipes: Any) -> Iterator[Any]:
+    """Yields the process. At the block's end it waits for it, and raises if it failed."""
     # In the environment, because anyone on the machine can read a command line.
     config = connection.settings_dict
     password = config["OPTIONS"].get("password") or config["PASSWORD"]
     env = os.environ | ({"PGPASSWORD": str(password)} if password else {})
-    try:
-        done = subprocess.run([program, *arguments], env=env, capture_output=True, text=True)
-    except FileNotFoundError as missing:
-        raise CommandError(
-            f"Install PostgreSQL's client tools: {program} is not on PATH."
-        ) from missing
-    if done.returncode:
-        raise CommandError(f"{program} failed: {done.stderr.strip()}")
-    return done.stdout
+    with tempfile.TemporaryFile("w+", errors="replace") as errors:
+        try:
+            process = subprocess.Popen([program, *arguments], env=env, stderr=errors, **pipes)
+        except FileNotFoundError as missing:
+            raise CommandError(
+                f"Install PostgreSQL's client tools: {program} is not on PATH."
+            ) from missing
+        with process:
+            yield process
+        if process.returncode:
+            errors.seek(0)
+            raise CommandError(f"{program} failed: {errors.read().strip()}")

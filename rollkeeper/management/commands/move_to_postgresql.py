@@ -9,12 +9,12 @@ from django.db import connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model, QuerySet
 
-from campaign.models import User
+from campaign.models import Picture, User
 from rollkeeper.hosting.data_folder import holding, note_move_to_postgresql
 from rollkeeper.hosting.upgrading import bring_up_to_date
 
 SOURCE = "sqlite"
-ROWS_PER_BATCH = 1000
+ROWS_PER_BATCH = 200
 
 
 class Command(BaseCommand):
@@ -62,8 +62,9 @@ def _copy_everything() -> int:
 
 def _copy(model: type[Model]) -> int:
     table: QuerySet[Model] = QuerySet(model)
-    rows = table.using(SOURCE).order_by().iterator()
-    while batch := list(islice(rows, ROWS_PER_BATCH)):
+    size = 1 if model is Picture else ROWS_PER_BATCH
+    rows = table.using(SOURCE).order_by().iterator(chunk_size=size)
+    while batch := list(islice(rows, size)):
         table.bulk_create(batch)
     return table.count()
 

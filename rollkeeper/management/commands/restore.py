@@ -14,7 +14,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a file, or a folder from backups/")
 
     def handle(self, *, file: Path, **options: Any) -> None:
         with holding(settings.DATA_FOLDER):

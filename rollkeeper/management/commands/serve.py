@@ -44,10 +44,8 @@ class Command(BaseCommand):
             if lan and not settings.PUBLIC_URL:
                 _adopt_lan_address(port)
             if not connection.introspection.table_names():
-                self.stdout.write("Making the database. This first start takes a few seconds.")
-                self.stdout.flush()
-            if backup := bring_up_to_date(back_up=backups):
-                self.stdout.write(f"The data is upgraded. As it was before, it is in {backup}")
+                self._say("Making the database. This first start takes a few seconds.")
+            bring_up_to_date(back_up=backups, say=self._say)
             database.shrink_after_deletions()
             if not settings.DEBUG:
                 assets.collect()
@@ -56,6 +54,10 @@ class Command(BaseCommand):
                 self._greet(settings.PUBLIC_URL or f"http://127.0.0.1:{port}", with_qr_code=lan)
                 connection.close()
                 run()
+
+    def _say(self, words: str) -> None:
+        self.stdout.write(words)
+        self.stdout.flush()
 
     def _greet(self, url: str, *, with_qr_code: bool) -> None:
         self.stdout.write(f"Rollkeeper is at {url}/ (Ctrl+C stops it)")
