@@ -26,7 +26,8 @@ test: .venv/requirements-dev.installed
 test-slow: .venv/requirements-dev.installed
 	$(PYTEST) $(SLOW) $(ARGS)
 
-# Installs the oldest versions that pyproject.toml allows, so it needs a package index.
+# Installs the oldest versions that pyproject.toml allows, and the newest by the one-line start,
+# so it needs a package index.
 test-floors: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest tests/hosting/floors.py $(ARGS)
 

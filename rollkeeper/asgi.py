@@ -17,10 +17,13 @@ from campaign.services import live
 from campaign.web.sockets import ROUTE, live_socket
 from rollkeeper.hosting.gateway import own_pages_only, refuse_socket, within_socket_limit
 from rollkeeper.hosting.lanes import Lanes
+from rollkeeper.hosting.process import stop_with_parent
 
 routes = [path(ROUTE, live_socket), re_path("", refuse_socket)]  # type: ignore[arg-type]
 sockets = own_pages_only(AuthMiddlewareStack(within_socket_limit(URLRouter(routes))))
 pages = Lanes(wsgi.application)
+
+stop_with_parent()
 
 # A thread waits this long for the interpreter after each query, if a long job is running.
 sys.setswitchinterval(0.001)
@@ -36,6 +39,6 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await sockets(scope, receive, send)
         return
     if settings.SECURE_SSL_REDIRECT:
-        # Unless the proxy says otherwise. One that says nothing would be redirected for ever.
+        # Unless the proxy says otherwise. One that says nothing would have nobody let in.
         scope["scheme"] = "https"
     await pages(scope, receive, send)

@@ -17,6 +17,10 @@ PUBLIC_URL_ADVICE = (
 )
 WRONG_ADDRESS = (REASON_BAD_ORIGIN.partition("%s")[0], REASON_BAD_REFERER.partition("%s")[0])
 TOO_LARGE = ("That is too much to send", "That was too large, so nothing was changed. Send less.")
+NO_ROOM = (
+    "There is no room for that",
+    "The server's disk is too full for that, so nothing was kept. Tell the host.",
+)
 UNFINISHED = ("That did not arrive whole", "The connection stalled, so nothing was changed.")
 
 
@@ -79,6 +83,15 @@ def server_error(request: HttpRequest) -> HttpResponse:
     explanation = "Rollkeeper ran into a fault of its own. Try again, and tell the host."
     advice = "the details are in rollkeeper.log, in the data folder."
     return problem(request, 500, "Something went wrong", explanation, advice)
+
+
+def proxy_hides_https(request: HttpRequest) -> HttpResponse:
+    explanation = "The server's proxy says that this connection is not secure, even over https."
+    advice = (
+        "the proxy sends X-Forwarded-Proto: http. Point your tunnel straight at Rollkeeper's "
+        "port, or have the proxy nearest to Rollkeeper send X-Forwarded-Proto: https."
+    )
+    return problem(request, 400, "The proxy is set wrongly", explanation, advice)
 
 
 def _wrong_address(request: HttpRequest, status: int) -> HttpResponse:

@@ -44,8 +44,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "rollkeeper.hosting.middleware.HttpsRedirectMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "rollkeeper.hosting.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "campaign.web.middleware.PrivatePagesMiddleware",
     "campaign.web.preview.PreviewMiddleware",

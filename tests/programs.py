@@ -33,7 +33,7 @@ def wait_until(condition, seconds=60):
 
 
 @contextmanager
-def listening(port, *command):
+def listening(port, *command, **options):
     """Runs a server for the length of the block."""
 
     def answers():
@@ -41,9 +41,9 @@ def listening(port, *command):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
         try:
             wait_until(answers)
-            yield
+            yield process
         finally:
             process.terminate()

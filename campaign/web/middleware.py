@@ -64,7 +64,9 @@ class SavedFormMiddleware(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         if request.method == "POST" and response.status_code == HTTPStatus.FOUND:
-            response.set_cookie("saved", quote(request.path), max_age=60, samesite="Lax")
+            response.set_cookie(
+                "saved", quote(request.path), max_age=60, secure=request.is_secure(), samesite="Lax"
+            )
         return response
 
 

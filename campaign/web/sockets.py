@@ -8,7 +8,9 @@ to tidy database connections before every signal on every socket, and none of th
 """
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -22,6 +24,8 @@ from django.http import QueryDict
 from campaign.models import Member
 from campaign.services import live, presence
 
+logger = logging.getLogger(__name__)
+
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
@@ -30,6 +34,7 @@ Send = Callable[[Message], Awaitable[None]]
 # Sockets are routed apart from pages, so Django cannot reverse this.
 ROUTE = "c/<uuid:campaign_id>/live/"
 CATCH_UP_SECONDS = 60
+LAYER_SECONDS = 2  # how long Redis may take to answer
 
 
 def socket_path(campaign_id: UUID) -> str:
@@ -38,11 +43,12 @@ def socket_path(campaign_id: UUID) -> str:
 
 async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
     campaign_id = scope["url_route"]["kwargs"]["campaign_id"]
-    layer, group = get_channel_layer(), live.group_name(campaign_id)
+    group = live.group_name(campaign_id)
     await receive()  # the request to connect
-    channel = await layer.new_channel()
     # Listening starts before the seat is read, so that a removal cannot fall between the two.
-    await layer.group_add(group, channel)
+    if not (channel := await _listen_to(group)):
+        await send({"type": "websocket.close"})  # the page polls instead, and tries again
+        return
     try:
         user = scope["user"]
         seats = live.with_versions(Member.objects.filter(campaign=campaign_id, user=user.pk))
@@ -57,7 +63,28 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
     except OSError:
         pass  # the page closed just as something was sent to it
     finally:
-        await layer.group_discard(group, channel)
+        await _stop_listening(group, channel)
+
+
+async def _listen_to(group: str) -> str | None:
+    """Returns a new channel in the group, or None if Redis is out of reach."""
+    layer, channel = get_channel_layer(), None
+    try:
+        async with asyncio.timeout(LAYER_SECONDS):
+            channel = await layer.new_channel()
+            await layer.group_add(group, channel)
+    except Exception as error:
+        logger.warning("A live page cannot listen for signals: %r", error)
+        if channel:
+            await _stop_listening(group, channel)
+        return None
+    return channel
+
+
+async def _stop_listening(group: str, channel: str) -> None:
+    with suppress(Exception):  # a Redis that is down has forgotten the channel anyway
+        async with asyncio.timeout(LAYER_SECONDS):
+            await get_channel_layer().group_discard(group, channel)
 
 
 class OpenPage:

@@ -15,10 +15,13 @@ from django.core.handlers.asgi import ASGIRequest
 from django.urls import Resolver404, resolve
 
 from campaign.web.preview import PREFIXED
-from rollkeeper.errors import TOO_LARGE, UNFINISHED, problem
+from rollkeeper.errors import NO_ROOM, TOO_LARGE, UNFINISHED, problem
 from rollkeeper.hosting.spooling import (
+    NoRoom,
     TooLarge,
     Unfinished,
+    handing_over_files,
+    header,
     spooled_reply,
     unless_stalled,
     whole_body,
@@ -35,7 +38,7 @@ TRANSFERS_PER_ACCOUNT = 4
 
 # A POST to one of these hashes a password, which is slow by design.
 PASSWORD_ROUTES = {"login", "password_change", "password_reset", "set_up", "campaign:join"}
-JOB_POST = re.compile(r"transfer:import_\w+|campaign:delete")
+JOB_POST = re.compile(r"transfer:import_\w+|campaign:delete|download_backup")
 JOB = re.compile(r"\w+:export_\w+")
 
 
@@ -57,7 +60,8 @@ class Lanes:
         # With no bound on the queue, a thread hands over its reply and is free at once.
         self.play_threads = WSGIMiddleware(site, PLAY_THREADS, send_queue_size=0)
         self.password_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
-        self.job_threads = WSGIMiddleware(site, SLOW_THREADS, send_queue_size=0)
+        # A job's reply can be long, so its thread keeps pace with the file that takes it.
+        self.job_threads = WSGIMiddleware(handing_over_files(site), SLOW_THREADS)
         self.refreshes = {
             route: WSGIMiddleware(site, n, send_queue_size=0)
             for route, n in REFRESH_THREADS.items()
@@ -72,6 +76,8 @@ class Lanes:
             await lane(scope, receive, unless_stalled(send))
         except TooLarge:
             await _refuse(scope, send, 413, *TOO_LARGE)
+        except NoRoom:
+            await _refuse(scope, send, 507, *NO_ROOM)
         except Unfinished:
             await _refuse(scope, send, 408, *UNFINISHED)
         except TimeoutError:
@@ -86,13 +92,13 @@ class Lanes:
         return self.refreshes.get(route, self.play) if scope["method"] == "GET" else self.play
 
     async def play(self, scope: Any, receive: Any, send: Any) -> None:
-        async with _request(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body:
+        async with whole_body(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body:
             await self.play_threads(scope, body, send)
 
     async def password(self, scope: Any, receive: Any, send: Any) -> None:
         address = scope["client"] and scope["client"][0]
         async with (
-            _request(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body,
+            whole_body(scope, receive, settings.DATA_UPLOAD_MAX_MEMORY_SIZE) as body,
             self.password_turns.of(address),
         ):
             await self.password_threads(scope, body, send)
@@ -107,25 +113,15 @@ class Lanes:
         limit = settings.LARGEST_UPLOAD + (ARCHIVE_BYTES if is_archive else 0)
         async with (
             self.transfers.of(account),
-            _request(scope, receive, limit) as body,
-            spooled_reply(send) as reply,
+            whole_body(scope, receive, limit) as body,
+            spooled_reply(scope, send) as reply,
             self.job_turns.of(account),
         ):
             await self.job_threads(scope, body, reply)
 
 
-def _request(scope: Any, receive: Any, limit: int) -> Any:
-    if int(_header(scope, b"content-length") or 0) > limit:
-        raise TooLarge
-    return whole_body(receive, limit)
-
-
 def _has_files(scope: Any) -> bool:
-    return _header(scope, b"content-type").startswith(b"multipart/")
-
-
-def _header(scope: Any, name: bytes) -> bytes:
-    return next((value for key, value in scope["headers"] if key == name), b"")
+    return header(scope, b"content-type").startswith(b"multipart/")
 
 
 @lru_cache(maxsize=1024)

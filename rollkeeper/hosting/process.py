@@ -1,7 +1,10 @@
 """What the server asks of the operating system."""
 
+import multiprocessing
+import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -29,3 +32,15 @@ def allow_many_connections() -> None:
         wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+
+
+def stop_with_parent() -> None:
+    """For a worker. Alone, it would hold the port, while nobody backed up or sent notifications."""
+
+    def wait() -> None:
+        assert parent
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=wait, name="parent watch", daemon=True).start()

@@ -5,23 +5,31 @@ as its thread makes it. A transfer that stops moving is given up.
 """
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from io import SEEK_END
+from contextlib import asynccontextmanager, closing
+from io import SEEK_END, BytesIO
 from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
+
+from campaign.services.disk import has_room
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
 
 IN_MEMORY = 1024 * 1024
 CHUNK = 256 * 1024
+REPLY_FILE = "rollkeeper.reply_file"
 
 
 class TooLarge(Exception):
     pass
+
+
+class NoRoom(Exception):
+    """The disk cannot take the request's body."""
 
 
 class Unfinished(Exception):
@@ -29,8 +37,10 @@ class Unfinished(Exception):
 
 
 @asynccontextmanager
-async def whole_body(receive: Receive, limit: int) -> AsyncIterator[Receive]:
+async def whole_body(scope: Any, receive: Receive, limit: int) -> AsyncIterator[Receive]:
     """Yields a `receive` that never waits. So half a form is never acted on, either."""
+    announced = int(header(scope, b"content-length") or 0)
+    _check_size(announced, limit)
     with SpooledTemporaryFile(IN_MEMORY) as body:
         more = True
         while more:
@@ -42,17 +52,31 @@ async def whole_body(receive: Receive, limit: int) -> AsyncIterator[Receive]:
             if message["type"] == "http.disconnect":
                 raise Unfinished
             body.write(message.get("body", b""))
-            if body.tell() > limit:
-                raise TooLarge
+            if body.tell() > announced:
+                _check_size(body.tell(), limit)
             more = message.get("more_body", False)
         length = body.tell()
         body.seek(0)
+        if length != announced:  # it came in chunks, and WSGI reads only a stated length
+            others = [pair for pair in scope["headers"] if pair[0] != b"content-length"]
+            scope["headers"] = [*others, (b"content-length", b"%d" % length)]
 
         async def replay() -> Any:
             chunk = body.read(CHUNK)
             return {"type": "http.request", "body": chunk, "more_body": body.tell() < length}
 
         yield replay
+
+
+def header(scope: Any, name: bytes) -> bytes:
+    return next((value for key, value in scope["headers"] if key == name), b"")
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge
+    if size > IN_MEMORY and not has_room(2 * size):  # Django makes its own copy of a file
+        raise NoRoom
 
 
 def unless_stalled(send: Send) -> Send:
@@ -65,8 +89,24 @@ def unless_stalled(send: Send) -> Send:
     return timed
 
 
+def handing_over_files(site: Any) -> Any:
+    """Wraps a WSGI application, so that a reply which is a file already is not copied again."""
+
+    def application(environ: dict[str, Any], start_response: Any) -> Any:
+        def hand_over(file: IO[bytes], block_size: int) -> list[bytes]:
+            with closing(file):  # which also ends the request, as far as Django is concerned
+                if isinstance(file, BytesIO):
+                    return [file.read()]
+                environ["asgi.scope"][REPLY_FILE] = os.fdopen(os.dup(file.fileno()), "rb")
+                return []
+
+        return site(environ | {"wsgi.file_wrapper": hand_over}, start_response)
+
+    return application
+
+
 @asynccontextmanager
-async def spooled_reply(send: Send) -> AsyncIterator[Send]:
+async def spooled_reply(scope: Any, send: Send) -> AsyncIterator[Send]:
     """Yields a `send` that never waits. The block ends once the client has the whole reply."""
     pending: asyncio.Queue[tuple[Any, int, int] | None] = asyncio.Queue()
     with SpooledTemporaryFile(IN_MEMORY) as reply:
@@ -78,6 +118,8 @@ async def spooled_reply(send: Send) -> AsyncIterator[Send]:
         async def forward() -> None:
             while item := await pending.get():
                 message, start, length = item
+                if message["type"] == "http.response.body" and REPLY_FILE in scope:
+                    await _send_file(scope[REPLY_FILE], send)
                 reply.seek(start)
                 await send({**message, "body": reply.read(length)})
 
@@ -88,3 +130,10 @@ async def spooled_reply(send: Send) -> AsyncIterator[Send]:
             await forwarding
         finally:
             forwarding.cancel()
+            if REPLY_FILE in scope:
+                scope[REPLY_FILE].close()
+
+
+async def _send_file(file: IO[bytes], send: Send) -> None:
+    while chunk := await asyncio.to_thread(file.read, CHUNK):
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})

@@ -1,8 +1,11 @@
+import signal
 from contextlib import ExitStack, suppress
 from functools import partial
+from uuid import uuid4
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from tests.cast import PASSWORD
 from tests.hosting.conftest import on_postgresql
@@ -57,8 +60,40 @@ def test_rolls_outlive_redis_and_signals_return_with_it(used, table, redis):
             wait_until(hears_a_roll)
         assert table.roll(player).status_code == 200
         assert "Writer 0" in other.get(f"{table.campaign}log/").text
+        with pytest.raises(InvalidStatus, match="403"):
+            other.listen(f"/c/{uuid4()}/")
         with redis():
             wait_until(hears_a_roll)
+
+
+def test_only_one_page_waits_for_a_frozen_redis(used, table, redis):
+    with redis() as process, used.serving() as server:
+        gm = table.visit(server, "gm")
+        process.send_signal(signal.SIGSTOP)
+        try:
+            assert all(gm.get(table.campaign).is_success for _ in range(3))
+            with pytest.raises(InvalidStatus, match="403"):
+                gm.listen(table.campaign)
+        finally:
+            process.send_signal(signal.SIGCONT)
+        assert server.printed.count("Presence is out of reach") == 1
+
+
+def test_workers_stop_when_their_parent_is_killed(used, redis):
+    port = free_port()
+    with redis():
+        with used.serving("--workers=2", port=port) as server:
+            assert Visitor(server.url).get("/healthz").is_success
+            workers = psutil.Process(server.process.pid).children()
+            server.process.kill()
+            wait_until(lambda: not any(map(is_running, workers)))
+        with used.serving(port=port) as server:
+            assert Visitor(server.url).get("/healthz").is_success
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def test_moving_from_sqlite_keeps_every_value(new):

@@ -19,6 +19,8 @@ def test_a_first_start_is_private_and_its_link_works_until_there_is_a_host(new):
         assert host.get("/healthz").text == "ok\n"
         assert host.submit(server.set_up_path, username="Ida", password=PASSWORD).is_redirect
         stylesheet = host.get(soup(host.get("/")).select_one("link[rel=stylesheet]")["href"])
+        manifest = host.get(soup(host.get("/")).select_one("link[rel=manifest]")["href"])
+    assert manifest.headers["Content-Type"].startswith("application/manifest+json")
     assert "immutable" in stylesheet.headers["Cache-Control"]
     assert stylesheet.headers["Content-Encoding"] == "br"
     assert stat.S_IMODE((new.folder / "secret_key").stat().st_mode) == 0o600
@@ -36,6 +38,14 @@ def test_a_second_server_is_refused_the_same_data_or_port(used, new):
         assert "A Rollkeeper server is using" in used.run("serve", "--port=0", fails=True)
         port = server.url.rpartition(":")[2]
         assert "Try another --port" in new.run("serve", "--port", port, fails=True)
+
+
+def test_a_form_that_is_sent_in_chunks_arrives_whole(site, xina):
+    gm = Visitor(site.url, xina.client(xina.gm).cookies["sessionid"].value)
+    headers = {"X-CSRFToken": "t" * 32, "Content-Type": "application/x-www-form-urlencoded"}
+    chunks = iter([b"name=In+pie", b"ces&game_key=xina"])
+    reply = gm.post("/campaigns/new/", content=chunks, headers=headers, follow_redirects=True)
+    assert "In pieces" in words(reply)
 
 
 def test_lan_prints_the_routed_address_and_its_qr_code_and_accepts_it(used):
