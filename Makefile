@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run dev test test-slow test-postgresql test-floors bench lint lock
+.PHONY: run dev test test-slow test-postgresql test-floors test-newest bench lint lock
 
 # Each takes more arguments in ARGS, as in: make run ARGS=--lan
 run: .venv/requirements.installed
@@ -30,6 +30,16 @@ test-slow: .venv/requirements-dev.installed
 # so it needs a package index.
 test-floors: .venv/requirements-dev.installed
 	$(BIN)/python -m pytest tests/hosting/floors.py $(ARGS)
+
+# The quick suite on the newest Django and libraries. Name the newest Python that you have:
+# make test-newest PYTHON=python3.15
+test-newest: .venv/requirements-dev.installed
+	$(BIN)/uv venv --quiet --clear --python=$(PYTHON) .venv-newest
+	echo django > .venv-newest/unpinned.txt
+	$(BIN)/uv pip install --quiet --python=.venv-newest --overrides=.venv-newest/unpinned.txt \
+		--requirements=pyproject.toml --extra=scale --group=dev
+	.venv-newest/$(notdir $(BIN))/python -m django --version
+	$(MAKE) test BIN=.venv-newest/$(notdir $(BIN)) --assume-old=.venv/requirements-dev.installed
 
 # pg_virtualenv, from Debian's postgresql-common, runs a command beside a throwaway server.
 test-postgresql: .venv/requirements-dev.installed
