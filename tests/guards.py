@@ -1,7 +1,7 @@
 """Two mistakes would give no error in production, so every test watches for them."""
 
 import re
-from functools import cache
+from functools import cache, wraps
 
 from django.apps import apps
 from django.core.exceptions import EmptyResultSet
@@ -83,6 +83,7 @@ def _was_open(subject, written):
 
 
 def _compared(call):
+    @wraps(call)
     def compared(self, *args, **kwargs):
         ids = []
         shapes = [statements._shape_of(argument, ids) for argument in args]
