@@ -18,7 +18,7 @@ dev: .venv/requirements.installed
 		"$(BIN)/python manage.py serve --no-backups $(ARGS)" .
 
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
-SLOW = tests/browser tests/hosting tests/site/test_twin_campaigns.py
+SLOW = tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py
 
 test: .venv/requirements-dev.installed
 	$(PYTEST) $(addprefix --ignore=,$(SLOW)) $(ARGS)
@@ -44,7 +44,8 @@ test-newest: .venv/requirements-dev.installed
 # pg_virtualenv, from Debian's postgresql-common, runs a command beside a throwaway server.
 test-postgresql: .venv/requirements-dev.installed
 	DATABASE_URL=postgres:///rollkeeper pg_virtualenv -t $(PYTEST) \
-		--ignore=tests/browser --ignore=tests/site/test_twin_campaigns.py $(ARGS)
+		--ignore=tests/browser --ignore=tests/site/test_twin_campaigns.py \
+		--ignore=tests/site/test_unlisted_secrets.py $(ARGS)
 
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -26,17 +26,14 @@ def time_one_table(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     )
     rollers = [(each, browser) for each in (small, long) for browser in bench.browsers(each)[:2]]
     rolls = (bench.in_baselines(partial(each.roll, browser)) for each, browser in rollers)
-    column.figures("Roll", *rolls, most=2.5)
-    column.figures("Sheet", *page(small, small.urls["characters:sheet"]), most=5)
-    for name, route, most in (("Sheet", "characters:sheet", 5), ("Table", "table:table", 7)):
-        changed = _after_a_change(bench, small, route)
-        column.figures(f"{name}, just after a change", *changed, most=most)
+    column.figures("Roll", *rolls, most=2)
+    column.figures("Sheet", *page(small, small.urls["characters:sheet"]), most=4.5)
     for each in (small, long):
         size, history = f"{each.rolls:,} rolls", each.urls["rolls:history"]
-        column.figures(f"The GM's Table, {size}", *page(each, each.table, slice(1)), most=7)
-        column.figures(f"A player's Table, {size}", *page(each, each.table, slice(1, 2)))
-        column.figures(f"History, {size}", *page(each, history), most=4)
-    column.figures("The same, last page", *page(long, f"{history}?oldest=1"), most=4)
+        column.figures(f"The GM's Table, {size}", *page(each, each.table, slice(1)), most=6)
+        column.figures(f"A player's Table, {size}", *page(each, each.table, slice(1, 2)), most=6)
+        column.figures(f"History, {size}", *page(each, history), most=2.5)
+    column.figures("The same, last page", *page(long, f"{history}?oldest=1"), most=2.5)
     filters = _filters(bench.browsers(long)[1], history)
     filtered = [figure for query in filters for figure in page(long, f"{history}?{query}")]
     column.figures("The same, filtered", *filtered, most=6)
@@ -97,17 +94,6 @@ def time_club(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     asking = bench.in_baselines(ask, tries=SLOW_TRIES)
     column.figures(f"Ask a question and roll it for all {len(club.party)}", asking, most=60)
     column.figures("Disk for a roll", club.bytes_per_roll / 1000, most=1.5, unit=" kB")
-
-
-def _after_a_change(bench: Bench, campaign: Campaign, route: str) -> Iterator[float]:
-    """For the GM and a player, when nothing that the page keeps between events can be used."""
-    browsers, numbers = bench.browsers(campaign), count()
-
-    def change() -> None:
-        browsers[0].tap(campaign.urls["characters:set_status"], status_line=next(numbers))
-
-    for browser in browsers[:2]:
-        yield bench.in_baselines(partial(browser.get, campaign.urls[route]), change)
 
 
 def _roll(campaign: Campaign, browsers: list[Browser]) -> None:

@@ -71,6 +71,11 @@ def unguarded(monkeypatch):
     monkeypatch.setattr(prepared, "__call__", prepared.__call__.__wrapped__)
 
 
+def shown(reply):
+    """Without the page's version, which follows the signals."""
+    return re.sub(r'data-version="\w+"', "", plain(reply))
+
+
 def pages_for(table, most=3):
     """What the player gets at each address that they can open, and the SQL that went into it."""
     own = (route for route in routes() if route.name in FOR_PLAYERS)
@@ -81,7 +86,7 @@ def pages_for(table, most=3):
             with CaptureQueriesContext(connection) as queries:
                 reply = client.get(url)
             if reply.status_code == 200:
-                pages[url] = plain(reply), " ".join(query["sql"] for query in queries)
+                pages[url] = shown(reply), " ".join(query["sql"] for query in queries)
                 opened += 1
             if opened == most or reply.status_code == 405:
                 break
@@ -145,7 +150,7 @@ def first_changed(table, pages, queries):
     for url in sorted(pages, key=len):  # the Table comes first, and changes most often
         before, sql = pages[url]
         at_risk = any(name in sql for name in written)
-        if at_risk and plain(table.client(table.player).get(url)) != before:
+        if at_risk and shown(table.client(table.player).get(url)) != before:
             return url
     return None
 
