@@ -5,12 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 from uuid import UUID
 
-from bs4 import BeautifulSoup
 from django.conf import settings
 from django.urls import reverse
 
+from campaign.markdown import plain_text
 from campaign.models import Campaign, Event, Member
-from campaign.templatetags.markdown import markdown
 from campaign.text import sort_key
 from rolls.models import Call, Roll, Visibility
 from rolls.presenters.history.recaps import public_text
@@ -104,7 +103,12 @@ def _handout(campaign: Campaign, event: Event) -> Message | None:
     if not event.public or not (showing := showings.select_related("entry").last()):
         return None
     entry, journal = showing.entry, reverse("rolls:journal", args=[campaign.id])
-    return Message(entry.question, _without_marks(entry.text), _link(journal), entry.picture_id)
+    return Message(
+        entry.question,
+        plain_text(entry.text, for_players=True, addresses=True),
+        _link(journal),
+        entry.picture_id,
+    )
 
 
 def _recap(campaign: Campaign, event: Event) -> Message | None:
@@ -112,7 +116,7 @@ def _recap(campaign: Campaign, event: Event) -> Message | None:
         return None
     heading, _, body = public_text(session).partition("\n")
     recap = reverse("rolls:recap", args=[campaign.id, session.id])
-    return Message(heading, _without_marks(body), _link(recap))
+    return Message(heading, plain_text(body, for_players=True, addresses=True), _link(recap))
 
 
 def _next_game(campaign: Campaign, event: Event) -> Message | None:
@@ -120,21 +124,6 @@ def _next_game(campaign: Campaign, event: Event) -> Message | None:
         return None
     # Discord shows this to each reader in their own time zone.
     return Message(f"Next game of {campaign}", footer=f"<t:{int(when.timestamp())}:F>")
-
-
-def _without_marks(text: str) -> str:
-    """Markdown as the words that a page shows. Escaped, its marks would be shown as marks."""
-    page = BeautifulSoup(markdown(text), "html.parser")
-    for link in page.select("a"):
-        if link["href"] != link.text:
-            link.append(f" ({link['href']})")
-    for items in page.select("ol, ul"):
-        first = int(str(items.get("start", "1")))
-        for number, item in enumerate(items.find_all("li", recursive=False), first):
-            item.insert(0, f"{number}. " if items.name == "ol" else "• ")
-    for paragraph in page.select("p"):
-        paragraph.append("\n")
-    return re.sub(r"\n{3,}", "\n\n", page.text)
 
 
 def _subject_of(event: Event) -> UUID:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
+from campaign.markdown import plain_text
 from campaign.text import search_words, searchable
 
 OPENING_LENGTH = 160
 WORDS_BEFORE, WORDS_AFTER = 8, 22
 SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
-MARKDOWN_MARKS = re.compile(r"[*`#>|~]+")
 
 
 class Word(NamedTuple):
@@ -20,19 +20,20 @@ class Word(NamedTuple):
 
 
 def opening_of(text: str) -> str:
-    words = MARKDOWN_MARKS.sub("", text[: 2 * OPENING_LENGTH]).split()
+    words = plain_text(text[: 10 * OPENING_LENGTH]).split()
     return Truncator(" ".join(words)).chars(OPENING_LENGTH)
 
 
 def excerpt_of(texts: Sequence[str], query: str) -> list[Word]:
     """The first sentence that has a word of the query or, if none has, how the first text opens."""
     wanted = search_words(query)
-    matching = (text for text in texts if _mentions(text, wanted))
+    blocks = (block for text in texts if _mentions(text, wanted) for block in text.split("\n\n"))
+    matching = (plain_text(block) for block in blocks if _mentions(block, wanted))
     sentences = (found[0] for text in matching for found in SENTENCE.finditer(text))
     sentence = next((each for each in sentences if _mentions(each, wanted)), None)
     if sentence is None:
         return [Word(opening_of(text), False) for text in texts[:1] if text]
-    words = MARKDOWN_MARKS.sub("", sentence).split()
+    words = sentence.split()
     first = next((place for place, word in enumerate(words) if _mentions(word, wanted)), 0)
     start, end = max(0, first - WORDS_BEFORE), first + WORDS_AFTER
     shown = [*["…"] * (start > 0), *words[start:end], *["…"] * (end < len(words))]

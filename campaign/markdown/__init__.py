@@ -1,0 +1,26 @@
+"""The one Markdown pipeline, for forms, imports, pages, search and Discord.
+
+`split` parts what players may read from what the GM has marked as their own. `render`,
+`plain_text` and `parse` take a whole text or, with `for_players=True`, only the players' part.
+A higher app adds its links, pictures and buttons with an `Extension`.
+"""
+
+from campaign.markdown.document import Document, Link, Picture, Quote, TickBox, parse
+from campaign.markdown.rendering import Extension, Span, plain_text, render
+from campaign.markdown.secrecy import Split, for_players, split
+
+__all__ = [
+    "Document",
+    "Extension",
+    "Link",
+    "Picture",
+    "Quote",
+    "Span",
+    "Split",
+    "TickBox",
+    "for_players",
+    "parse",
+    "plain_text",
+    "render",
+    "split",
+]

@@ -1,0 +1,20 @@
+"""The marks that both drawing a text and keeping its secrets must recognise."""
+
+import re
+from pathlib import PurePosixPath
+
+# A comment that is never closed runs to the end, so a slip of the keyboard hides too much.
+COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+WIKI_LINK = re.compile(
+    r"(?P<embed>!)?\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<words>[^\[\]\n]{0,300}))?\]\]"
+)
+CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
+WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
+
+
+def words_of(wiki_link: re.Match[str]) -> str:
+    """What a reader sees of `[[Folder/Page#Heading|words]]`: the words, the heading or the page."""
+    page, _, headings = wiki_link["target"].partition("#")
+    heading = "" if headings.startswith("^") else headings.rpartition("#")[2]
+    name = PurePosixPath(page).name.removesuffix(".md")
+    return (wiki_link["words"] or "").strip() or heading.strip() or name.strip()

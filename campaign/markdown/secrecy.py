@@ -1,0 +1,316 @@
+"""Parts what players may read from what the GM has marked as their own.
+
+It works on the text as typed, and not on what a parser makes of it. A comment can span
+paragraphs, many fields are never drawn as Markdown, and players can export the text itself.
+Wherever a mark is unclosed or its end is unclear, the GM keeps too much rather than too little.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
+
+_GM = r"(?:[GD]\.?M\.?|(?:game|dungeon) ?master)"
+# These titles are also people in stories, so they mark nothing unless a word like "notes" follows.
+_ANY_GM = rf"(?:{_GM}|keeper|referee|storyteller|narrator|MC)"
+_PRIVATE = r"(?:notes?|only|eyes only|info(?:rmation)?|secrets?|tips?|asides?|background)"
+_LABEL = (
+    rf"(?:(?:(?:notes?|only) )?(?:for|to) (?:the )?{_GM}s?(?:['’]?s? {_PRIVATE})?"
+    rf"|{_ANY_GM}(?:['’]?s)?[- _]{_PRIVATE}|{_GM})"
+)
+_SECRET = r"(?:secrets?|spoilers?)"
+_EMPHASIS = r"(?:[*_=]{1,3}|</?(?:b|i|em|strong)>){0,2}"
+# What may stand before a line's first word: indentation, quotation marks, a bullet or a symbol.
+_MARGIN = r"(?:[^\w\n]|\d{1,3}[.)]){0,40}?"
+
+PRIVATE_NAME = re.compile(
+    rf"(?<![a-z])(?:{_LABEL}|{_SECRET}|hidden|private|gm(?:notes?|only)|dm(?:notes?|only))(?![a-z])",
+    re.I,
+)
+PRIVATE_TITLE = re.compile(
+    rf"[\W_]*(?:{_SECRET}(?: (?:and|&) clues)?[\W_]*$|{_SECRET}:)|.*?(?<![a-z]){_LABEL}(?![a-z])",
+    re.I,
+)
+LABELLED_LINE = re.compile(
+    rf"{_MARGIN}{_EMPHASIS}(?:{_LABEL}|{_SECRET}){_EMPHASIS} ?"
+    rf"(?::|[-–—] |—|\.?[*_]{{1,3}}(?!\w)|[.!]?\s*$){_EMPHASIS}",
+    re.I,
+)
+LABEL_IN_A_LINE = re.compile(
+    rf"(?:>\s?)?\[!(?:{_LABEL}|{_SECRET})\]|#{{1,6}} {_LABEL}\b"
+    rf"|(?<![\w*]){_EMPHASIS}{_LABEL}{_EMPHASIS} ?:|\*\*{_SECRET}(?::|\*\*:)",
+    re.I,
+)
+BRACKETED_LABEL = re.compile(
+    rf"[(\[]{_EMPHASIS}(?:{_LABEL}|{_SECRET}){_EMPHASIS}(?::| [-–—] )", re.I
+)
+FRONT_MATTER = re.compile(
+    r"\A[\s\ufeff]*---\s+(?=(?:#.*\n\s*)*[\"']?\w[\w -]{0,60}[\"']?:)"
+    r"((?s:.*?))(?:\n(?:---+|\.\.\.)[ \t]*$| --- (?!.*\n)|\Z)",
+    re.MULTILINE,
+)
+HEADING = re.compile(r"[ >]{0,12}(?:(#{1,6})|<h([1-6])[^<>]*>)\s*(.*)", re.I)
+UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
+BULLET = re.compile(r"[ \t>]*(?:[-*+]|\d{1,3}[.)])\s")
+FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,}|:{3,})[ \t]*(.*)")
+LINK_DEFINITION = re.compile(r" {0,3}\[(?://|comment|_)\]: *(?:#|<>)")
+FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,40})\](:?)")
+HOMEBREWERY_BLOCK = re.compile(r"\{\{([^\s{}]{1,200})")
+HTML_TAG = re.compile(
+    r"<([a-z][\w-]*)(?![\w:-])([^<>]*)>(?:\s*<summary>(.{0,100}?)</summary>)?", re.I
+)
+ATTRIBUTE = re.compile(r"=|^ hidden$")
+LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300})\]\(((?:[^()\n]|\([^()\n]{0,100}\)){1,1000})\)")
+FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^obsidian:", re.I)
+BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z][\w-]{2,40}[ \t]*$", re.MULTILINE)
+# Taking one mark out can join the halves of another, so the text is read again, this often at most.
+MOST_PASSES = 5
+
+
+class Split(NamedTuple):
+    for_players: str
+    for_gm: str
+
+
+class Cut(NamedTuple):
+    """A stretch of the text that players do not get."""
+
+    start: int
+    end: int
+    note: str  # what the GM keeps of it
+    words: str = ""  # what players read in its place
+
+
+def for_players(text: str) -> str:
+    return split(text).for_players
+
+
+def split(text: str, *, to_draw: bool = False) -> Split:
+    """A text with no marks comes back exactly as it was.
+
+    `to_draw` leaves in pictures and the brackets of `[[A name]]`. That text still has files'
+    names, so it is only for `render` and `parse`.
+    """
+    original, notes = text, list[str]()
+    unmarked = text = text.replace("\r\n", "\n")
+    for _ in range(MOST_PASSES):
+        before = text
+        for find in _FINDERS:
+            text = _without(text, find(text), notes)
+        for find_links in (_file_links, _wiki_links):
+            text = _without(text, find_links(text, to_draw), notes)
+        text = _without(text, _footnotes(text, "\n".join(notes)), notes)
+        if text == before:
+            break
+    else:
+        return Split("", original)
+    if text == unmarked:
+        return Split(original, "")
+    text = re.sub(r"\n\s*\n", "\n\n", text).strip()
+    return Split(text, "\n\n".join(dict.fromkeys(filter(None, notes))))
+
+
+def _without(text: str, cuts: Iterator[Cut], notes: list[str]) -> str:
+    kept, place = [], 0
+    for cut in cuts:
+        before = text[place : cut.start]
+        follows = text[cut.end : cut.end + 1]
+        leaves_a_space = not cut.words and follows in ("", *" \n.,;:!?")
+        kept += [before.rstrip(" \t") if leaves_a_space else before, cut.words]
+        notes.append(cut.note.strip())
+        place = cut.end
+    return "".join([*kept, text[place:]])
+
+
+def _front_matter(text: str) -> Iterator[Cut]:
+    if found := FRONT_MATTER.match(text):
+        yield Cut(0, found.end(), found[1])
+
+
+def _comments(text: str) -> Iterator[Cut]:
+    for found in COMMENT.finditer(text):
+        yield Cut(*found.span(), found[1] or found[2] or "")
+
+
+def _enclosed(
+    text: str, opener: re.Pattern[str], ends_of: Callable[[re.Match[str]], tuple[str, str] | None]
+) -> Iterator[Cut]:
+    """`ends_of` gives the patterns that open and close one more level, if a match is private."""
+    place = 0
+    while found := opener.search(text, place):
+        place = found.end()
+        if ends := ends_of(found):
+            place, depth = len(text), 0
+            marks = re.compile(f"({ends[0]})|{ends[1]}", re.I)
+            for mark in marks.finditer(text, found.start()):
+                depth += 1 if mark[1] else -1
+                if not depth:
+                    place = mark.end()
+                    break
+            yield Cut(found.start(), place, text[found.start() : place])
+
+
+def _homebrewery_notes(text: str) -> Iterator[Cut]:
+    def ends_of(block: re.Match[str]) -> tuple[str, str] | None:
+        is_private = "note" in block[1].lower().split(",") or PRIVATE_NAME.search(block[1])
+        return (r"\{\{", r"\}\}") if is_private else None
+
+    return _enclosed(text, HOMEBREWERY_BLOCK, ends_of)
+
+
+def _hidden_html(text: str) -> Iterator[Cut]:
+    def ends_of(tag: re.Match[str]) -> tuple[str, str] | None:
+        name, attributes, summary = tag[1].lower(), tag[2], tag[3] or ""
+        if name == "img":
+            return "<", ">"
+        if name == "a" and not WEB_ADDRESS.search(attributes):
+            return "<", ">"
+        is_private = (
+            name in ("script", "style", "template")
+            or re.search(r"display: ?none", attributes)
+            or PRIVATE_NAME.fullmatch(name)
+            or (name != "a" and ATTRIBUTE.search(attributes) and PRIVATE_NAME.search(attributes))
+            or PRIVATE_TITLE.match(summary)
+        )
+        return (rf"<{name}\b", rf"</{name}\s*>") if is_private else None
+
+    return _enclosed(text, HTML_TAG, ends_of)
+
+
+def _bracketed_notes(text: str) -> Iterator[Cut]:
+    """`(GM: she is lying)`"""
+    return _enclosed(text, BRACKETED_LABEL, lambda _: (r"[(\[]", r"[)\]]"))
+
+
+def _blocks(text: str) -> Iterator[Cut]:
+    """Callouts, sections, fences and labelled paragraphs."""
+    lines = text.split("\n")
+    number = start = 0
+    while number < len(lines):
+        column, end = _private_block(lines, number) or (None, number + 1)
+        length = sum(len(line) + 1 for line in lines[number:end])
+        if column is not None:
+            stop = min(len(text), start + length - bool(column))
+            yield Cut(start + column, stop, text[start + column : stop])
+        number, start = end, start + length
+
+
+def _private_block(lines: list[str], number: int) -> tuple[int, int] | None:
+    """If one begins on this line: at which column, and the number of the line after it."""
+    line = lines[number]
+    following = range(number + 1, len(lines))
+    level, title = _heading(lines, number)
+    if level and PRIVATE_TITLE.match(title):
+        ends = (n for n in following if 0 < _heading(lines, n)[0] <= level)
+        return 0, next(ends, len(lines))
+    if (fence := FENCE.match(line)) and PRIVATE_NAME.search(fence[2]):
+        ends = (n + 1 for n in following if lines[n].strip(" \t>") == fence[1])
+        return 0, next(ends, len(lines))
+    callout = CALLOUT.match(line.lstrip(" \t>-*"))
+    if callout and (PRIVATE_NAME.search(callout["kind"]) or PRIVATE_TITLE.match(callout["title"])):
+        return 0, _end_of_quote(lines, number)
+    if LINK_DEFINITION.match(line):
+        return 0, _end_of_paragraph(lines, number)
+    if label := LABELLED_LINE.match(line) or LABEL_IN_A_LINE.search(line):
+        return label.start(), _end_of_labelled(lines, number, line[label.end() :])
+    return None
+
+
+def _heading(lines: list[str], number: int) -> tuple[int, str]:
+    """Its level and its words. The level of any other line is 0."""
+    if found := HEADING.match(lines[number]):
+        return int(found[2] or len(found[1])), re.sub("<[^<>]*>", "", found[3])
+    is_alone = lines[number].strip() and not (number and lines[number - 1].strip())
+    if is_alone and (rule := UNDERLINE.fullmatch("".join(lines[number + 1 : number + 2]))):
+        return 1 if rule[1] else 2, lines[number]
+    return 0, ""
+
+
+def _end_of_labelled(lines: list[str], number: int, rest_of_line: str) -> int:
+    if _quote_depth(lines[number]):
+        return _end_of_quote(lines, number)
+    if not re.search(r"\w", rest_of_line):  # a label by itself is a heading in all but name
+        ends = (n for n in range(number + 1, len(lines)) if lines[n].startswith("#"))
+        return next(ends, len(lines))
+    return _end_of_paragraph(lines, number)
+
+
+def _end_of_paragraph(lines: list[str], number: int) -> int:
+    """With whatever is indented under it, and a list that follows it."""
+    for end in range(number + 1, len(lines)):
+        line, is_after_gap = lines[end], not lines[end - 1].strip()
+        if line.startswith("#") or (is_after_gap and line[:1].strip() and not BULLET.match(line)):
+            return end - is_after_gap
+    return len(lines)
+
+
+def _end_of_quote(lines: list[str], number: int) -> int:
+    """A line with no `>` carries a quotation on, until a gap."""
+    depth = max(1, _quote_depth(lines[number]))
+    for end in range(number + 1, len(lines)):
+        if not lines[end].strip(" \t\r>") and _quote_depth(lines[end]) < depth:
+            return end
+    return len(lines)
+
+
+def _quote_depth(line: str) -> int:
+    return line[: len(line) - len(line.lstrip(" \t>"))].count(">")
+
+
+def _file_links(text: str, to_draw: bool) -> Iterator[Cut]:
+    """`[the nurse](Ghoul%20Queen.md)` and `![](werewolf.png)`: a file's name can tell a secret."""
+    for link in LINK.finditer(text):
+        is_picture, words, address = link[1], link[2], link[3].strip("<> ")
+        if WEB_ADDRESS.match(address) or (is_picture and to_draw):
+            continue
+        if is_picture:
+            yield Cut(*link.span(), link[0])
+        elif FILE.search(unquote(address)):
+            yield Cut(*link.span(), f"“{words}” is [{unquote(address)}]({link[3]}).", words)
+
+
+def _wiki_links(text: str, to_draw: bool) -> Iterator[Cut]:
+    for link in WIKI_LINK.finditer(text):
+        words, target = words_of(link), link["target"].strip()
+        if to_draw and (link["embed"] or words == target):
+            continue
+        if link["embed"]:
+            yield Cut(*link.span(), link[0])
+        elif words != target:
+            yield Cut(*link.span(), f"“{words}” is [[{target}]].", words)
+        else:
+            yield Cut(*link.span(), "", words)
+
+
+def _broken_links(text: str) -> Iterator[Cut]:
+    """What is left of a line once a link or an embed has been opened and not closed."""
+    for found in re.finditer(r"!?\[\[[^\n]*", WIKI_LINK.sub(lambda link: "_" * len(link[0]), text)):
+        if found[0].startswith("!") or "|" in found[0]:
+            yield Cut(*found.span(), text[found.start() : found.end()])
+
+
+def _block_ids(text: str) -> Iterator[Cut]:
+    return (Cut(*found.span(), "") for found in BLOCK_ID.finditer(text))
+
+
+def _footnotes(text: str, notes: str) -> Iterator[Cut]:
+    """A footnote goes with the words that refer to it."""
+    private = {label for label, colon in FOOTNOTE.findall(notes) if not colon}
+    private -= {label for label, colon in FOOTNOTE.findall(text) if not colon}
+    for found in re.finditer(r"^\[\^([^\]\s]+)\]:.*(?:\n(?!\[\^).+|\n+[ \t]+.+)*", text, re.M):
+        if found[1] in private:
+            yield Cut(*found.span(), found[0])
+
+
+_FINDERS = (
+    _front_matter,
+    _comments,
+    _homebrewery_notes,
+    _hidden_html,
+    _bracketed_notes,
+    _blocks,
+    _broken_links,
+    _block_ids,
+)

@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from campaign.markdown import render, split
+
+# In each, players are to read "Dear Ann." and "Yours, Bo.", and only the GM reads of a wolf.
+CLOSED = [
+    "%%wolf%%",
+    "%%\nwolf\n\n# wolf\n%%",
+    "<!-- wolf -->",
+    "[//]: # (wolf)",
+    "> [!secret]- For the GM\n> wolf\nwolf\n>\n> wolf",
+    "> [!note] GM only\n> wolf",
+    "> [!DM]\n> > wolf",
+    "> **GM note:** wolf\n>\n> wolf",
+    "**GM note:** wolf\nwolf\n\n- wolf\n\n  wolf",
+    "*DM's Notes*: wolf",
+    "GM: wolf",
+    "- Note to the GM – wolf",
+    "**Secret:** wolf",
+    "🔒 **Keeper's note.** wolf",
+    "(GM: a (big) wolf)",
+    "[DM note: wolf]",
+    "{{note,wide\n##### wolf\n{{pen wolf}}\n\nwolf\n}}",
+    "::: secret\nwolf\n\nwolf\n:::",
+    "```ad-secret\nwolf\n```",
+    '<div class="gm-only"><div>wolf</div>\n\nwolf</div>',
+    '<span style="display: none">wolf</span>',
+    "<details><summary>For the GM</summary>wolf</details>",
+    '<img src="wolf.png">',
+    "![[wolf.png|250]]",
+    "![a wolf](pictures/wolf%20(1).png)",
+    "%%See[^1]%%\n\n[^1]: wolf",
+    "%<!-- -->%wolf%<!-- -->%",
+]
+UNCLOSED = [
+    "%%wolf",
+    "<!-- wolf",
+    "{{note\nwolf",
+    "(GM: wolf",
+    '<section class="secret">wolf',
+    "::: gm\nwolf",
+    "#### DM Notes\nwolf\n\n##### wolf",
+    "Secrets\n-------\nwolf",
+    "**GM notes**\n\nwolf",
+]
+
+
+@pytest.mark.parametrize("mark", CLOSED)
+def test_marked_text_is_the_gm_s(mark):
+    for_players, for_gm = split(f"Dear Ann.\n\n{mark}\n\nYours, Bo.")
+    assert for_players == "Dear Ann.\n\nYours, Bo."
+    assert for_gm.count("wolf") == mark.count("wolf")
+
+
+@pytest.mark.parametrize("mark", UNCLOSED)
+def test_a_mark_with_no_end_takes_all_that_follows(mark):
+    for_players, for_gm = split(f"Dear Ann.\n\n{mark}\n\nMore wolf.")
+    assert for_players == "Dear Ann."
+    assert for_gm.endswith("More wolf.")
+
+
+@pytest.mark.parametrize(
+    ("text", "for_players"),
+    [
+        ("Ink %%wolf%% on her cuffs %%wolf%%.", "Ink on her cuffs."),
+        ("Ink. **GM note:** wolf", "Ink."),
+        ("Ink. > [!secret] wolf", "Ink."),
+        ("# A\nInk.\n## GM only\nwolf\n## B\nOil.", "# A\nInk.\n## B\nOil."),
+        ("> Ink.\n> > [!gm]\n> > wolf\n>\n> Oil.", "> Ink.\n>\n> Oil."),
+        ("---\nby: wolf\n---\nTrust [[The wolf|the nurse]].", "Trust the nurse."),
+        ("\ufeff\r\n---\r\nby: wolf\r\n---\r\nInk.", "Ink."),
+        ("--- by: wolf --- Ink.", "Ink."),
+        ("---\nby: wolf\n\nInk.", ""),
+        ("By [[wolf#North wall]], [[wolves/wolf/Ann]] and [[Bo]].", "By North wall, Ann and Bo."),
+        ("| [[wolf\\|Ann]] |", "| Ann |"),
+        ("Trust [the nurse](The%20wolf.md).", "Trust the nurse."),
+        ("Trust [[The wolf|the nurse].\nInk.", "Trust\nInk."),
+    ],
+)
+def test_players_read_the_words_around_a_mark(text, for_players):
+    assert split(text).for_players == for_players
+    assert "wolf" in split(text).for_gm
+    assert "wolf" not in render(text, for_players=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  Ten%, or 50% off.\n\n\n\nTotal: 40\nNote: pay by Friday ",
+        "# Secrets of the Deep\nThe keeper's log. Keeper: who goes there?",
+        "---\nDear sir, no.\n---",
+        "> [!quote] The Duke\n> Kneel.",
+        "{{descriptive\nFog.\n}}",
+        "Sailing [Vessel](PA), 2^10, [a map](https://example.com/map.png)",
+        "It is a secret: tell the admiral.",
+    ],
+)
+def test_a_text_with_no_marks_is_unchanged(text):
+    assert split(text) == (text, "")
+
+
+@given(st.lists(st.sampled_from([*CLOSED, *UNCLOSED, "Ink.", "# Oil", "- Tar"]), max_size=6))
+def test_no_mixture_of_marks_leaks_and_splitting_again_changes_nothing(blocks):
+    closed_first = sorted(blocks, key=lambda block: block in UNCLOSED)
+    unclosed = sum(block in UNCLOSED for block in blocks)
+    for_players = split("\n\n".join(closed_first[: len(blocks) - unclosed + 1])).for_players
+    assert "wolf" not in for_players
+    assert split(for_players) == (for_players, "")
