@@ -47,6 +47,8 @@ class Advancement(ABC):
     counters: tuple[StartingCounter, ...] = ()
     # Each type's code and its name in plain words. If there are any, every skill has one.
     skill_types: Mapping[str, str] = {}
+    type_name = "type"
+    practice_word = ""  # for a skill that use has earned a rise, in a game with practice or ticks
     classes: tuple[str, ...] = ()
     npc_presets: Mapping[str, Preset] = {}
     usual_related_penalty: int = 0
@@ -54,6 +56,10 @@ class Advancement(ABC):
     @property
     def rolled_attributes(self) -> list[str]:
         return [name for name, attribute in self.attributes.items() if attribute.is_rolled]
+
+    @property
+    def attributes_by_key(self) -> dict[str, str]:
+        return {attribute.key: name for name, attribute in self.attributes.items()}
 
     @abstractmethod
     def show(self, level: int) -> str:
@@ -89,6 +95,11 @@ class Advancement(ABC):
     def show_trained(self, build: Build, level: int) -> str:
         """A level that was bought or typed, before anything is added to it."""
         return self.show(level)
+
+    def rank_of(self, build: Build, training: Training) -> str:
+        """The rank that a player's character holds in the skill, if ranks have names."""
+        level = self.bought_level(build, training) if self.rank_names and not build.is_npc else None
+        return self.show_trained(build, level) if level else ""
 
     def attribute_level(self, attribute: str, score: int) -> Level:
         """What a bare attribute rolls at."""

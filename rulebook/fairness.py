@@ -85,6 +85,7 @@ class Luck:
     successes: int
     expected: float
     variance: float
+    partials: int = 0  # among the successes
 
     @property
     def surplus(self) -> float:

@@ -14,4 +14,4 @@ def game_named(key: str) -> Game:
 
 def game_names() -> dict[str, str]:
     """By key. As a function, it can be a field's choices without being frozen in a migration."""
-    return {key: game.name for key, game in GAMES.items()}
+    return {key: game_named(key).name for key in GAME_KEYS}

@@ -64,6 +64,8 @@ class CheckDice(Protocol):
 
 class Resolution(ABC):
     dice: CheckDice  # those of a check with no edge or, where checks roll pools, one die
+    # Tells statistics one version of a game's dice from another, where they can be edited.
+    dice_stamp: int | None = None
     is_pool = False  # whether the level is the number of dice
     outcomes: tuple[str, ...]  # best first
     tones = frozenset({Tone.SUCCESS, Tone.FAILURE})
@@ -95,7 +97,8 @@ class Resolution(ABC):
     ) -> str:
         """The whole arithmetic of a check."""
 
-    def handful(self, level: int, edge: int = 0) -> CheckDice:
+    def handful(self, level: int, edge: int = 0, kept: int = 0) -> CheckDice:
+        """The dice to throw, less any that are kept from a roll that is being pushed."""
         return self.dice
 
     def thrown(self, faces: Faces, edge: int = 0) -> int | None:
@@ -112,10 +115,14 @@ class Resolution(ABC):
             return [(dc, str(dc).replace("-", MINUS)) for dc in self.usual_dcs]
         return [(dc, self.dc_words(dc)) for dc in self.usual_dcs]
 
+    def capped_edge(self, edge: int) -> int:
+        cap = len(self.edges) // 2
+        return max(-cap, min(cap, edge))
+
     def edge_words(self, edge: int) -> str:
         return ""
 
-    def may_push(self, outcome: str) -> bool:
+    def may_push(self, outcome: str, faces: Faces) -> bool:
         return False
 
     def kept_in_a_push(self, faces: Faces) -> Faces:
@@ -127,9 +134,9 @@ class Resolution(ABC):
         """Like `results`, when that many dice are kept from the roll that was pushed."""
         return self.results(level, dc, edge)
 
-    def kept_check(self, result: Result) -> int:
+    def kept_check(self, total: int, outcome: str) -> int:
         """What is kept of a liar's check, from which a contest gives the listener's DC."""
-        return result.total
+        return total
 
     def score(self, result: Result) -> tuple[int, ...]:
         """What two opposed checks compare."""

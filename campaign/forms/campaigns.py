@@ -7,7 +7,7 @@ from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member, Unread
 from campaign.services.invites import USUAL_DAYS
 from campaign.text import fold
-from rulebook.games import game_names
+from rulebook.games import GAMES
 
 
 def name_field(label: str = "Name") -> forms.CharField:
@@ -19,7 +19,7 @@ class NewCampaignForm(forms.Form):
     name = name_field()
     game_key = forms.ChoiceField(
         label="Game",
-        choices=game_names,
+        choices=lambda: {key: game.name for key, game in GAMES.items()},
         widget=forms.RadioSelect,
     )
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 from campaign import limits
 from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
 from campaign.models.statements import prepared
+from rulebook.defined.files import game_from
 from rulebook.game import Game
-from rulebook.games import GAMES, game_names
+from rulebook.games import game_named, game_names
 
 # A game whose hour has come is still the next one: people are late.
 USUAL_GAME_LENGTH = timedelta(hours=4)
@@ -25,6 +26,9 @@ class Campaign(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     name = models.CharField(max_length=limits.NAME)
     game_key = models.CharField("game", max_length=20, choices=game_names)
+    # The campaign's own copy of its game as TOML, unless that game is written in Python. Its skills
+    # are rows of the catalogue, and so are left out.
+    definition = models.TextField(blank=True, default="")
     archived = models.BooleanField(default=False)
     next_game_at = models.DateTimeField(null=True, blank=True, default=None)
     # A calendar knows a game by this number, and takes the entry with the highest revision.
@@ -50,7 +54,7 @@ class Campaign(models.Model):
 
     @property
     def game(self) -> Game:
-        return GAMES[self.game_key]
+        return game_from(self.definition) if self.definition else game_named(self.game_key)
 
     @property
     def upcoming_game(self) -> datetime | None:

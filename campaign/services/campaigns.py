@@ -5,15 +5,22 @@ from campaign.services.permissions import acting_as_gm
 from campaign.services.quotas import check_room_for_campaign
 from campaign.services.writing import writing
 from campaign.signals import campaign_created
-from rulebook.games import GAMES
+from rulebook.defined.files import text_to_store
+from rulebook.defined.game import DefinedGame
+from rulebook.games import game_named
 
 
 def create_campaign(user: User, name: str, game_key: str) -> Member:
     """Returns the new campaign's GM."""
     with writing(user):
         check_room_for_campaign(user)
-        points = GAMES[game_key].default_points
-        campaign = Campaign.objects.create(name=name, game_key=game_key, points=points)
+        game = game_named(game_key)
+        campaign = Campaign.objects.create(
+            name=name,
+            game_key=game_key,
+            definition=text_to_store(game.definition) if isinstance(game, DefinedGame) else "",
+            points=game.default_points,
+        )
         campaign_created.send(Campaign, campaign=campaign)
         return Member.objects.create(
             campaign=campaign, user=user, name=user.username, role=Member.Role.GM

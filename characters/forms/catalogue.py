@@ -47,7 +47,9 @@ class ProposalForm(forms.Form):
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         game = campaign.game
-        self.fields["type"] = forms.ChoiceField(choices=[("", "Choose"), *game.skill_types.items()])
+        self.fields["type"] = forms.ChoiceField(
+            label=game.type_name.capitalize(), choices=[("", "Choose"), *game.skill_types.items()]
+        )
         offered = {
             "type": bool(game.skill_types),
             "specialization": game.has(Feature.SPECIALIZATIONS),
@@ -57,7 +59,16 @@ class ProposalForm(forms.Form):
 
 
 class SkillForm(ProposalForm, VersionedForm):
-    PLAIN = ("name", "type", "specialization", "useless", "description", "combat", "retired")
+    PLAIN = (
+        "name",
+        "type",
+        "specialization",
+        "useless",
+        "description",
+        "base",
+        "combat",
+        "retired",
+    )
 
     def __init__(self, *args: Any, skill: Skill, **kwargs: Any) -> None:
         stored = {name: getattr(skill, name) for name in self.PLAIN}
@@ -65,6 +76,13 @@ class SkillForm(ProposalForm, VersionedForm):
         game = skill.campaign.game
         if game.has(Feature.SPECIALIZATIONS):
             self._add_suggestions(skill)
+        if game.has(Feature.BASE_LEVELS):
+            self.fields["base"] = WholeNumberField(
+                min_value=-game.highest_level,
+                max_value=game.highest_level,
+                required=False,
+                help_text=f"The {game.level_name} of someone who has no training in it.",
+            )
         if game.has(Feature.COMBAT_SKILLS):
             self.fields["combat"] = forms.BooleanField(
                 label="A weapon or combat skill",
@@ -73,10 +91,13 @@ class SkillForm(ProposalForm, VersionedForm):
             )
         if game.has(Feature.DEFAULTS):
             self._add_links(skill)
-        self.fields["retired"] = _retired_field("No more points can go into it.")
+        self.fields["retired"] = _retired_field("It can rise no further.")
 
     def clean(self) -> None:
         refuse_lone_numbers(self, "default")
+
+    def clean_base(self) -> int:
+        return self.cleaned_data["base"] or 0
 
     def clean_suggestions(self) -> str:
         names = [

@@ -20,7 +20,7 @@ from characters.forms.fields import (
 from characters.models import Character, CharacterClass
 from characters.services.advancement.plans import Change
 from characters.services.npcs import preset_levels
-from characters.services.traits import HIGHEST_ATTRIBUTE, LARGEST_REGIMENT, traits_of
+from characters.services.traits import LARGEST_REGIMENT, traits_of
 from rulebook.game import Feature
 
 TYPED_LEVELS = 4
@@ -35,9 +35,9 @@ class TraitsForm(forms.Form):
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.usual = traits_of(Character(campaign=campaign))
-        for attribute in campaign.game.attributes:
-            self._add_number(attribute.lower(), HIGHEST_ATTRIBUTE, label=attribute)
-            self.fields[attribute.lower()].widget.attrs["data-attribute"] = True
+        for name, attribute in campaign.game.attributes.items():
+            self._add_number(attribute.key, attribute.lowest, attribute.highest, label=name)
+            self.fields[attribute.key].widget.attrs["data-attribute"] = True
         if campaign.game.classes:
             held = getattr(self.initial.get("character_class"), "id", None)
             self.fields["character_class"] = forms.ModelChoiceField(
@@ -49,7 +49,7 @@ class TraitsForm(forms.Form):
             )
         if campaign.game.has(Feature.REGIMENTS):
             hint = "Leave it at 1 for one character. Identical minions pay for the first four."
-            self._add_number("regiment_size", LARGEST_REGIMENT, help_text=hint)
+            self._add_number("regiment_size", 1, LARGEST_REGIMENT, help_text=hint)
 
     @property
     def trait_names(self) -> list[str]:
@@ -60,9 +60,9 @@ class TraitsForm(forms.Form):
         traits = {name: self.cleaned_data[name] for name in self.trait_names}
         return {n: v for n, v in traits.items() if v is not None or n == "character_class"}
 
-    def _add_number(self, name: str, highest: int, **words: str) -> None:
+    def _add_number(self, name: str, lowest: int, highest: int, **words: str) -> None:
         self.fields[name] = WholeNumberField(
-            min_value=1, max_value=highest, required=False, initial=self.usual[name], **words
+            min_value=lowest, max_value=highest, required=False, initial=self.usual[name], **words
         )
 
 
@@ -98,8 +98,9 @@ class NpcForm(TraitsForm):
             self.fields["preset"] = forms.ChoiceField(choices=presets, required=False)
             self.fields["known_for"] = SkillField(skills, label="The preset's skill")
         self.order_fields(["name", "role", "preset", "known_for"])
+        lowest = -game.highest_level if game.has_bonuses and game.is_editable else 1
         level = WholeNumberField(
-            min_value=1, max_value=game.highest_level, required=False, label=game.level_name
+            min_value=lowest, max_value=game.highest_level, required=False, label=game.level_name
         )
         add_pairs(self, "skill", TYPED_LEVELS, SkillAndSubjectField(skills), level)
         self.fields["shown"] = forms.BooleanField(
@@ -174,6 +175,8 @@ class PracticeForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["skill"] = SkillField(SkillFinder(campaign), required=True)
         self.order_fields(["skill"])
+        if not campaign.game.has(Feature.SPECIALIZATIONS):
+            del self.fields["subject"]
 
 
 def _player_field(campaign: Campaign, **options: Any) -> forms.ModelChoiceField:

@@ -24,6 +24,7 @@ class Skill(Searchable, CampaignRow):
         max_length=10, blank=True, choices=[(REQUIRED, "Required"), (OPTIONAL, "Optional")]
     )
     description = models.TextField(max_length=limits.TEXT, blank=True)
+    base = models.SmallIntegerField(default=0)  # in a game with base levels
     type_is_ruling = models.BooleanField(default=False)
     combat = models.BooleanField(default=False)
     useless = models.BooleanField(default=False)

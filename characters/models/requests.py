@@ -27,6 +27,7 @@ class Request(Spelt, CampaignRow):
     class Kind(models.TextChoices):
         STUDY = "study"
         REFUND = "refund"
+        LEVEL = "level", "Change to a skill"
         TOPIC = "topic", "Specialization or subfield"
         TRAITS = "traits", "Attributes, class or size"
         SKILL = "skill", "Proposed skill"
@@ -51,6 +52,7 @@ class Request(Spelt, CampaignRow):
     skill = models.ForeignKey(Skill, models.SET_NULL, null=True, related_name="+")
     subject = models.ForeignKey(Subject, models.RESTRICT, null=True, related_name="+")
     points = models.PositiveIntegerField(null=True)
+    typed_level = models.SmallIntegerField(null=True)  # in place of points, where none are paid
     sets_topics = models.BooleanField(default=False)
 
     # Other kinds: the fields of the new skill, or the character's new numbers.

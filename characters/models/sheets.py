@@ -21,8 +21,6 @@ from characters.models.catalogue import CharacterClass, Skill, Spelt, Subfield, 
 from characters.models.pages import FROM_CHARACTER, Page, audience_of, shown_to
 from rulebook.game import Feature
 
-USUAL_ATTRIBUTE = 10
-
 
 class CharacterQuerySet(SearchableQuerySet["Character"]):
     def bulk_create(self, objs: Iterable["Character"], *args: Any, **kwargs: Any) -> list[Any]:
@@ -163,13 +161,13 @@ class Character(Searchable, CampaignRow):
     @property
     def scores(self) -> dict[str, int]:
         """Every attribute of the campaign's game, in its order."""
-        names = self.campaign.game.attributes
-        return {name: self.attributes.get(name, USUAL_ATTRIBUTE) for name in names}
+        attributes = self.campaign.game.attributes.items()
+        return {name: self.attributes.get(name, attribute.usual) for name, attribute in attributes}
 
     def assign(self, **fields: Any) -> Self:
-        """Sets fields without saving. An attribute is given like a field, as in `dx=12`."""
+        """Sets fields without saving. An attribute is given by its key, as in `dx=12`."""
         self.attributes = self.scores
-        attributes = {name.lower(): name for name in self.attributes}
+        attributes = self.campaign.game.attributes_by_key
         for name, value in fields.items():
             if name in attributes:
                 self.attributes[attributes[name]] = value
@@ -244,7 +242,7 @@ class Topic(TopicRow):
 
 
 class Practice(CampaignRow):
-    """Why a skill may rise, in a game that asks for practice. The row is deleted when it does."""
+    """Why a skill may rise, in a game with practice or ticks. It is deleted once it is used."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="practice")
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="+")

@@ -16,14 +16,10 @@ from rulebook.skills import Training
 
 NEEDS = {
     Request.Kind.STUDY: "Not practised since it last rose, so it needs study.",
+    Request.Kind.LEVEL: "In play, the GM approves each change.",
     Request.Kind.REFUND: "In play, a refund needs the GM's approval.",
     Request.Kind.TOPIC: "The GM approves that choice; the points need not wait.",
 }
-
-
-def typical_dc(game: Game) -> int | None:
-    """What the planner's odds are against, in a game that has DCs."""
-    return game.usual_dcs[len(game.usual_dcs) // 2] if game.usual_dcs else None
 
 
 def outlook(sheet: Sheet, training: Training) -> str:
@@ -69,4 +65,4 @@ def _before_and_after(sheet: Sheet, after: Sheet, step: Step) -> str:
 
 
 def _with_odds(game: Game, level: Level) -> str:
-    return f"{game.show(level.value)} ({percent(game.chance(level.value, typical_dc(game)) or 0)})"
+    return f"{game.show(level.value)} ({percent(game.chance(level.value, game.usual_dc) or 0)})"

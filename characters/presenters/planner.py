@@ -176,7 +176,7 @@ class Planner:
         ]
 
     def _ladder_name(self, skill: SkillRule) -> str:
-        return f"{skill.type}:{skill.id in self.sheet.build.doubled}:{skill.useless}"
+        return f"{skill.type}:{skill.id in self.sheet.build.doubled}:{skill.useless}:{skill.base}"
 
     def _ladder(self, skill: SkillRule) -> dict[str, Any]:
         """Its rungs as (amount, level, topic slots), and the amount that a first tap gives."""
@@ -185,12 +185,16 @@ class Planner:
         rungs = [
             (
                 game.cost(build, skill, level) if pays else level,
-                game.show(level),
+                game.show_trained(build, level),
                 game.topic_slots(level),
             )
-            for level in range(lowest if pays else 1, game.highest_level + 1)
+            for level in range(lowest if pays else 1, game.highest_trained(build) + 1)
         ]
-        return {"rungs": [(0, "–", 0), *rungs], "first": rungs[0][0] if pays else max(1, lowest)}
+        first = rungs[0][0] if pays and rungs else max(1, lowest)
+        return {
+            "rungs": [(0, game.show(skill.base) if skill.base else "–", 0), *rungs],
+            "first": first,
+        }
 
 
 def _blank_keys(skill_key: str, begun: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from characters.presenters.avatars import Avatar, avatar_of
 from characters.presenters.requests import RequestRow, request_rows
 from characters.presenters.skills import applying
 from characters.services.advancement.budgets import Budget, budget_of
+from characters.services.advancement.practice import ticked_skills
 from characters.services.advancement.topics import lacking_subfields
 from characters.services.play import obstacle_to_play
 from characters.services.sheets import Ability, Sheet
@@ -71,6 +72,7 @@ class SheetPage:
     budget: Budget | None
     lines: list[LedgerRow]
     approvals: Approvals | None
+    ticked: str  # the skills that wait for an improvement roll
 
 
 def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
@@ -96,6 +98,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
         skills=[_skill_row(sheet, ability) for ability in abilities],
         budget=budget_of(character) if character.buys_skills else None,
         lines=ledger_rows(ledger_of(character)[:LINES_ON_SHEET]),
+        ticked=names_in_words([ability.name for ability in ticked_skills(sheet)]),
         approvals=_approvals(sheet) if character.controllers.includes(viewer) else None,
     )
 
@@ -145,6 +148,7 @@ def _skill_row(sheet: Sheet, ability: Ability) -> SkillRow:
     is_plain = level is None or level.parts == ((training.name, level.value),)
     notes = [
         game.skill_types.get(training.skill.type),
+        game.rank_of(sheet.build, training),
         ability.why_not,
         level and not is_plain and game.explain(level),
         ability.on_topic and f"{', '.join(training.topics)}: {game.show(ability.on_topic.value)}",

@@ -20,7 +20,11 @@ def skills_matching(campaign: Campaign, rules: Rules, query: str) -> list[SkillR
 
 def skill_tags(game: Game, skill: SkillRule) -> list[str]:
     """Such as `Physical, hard` and `bought by subject`."""
-    flags = {"useless": skill.useless, "retired": skill.retired}
+    flags = {
+        f"base {game.show(skill.base)}": bool(skill.base),
+        "useless": skill.useless,
+        "retired": skill.retired,
+    }
     tags = [game.skill_types.get(skill.type), SPECIALIZATIONS.get(skill.specialization)]
     return [*filter(None, tags), *applying(flags)]
 

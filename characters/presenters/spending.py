@@ -53,9 +53,11 @@ def _dearest_step(sheet: Sheet, points: int) -> str:
         )
         if skill.retired or needs_study:
             continue
-        for level in range(game.lowest_level(sheet.build, skill), game.highest_level + 1):
+        for level in range(
+            game.lowest_level(sheet.build, skill), game.highest_trained(sheet.build) + 1
+        ):
             price = (game.cost(sheet.build, skill, level) or 0) - training.points
             if price > 0:
-                steps.append((price, f"{training.name} {game.show(level)}"))
+                steps.append((price, f"{training.name} {game.show_trained(sheet.build, level)}"))
                 break
     return max((step for step in steps if step[0] <= points), default=(0, ""))[1]

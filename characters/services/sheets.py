@@ -76,6 +76,7 @@ class Sheet:
             trainings=tuple(line.training for line in self.lines.values()),
             doubled=self.rules.doubled_for(self.character.character_class_id),
             regiment_size=self.character.regiment_size,
+            is_npc=self.character.is_npc,
         )
 
     @cached_property
@@ -92,8 +93,9 @@ class Sheet:
 
     @cached_property
     def attributes(self) -> list[Ability]:
-        scores = self.build.attributes.items()
-        return [Ability(name, name, self.game.attribute_level(name, n)) for name, n in scores]
+        game, scores = self.game, self.build.attributes
+        levels = {name: game.attribute_level(name, scores[name]) for name in game.rolled_attributes}
+        return [Ability(name, name, level) for name, level in levels.items()]
 
     @cached_property
     def rollable(self) -> list[Ability]:

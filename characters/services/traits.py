@@ -15,14 +15,14 @@ from characters.services.sheets import Sheet, TrainedSkill, load_sheet
 from rulebook.refusal import Refusal
 
 LABELS = {"character_class": "Class", "regiment_size": "Regiment size"}
-HIGHEST_ATTRIBUTE = 50
 LARGEST_REGIMENT = 1000
 
 Traits = dict[str, Any]  # by the names that `Character.assign` takes
 
 
 def traits_of(character: Character) -> Traits:
-    scores = {name.lower(): score for name, score in character.scores.items()}
+    attributes = character.campaign.game.attributes
+    scores = {attributes[name].key: score for name, score in character.scores.items()}
     return scores | {name: getattr(character, name) for name in LABELS}
 
 
@@ -56,11 +56,15 @@ def lapse_requests_for(author: Member, character: Character, traits: Traits) -> 
 
 def describe_traits(character: Character, traits: Traits) -> str:
     held = traits_of(character)
-    labels = LABELS | {name.lower(): name for name in character.scores}
+    labels = LABELS | character.campaign.game.attributes_by_key
     return "; ".join(
-        f"{labels[name]}: {held[name] or 'none'} → {value or 'none'}"
+        f"{labels[name]}: {_in_words(held[name])} → {_in_words(value)}"
         for name, value in traits.items()
     )
+
+
+def _in_words(trait: object) -> str:
+    return "none" if trait is None else str(trait)
 
 
 def levels_moved(sheet: Sheet, traits: Traits) -> list[str]:

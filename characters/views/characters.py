@@ -97,7 +97,7 @@ def propose_skill(request: HttpRequest, viewer: Member, character_id: UUID) -> H
         with refusals_on(form):
             _say_if_waiting(request, editing.propose_skill(viewer, character, **form.cleaned_data))
             return redirect(back)
-    intro = "Once the GM approves it, it joins the catalogue and you can buy it in the planner."
+    intro = "Once the GM approves it, it joins the catalogue and you can add it to your sheet."
     return form_page(
         request, form, FORM, title="Propose a skill", intro=intro, submit="Propose", back=back
     )
@@ -121,7 +121,8 @@ def hand_over(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpR
 
 @gm_view
 def mark_practice(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
-    require_offered(viewer.campaign.game.has(Feature.PRACTICE))
+    game = viewer.campaign.game
+    require_offered(game.practice_word)
     character = controlled(viewer, character_id)
     form = bind(request, PracticeForm, campaign=viewer.campaign)
     if form.is_valid():
@@ -129,7 +130,9 @@ def mark_practice(request: HttpRequest, viewer: Member, character_id: UUID) -> H
             mark_practised(viewer, character, **form.cleaned_data)
             return redirect(character)
     intro = f"{character} can then raise it once without study, as if they had rolled it."
-    title, back = "Mark a skill as practised", character.get_absolute_url()
+    if game.has(Feature.TICKS):
+        intro = f"{character} can then roll to improve it, as if they had succeeded with it."
+    title, back = f"Mark a skill as {game.practice_word}", character.get_absolute_url()
     return form_page(request, form, FORM, title=title, intro=intro, submit="Mark", back=back)
 
 

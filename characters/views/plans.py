@@ -18,6 +18,8 @@ from characters.services.sheets import load_sheet
 from characters.views.finding import controlled
 from rulebook.refusal import Refusal
 
+MOST_TAPS = 60
+
 
 @member_view
 def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
@@ -28,6 +30,7 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
         return redirect(character)
     sheet, query, show_more = load_sheet(character), typed_query(request), "more" in request.GET
     planner = Planner(sheet, query, request.GET.getlist("keep"), show_more=show_more)
+    game = sheet.game
     asks_gm = planner.permissions.in_play and not viewer.is_gm
     context = {
         "character_id": character.id,
@@ -39,7 +42,12 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
         "budget": budget_of(character) if character.buys_skills else None,
         "session": str(planner.permissions.blocking_session or ""),
         "refunds_wait": asks_gm and not viewer.campaign.auto_approve,
-        "typical_dc": plan_preview.typical_dc(sheet.game),
+        "usual_dc": "" if game.usual_dc is None else game.dc_words(game.usual_dc),
+        "has_ranks": bool(game.rank_names) and not character.is_npc,
+        # Nobody would tap all the way up a percentile's ladder.
+        "types_levels": not character.buys_skills
+        and game.is_editable
+        and game.highest_trained(sheet.build) > MOST_TAPS,
     }
     return render(request, "characters/plan.html", context)
 

@@ -24,9 +24,33 @@ def modifier_field(label: str = "Modifier", **kwargs: Any) -> WholeNumberField:
 
 
 def difficulty_field(game: Game) -> forms.ChoiceField:
+    usual = next((name for name, step in game.difficulties if not step), None)
     return forms.ChoiceField(
-        required=False, choices=difficulties(game), initial="Average", label="Difficulty"
+        required=False, choices=difficulties(game), initial=usual, label="Difficulty"
     )
+
+
+def dc_field(game: Game) -> forms.Field:
+    """Any number where DCs are targets, and otherwise one of the game's own."""
+    if game.has_targets:
+        return modifier_field(game.dc_name)
+    return forms.TypedChoiceField(
+        label=game.dc_name, required=False, choices=game.dc_choices, coerce=int, empty_value=None
+    )
+
+
+def terms_fields(game: Game) -> dict[str, forms.Field]:
+    """What makes a check harder or easier. Each is named like its field of `CheckTerms`."""
+    fields: dict[str, forms.Field] = {}
+    if game.difficulties:
+        fields["difficulty"] = difficulty_field(game)
+    if game.usual_dcs:
+        fields["dc"] = dc_field(game)
+    if game.edges:
+        fields["edge"] = forms.TypedChoiceField(
+            required=False, choices=[("", "None"), *game.edges], coerce=int, empty_value=0
+        )
+    return fields | {"modifier": modifier_field()}
 
 
 def difficulties(game: Game) -> list[tuple[str, str]]:
@@ -58,11 +82,7 @@ class CircumstancesForm(forms.Form):
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.viewer, self.game = viewer, viewer.campaign.game
-        if self.game.difficulties:
-            self.fields["difficulty"] = difficulty_field(self.game)
-        else:
-            self.fields["dc"] = modifier_field("DC")
-        self.fields["modifier"] = modifier_field()
+        self.fields |= terms_fields(self.game)
         self.fields["visibility"] = visibility_field(viewer)
         self.fields["dice"] = physical_dice_field()
         self.fields["regiment"] = forms.BooleanField(label="Roll for every member", required=False)
@@ -76,13 +96,21 @@ class CircumstancesForm(forms.Form):
             visibility=data.get("visibility") or Visibility.OPEN,
             typed_dice=data.get("dice", ""),
             whole_regiment=data.get("regiment", False),
+            edge=data.get("edge", 0),
         )
 
 
 class ChipsForm(CircumstancesForm):
     """Drawn as one-tap chips, beside which a DC off the usual scale can be typed."""
 
-    other_dc = modifier_field("DC")
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.game.has_targets:
+            self.fields["other_dc"] = dc_field(self.game)
+
+
+class PushForm(forms.Form):
+    dice = physical_dice_field()
 
 
 class CheckForm(ChipsForm):

@@ -24,14 +24,16 @@ from rolls.models.rolls import NOT_A_CHECK, NOT_OPEN, RollQuerySet
 from rolls.models.search import matching, search_rolls
 from rolls.models.visibility import Known, knows
 from rulebook.game import Game
+from rulebook.resolution import Tone
 
 REVEALED, VOID, NPCS = "revealed", "void", "npcs"
 LONG_MENUS = ("character", "skill")
 # Older sessions are reached from the Sessions page.
 LATEST_SESSIONS = 50
 BROAD_OUTCOMES = {
-    "success": ("Any success", Q(margin__gte=0)),
-    "failure": ("Any failure", Q(margin__lt=0)),
+    "success": ("Any success", Q(tone=Tone.SUCCESS)),
+    "partial": ("Any partial success", Q(tone=Tone.PARTIAL)),
+    "failure": ("Any failure", Q(tone=Tone.FAILURE)),
     "critical": ("Any critical", Q(critical=True)),
 }
 
@@ -172,11 +174,6 @@ class RollFilter(ScopeForm):
         return Q(**{name: value})
 
 
-def has_criticals(game: Game) -> bool:
-    """Whether a check can do more than succeed or fail."""
-    return len(game.outcomes) > 2
-
-
 def _sessions(viewer: Member, chosen: str) -> dict[str, str]:
     numbers = viewer.campaign.sessions.values_list("id", "number")
     return {
@@ -187,7 +184,10 @@ def _sessions(viewer: Member, chosen: str) -> dict[str, str]:
 
 
 def _outcomes(game: Game) -> dict[str, str]:
-    broad = {key: label for key, (label, _) in BROAD_OUTCOMES.items() if has_criticals(game)}
+    """The broad outcomes are offered where they differ from the game's own."""
+    offered: set[str] = {*game.tones} if len(game.outcomes) > len(game.tones) else set()
+    offered |= {"critical"} if game.has_criticals else set()
+    broad = {key: label for key, (label, _) in BROAD_OUTCOMES.items() if key in offered}
     return broad | {outcome: outcome for outcome in game.outcomes} | {VOID: "Void"}
 
 

@@ -62,6 +62,7 @@ class CheckTerms(Spelt, CampaignRow):
     dc = models.SmallIntegerField(null=True)
     difficulty = models.CharField(max_length=20, blank=True)
     modifier = models.SmallIntegerField(default=0)
+    edge = models.SmallIntegerField(default=0)
 
     class Meta:
         abstract = True

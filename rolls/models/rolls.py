@@ -10,6 +10,9 @@ from campaign import limits
 from campaign.models import Campaign, CampaignRow, GameSession, Member, act_field
 from characters.models import Character, Skill, Subject
 from rolls.models.visibility import Visibility, VisibilityQuerySet
+from rulebook.resolution import Tone
+
+TONES = [(tone.value, tone.capitalize()) for tone in Tone]
 
 # Most rolls are open checks, and skip two indexes. A query must repeat a condition to use one.
 NOT_A_CHECK = ~Q(kind="check")
@@ -84,15 +87,24 @@ class Roll(CampaignRow):
     mixed_sides = models.JSONField(null=True)  # each die's, where they differ
     dropped = models.JSONField(null=True)  # the positions of any faces that did not count
     physical = models.BooleanField(default=False)
-    # Their total, where the faces are one throw of the game's own dice.
-    thrown = models.PositiveSmallIntegerField(null=True)
+    # What the faces say of the fairness of the game's own dice, and of which version of those.
+    thrown = models.SmallIntegerField(null=True)
+    dice_stamp = models.IntegerField(null=True)
     parts = models.JSONField()  # [[label, value], ...]: the level, then each modifier
     known_level = models.SmallIntegerField(null=True)  # the level without hidden modifiers
+    dc = models.SmallIntegerField(null=True)  # with the edge, what a push rolls against again
+    edge = models.SmallIntegerField(default=0)
+    pushed_from = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    # The arithmetic in words, in a game that could be edited and would then word it otherwise.
+    wording = models.JSONField(null=True)
     total = models.IntegerField()
     target = models.SmallIntegerField(null=True)
     margin = models.SmallIntegerField(null=True)
     chance = models.FloatField(null=True)
     outcome = models.CharField(max_length=40, blank=True)
+    tone = models.CharField(max_length=10, blank=True, choices=TONES)
     critical = models.BooleanField(default=False)
     effect = models.TextField(blank=True)  # never holds an NPC's number or a hidden name
     practised = models.BooleanField(default=False)
@@ -102,14 +114,19 @@ class Roll(CampaignRow):
     class Meta:
         ordering = ["-created_at", "-id"]
         indexes = [
-            _in_time_order("campaign", "outcome", "margin", "critical"),
+            _in_time_order("campaign", "outcome", "tone", "critical"),
             _in_time_order("kind", only=NOT_A_CHECK),
             _in_time_order("visibility", only=NOT_OPEN),
             _in_time_order("player"),
-            _in_time_order("character", "outcome", "margin", "critical"),
+            _in_time_order("character", "outcome", "tone", "critical"),
             _in_time_order("skill"),
             _in_time_order("session"),
             models.Index(fields=["act"], name="roll_by_act", condition=Q(act__isnull=False)),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                "pushed_from", condition=Q(pushed_from__isnull=False), name="pushed_once"
+            )
         ]
 
     def __str__(self) -> str:
@@ -117,7 +134,7 @@ class Roll(CampaignRow):
 
     @property
     def success(self) -> bool | None:
-        return None if self.margin is None else self.margin >= 0
+        return self.tone != Tone.FAILURE if self.tone else None
 
 
 class Amendment(CampaignRow):

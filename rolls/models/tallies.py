@@ -10,7 +10,7 @@ from rolls.models.visibility import Visibility, VisibilityQuerySet
 
 # Chances are kept in millionths, so that a void takes back exactly what its roll added.
 MILLION = 1_000_000
-SUMS = ("rolls", "checks", "successes", "criticals", "expected", "variance")
+SUMS = ("rolls", "checks", "successes", "partials", "criticals", "expected", "variance")
 
 
 def _copy_of(model: type[models.Model]) -> Any:
@@ -37,12 +37,14 @@ class Tally(models.Model):
     visibility = models.CharField(max_length=10, choices=Visibility)
     reveal = models.BooleanField(null=True)  # True or None, so it filters as a roll's does
     skill = _copy_of(Skill)
-    thrown = models.PositiveSmallIntegerField(null=True)  # None in a tally by skill
+    thrown = models.SmallIntegerField(null=True)  # None in a tally by skill
+    dice_stamp = models.IntegerField(null=True)
     physical = models.BooleanField()
 
     rolls = models.IntegerField()
     checks = models.IntegerField()  # the rolls that had odds of success
     successes = models.IntegerField()
+    partials = models.IntegerField(default=0)  # among the successes
     criticals = models.IntegerField()
     expected = models.BigIntegerField()
     variance = models.BigIntegerField()

@@ -1,6 +1,6 @@
 """Rolls as a feed shows them: a call, a question or a contest is one block, a line to a roller."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -24,6 +24,7 @@ from rolls.presenters.log import (
     lately_revealed,
     latest_entries,
 )
+from rulebook.resolution import Tone
 
 ROLLS_PER_BLOCK = 3  # on average, which says how far back a feed needs to read
 MOST_LINES = 12  # of a call, whose own page has the rest
@@ -92,10 +93,11 @@ class Block:
 
     @cached_property
     def summary(self) -> str:
-        results = [e.success for e in self._entries if e.success is not None and not e.is_void]
-        if self.kind != "call" or self.partial or len(results) < 2:
+        tones = Counter(entry.tone for entry in self._entries if entry.tone and not entry.is_void)
+        if self.kind != "call" or self.partial or tones.total() < 2:
             return ""
-        return f"{sum(results)} of {len(results)} succeed"
+        in_part = f", {tones[Tone.PARTIAL]} in part" if tones[Tone.PARTIAL] else ""
+        return f"{tones.total() - tones[Tone.FAILURE]} of {tones.total()} succeed{in_part}"
 
     @cached_property
     def _entries(self) -> list[Entry]:

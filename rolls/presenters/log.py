@@ -15,13 +15,15 @@ from campaign.models.statements import prepared
 from rolls.models import Reveal, Roll, Visibility
 from rolls.models.rolls import RollQuerySet
 from rolls.models.visibility import Known, is_public, known_of, knows
+from rolls.services.arithmetic import arithmetic_of, open_arithmetic_of
+from rolls.services.pushing import why_not_push
 from rulebook.game import Game
-from rulebook.levels import Level, Part
 
 OWN_COLUMNS = (
     *("id", "created_at", "kind", "visibility", "player_id", "who", "what", "about", "contest"),
     *("sides", "faces", "mixed_sides", "dropped", "physical", "parts", "known_level"),
-    *("total", "target", "margin", "chance", "outcome", "critical", "effect"),
+    *("total", "target", "chance", "outcome", "tone", "critical", "effect"),
+    *("wording", "pushed_from_id"),
 )
 JOINED_COLUMNS = (
     *("void__reason", "reveal__created_at", "character__hidden"),
@@ -57,17 +59,18 @@ class Entry:
     call_id: UUID | None
     called_at: datetime | None  # gives its place among the answers to that call
 
+    may_push: bool = field(default=False, compare=False)  # no line shows this either
     dice: tuple[Die, ...] = ()
     physical: bool = False
     terms: str = ""  # `+4, forests +2`
-    dc: int | None = None
+    dc: str = ""  # `DC 6`
     arithmetic: str = ""  # `Rolled 3, Nature +4, forests +2 = 9 against DC 6`
     total: int | None = None
     target: int | None = None
     chance: float | None = None
 
     outcome: str = ""
-    success: bool | None = None
+    tone: str = ""
     critical: bool = False
     effect: str = ""
 
@@ -78,6 +81,10 @@ class Entry:
     @property
     def url(self) -> str:
         return reverse("rolls:roll", args=[self.campaign_id, self.id])
+
+    @property
+    def push_url(self) -> str:
+        return reverse("rolls:push", args=[self.campaign_id, self.id])
 
     @property
     def is_void(self) -> bool:
@@ -158,6 +165,7 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         contest=row["contest"],
         call_id=row["callee__call"],
         called_at=row["callee__created_at"],
+        may_push=game.can_push and not why_not_push(viewer, row),
         **result,
     )
 
@@ -203,7 +211,7 @@ def _dice(row: dict[str, Any]) -> dict[str, Any]:
 def _outcome(row: dict[str, Any]) -> dict[str, Any]:
     return {
         "outcome": row["outcome"],
-        "success": None if row["margin"] is None else row["margin"] >= 0,
+        "tone": row["tone"],
         "critical": row["critical"],
         "effect": row["effect"],
     }
@@ -214,23 +222,8 @@ def _numbers(game: Game, row: dict[str, Any]) -> dict[str, Any]:
     numbers = {"total": total, "target": target, "chance": row["chance"]}
     if row["kind"] == Roll.Kind.DICE:
         return numbers
-    level = Level(tuple(Part(*part) for part in row["parts"]))
-    if row["kind"] == Roll.Kind.REGIMENT:
-        arithmetic = game.explain(level) + (f"; DC {target}" if target else "")
-    else:
-        arithmetic = game.explain_roll(level, total, target)
-    base, *modifiers = level.parts
-    terms = [game.show(base.value), *map(str, modifiers)]
-    dc = target if game.usual_dcs else None
-    return numbers | {"terms": ", ".join(terms), "dc": dc, "arithmetic": arithmetic}
+    return numbers | (row["wording"]["whole"] if row["wording"] else arithmetic_of(game, row))
 
 
 def _open_numbers(game: Game, row: dict[str, Any]) -> dict[str, Any]:
-    """What a player who sees only the dice could add up for themselves."""
-    level = Level.of(row["what"], row["known_level"])
-    total = game.resolve(level.value, row["faces"]).total
-    return {
-        "total": total,
-        "terms": f"{game.show(level.value)}, before anything hidden",
-        "arithmetic": f"{game.explain_roll(level, total, None)}, before anything hidden",
-    }
+    return row["wording"]["open"] if row["wording"] else open_arithmetic_of(game, row)

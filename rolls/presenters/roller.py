@@ -26,7 +26,7 @@ SHORT_CATALOGUE = 20
 MOST_UNTRAINED = 20
 # An action that many skills share is named once, under the rows.
 MOST_ROWS_FOR_AN_ACTION = 2
-OTHER_DCS = range(26)
+FURTHER_DCS = 16  # above the highest usual one
 
 
 class Link(NamedTuple):
@@ -54,10 +54,23 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
             (name, signed(step) if step else "", not step) for name, step in game.difficulties
         ],
         "dcs": game.usual_dcs,
-        "other_dcs": [dc for dc in OTHER_DCS if dc not in game.usual_dcs],
+        "dc_name": game.dc_name,
+        "usual_dcs": [
+            (dc, chip, game.dc_words(dc), dc == game.assumed_dc) for dc, chip in game.dc_choices
+        ],
+        "other_dcs": [(dc, game.dc_words(dc)) for dc in _other_dcs(game)],
+        "needs_dc": game.assumed_dc is not None,
+        "edges": game.edges,
         "visibilities": [(v.value, v.label, v == visibility) for v in visibilities(viewer)],
         "physical_dice": viewer.campaign.physical_dice,
     }
+
+
+def _other_dcs(game: Game) -> list[int]:
+    if not game.has_targets:
+        return []
+    highest = max(game.usual_dcs) + (2 if game.is_pool else FURTHER_DCS)
+    return [dc for dc in range(int(game.is_pool), highest + 1) if dc not in game.usual_dcs]
 
 
 def choices_of(viewer: Member, character: Character) -> dict[str, Any]:
@@ -132,7 +145,7 @@ def odds_in_words(game: Game, level: Level | None, circumstances: Circumstances)
     if level is None:
         return ""
     value = level.value + sum(part.value for part in circumstances.modifiers)
-    chance = game.chance(value, circumstances.dc)
+    chance = game.chance(value, circumstances.dc, circumstances.edge)
     return "" if chance is None else percent(chance)
 
 

@@ -25,7 +25,7 @@ class AnswerChoice:
 
     def chance(self, sheet: Sheet) -> Fraction | None:
         level = self.circumstances.level_of(self.ability)
-        return sheet.game.chance(level.value, self.circumstances.dc)
+        return sheet.game.chance(level.value, self.circumstances.dc, self.circumstances.edge)
 
 
 def answer_choices(
@@ -80,6 +80,7 @@ def _choice(
         on_topic=on_topic,
         modifiers=modifiers_of(sheet.game, option.difficulty, option.modifier),
         dc=option.dc,
+        edge=option.edge,
         visibility=Visibility.GM if sheet.character.is_npc else callee.call.visibility,
     )
     wanted = sheet.catalogue[option.in_place_of_id].name if option.in_place_of_id else ""

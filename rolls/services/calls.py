@@ -67,6 +67,7 @@ def call_cells(
     dc: int | None = None,
     difficulty: str = "",
     modifier: int = 0,
+    edge: int = 0,
     on_topic: Collection[tuple[UUID, str]] = (),
     roll_now: bool = False,
 ) -> Call:
@@ -78,7 +79,7 @@ def call_cells(
     options = []
     for key in dict.fromkeys(key for _, key in cells):
         asked = dict.fromkeys(character for character, ticked in cells if ticked == key)
-        terms = {"dc": dc, "difficulty": difficulty, "modifier": modifier}
+        terms = {"dc": dc, "difficulty": difficulty, "modifier": modifier, "edge": edge}
         terms |= named_by(gm.campaign, key)
         applies = {character: (character.id, key) in on_topic for character in asked}
         if len(asked) == len(characters) and not any(applies.values()):
@@ -106,7 +107,7 @@ def named_by(campaign: Campaign, ability_key: str) -> dict[str, Any]:
 def answer_call(
     member: Member, callee: Callee, choice_key: str, own: Circumstances = PLAINLY
 ) -> Roll:
-    """The call sets its own terms, so of `own` only the modifiers and the dice count."""
+    """The call sets its own terms, so of `own` only the modifiers, edge and dice count."""
     with acting(member):
         _require_turn(member, callee)
         choices = answer_choices(callee, load_sheet(callee.character), _options_of(callee.call))
@@ -116,6 +117,7 @@ def answer_call(
         circumstances = replace(
             choice.circumstances,
             modifiers=choice.circumstances.modifiers + own.modifiers,
+            edge=member.campaign.game.capped_edge(choice.circumstances.edge + own.edge),
             typed_dice=own.typed_dice,
             whole_regiment=own.whole_regiment,
         )

@@ -8,12 +8,14 @@ from campaign.models import Campaign, Member
 from characters.models import Character
 from characters.services.sheets import Ability
 from rolls.models import Roll, Visibility
+from rolls.services.arithmetic import wording_to_keep
 from rolls.services.recording import record_all
 from rulebook.dice import Dice, Faces, RandomSource
 from rulebook.dice_expressions import Expression
 from rulebook.game import Game, Result
 from rulebook.levels import Level, Part
 from rulebook.refusal import Refusal
+from rulebook.resolution import CheckDice
 
 random_source: RandomSource = secrets.SystemRandom()
 
@@ -28,6 +30,7 @@ class Circumstances:
     visibility: str = Visibility.OPEN
     typed_dice: str = ""
     whole_regiment: bool = False  # one die for each member, of which the best is the total
+    edge: int = 0  # steps for the roll or, below zero, against it
 
     def level_of(self, ability: Ability) -> Level:
         return ability.rolled_at(on_topic=self.on_topic).plus(*self.modifiers)
@@ -69,8 +72,9 @@ def throw(character: Character, ability: Ability, circumstances: Circumstances) 
     if circumstances.whole_regiment:
         faces, result = _throw_for_each_member(character, level, circumstances)
     else:
-        faces = faces_of(character.campaign, game.dice, circumstances.typed_dice)
-        result = game.resolve(level.value, faces, circumstances.dc)
+        dice = game.handful(level.value, circumstances.edge)
+        faces = faces_of(character.campaign, dice, circumstances.typed_dice)
+        result = game.resolve(level.value, faces, circumstances.dc, circumstances.edge)
     return Check(character, ability, circumstances, level, faces, result)
 
 
@@ -93,7 +97,7 @@ def _throw_for_each_member(
     return faces, replace(best, outcome=summary)
 
 
-def faces_of(campaign: Campaign, dice: Dice | Expression, typed: str = "") -> Faces:
+def faces_of(campaign: Campaign, dice: CheckDice | Expression, typed: str = "") -> Faces:
     if not typed:
         return dice.roll(random_source)
     if not campaign.physical_dice:
@@ -109,7 +113,8 @@ def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
     """`more` adds to, or replaces, the fields that the check itself gives."""
     character, ability, result = check.character, check.ability, check.result
     game = character.campaign.game
-    chance = game.chance(check.level.value, check.circumstances.dc)
+    dc, edge = check.circumstances.dc, check.circumstances.edge
+    dice, chance = game.handful(check.level.value, edge), game.chance(check.level.value, dc, edge)
     snapshot = {
         "campaign": author.campaign,
         "author": author,
@@ -121,20 +126,28 @@ def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
         "subject_id": ability.subject_id,
         "who": character.name,
         "what": ability.name,
-        "sides": game.dice.sides,
+        "sides": dice.sides,
         "faces": check.faces,
         "physical": bool(check.circumstances.typed_dice),
-        "dropped": game.dice.dropped(check.faces) or None,
-        "thrown": game.dice.total(check.faces),
+        "dropped": dice.dropped(check.faces) or None,
+        "thrown": game.thrown(check.faces, edge),
+        "dice_stamp": game.dice_stamp,
+        "dc": game.assumed_dc if dc is None else dc,
+        "edge": edge,
         "parts": check.level.parts,
         "total": result.total,
         "target": result.target,
         "margin": result.margin,
         "chance": None if chance is None else float(chance),
         "outcome": result.outcome,
+        "tone": result.tone or "",
         "critical": result.critical,
     }
     if check.circumstances.whole_regiment:
         # Statistics count single checks, so they must not take the best of many for one.
-        more |= {"kind": Roll.Kind.REGIMENT, "thrown": None, "chance": None, "margin": None}
-    return Roll(**snapshot | more)
+        more |= dict.fromkeys(("thrown", "chance", "margin"))
+        more |= {"kind": Roll.Kind.REGIMENT, "tone": ""}
+    roll = Roll(**snapshot | more)
+    if game.is_editable:
+        roll.wording = wording_to_keep(game, roll)
+    return roll

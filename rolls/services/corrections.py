@@ -25,6 +25,8 @@ def void_roll(gm: Member, roll: Roll, reason: str) -> None:
         if Void.objects.filter(roll=roll).exists():
             raise Refusal("That roll is void already.")
         _void(gm, roll, reason)
+        for pushed in Roll.objects.filter(pushed_from=roll).not_voided():
+            _void(gm, pushed, reason)
         if roll.contest:
             contests = Roll.objects.filter(NOT_A_CHECK, campaign=gm.campaign, kind=roll.kind)
             for other_side in contests.filter(contest=roll.contest).not_voided():

@@ -60,7 +60,7 @@ def roll_opposed(gm: Member, first: Side, second: Side, task: str = "") -> list[
 
 
 def _side(gm: Member, own: Check, other: Check, contest: UUID, task: str) -> Roll:
-    lead = own.result.score - other.result.score
+    mine, theirs = (gm.campaign.game.score(check.result) for check in (own, other))
     against = f"Against {'an unseen opponent' if other.character.hidden else other.character}"
     return unsaved_roll(
         gm,
@@ -68,6 +68,10 @@ def _side(gm: Member, own: Check, other: Check, contest: UUID, task: str) -> Rol
         kind=Roll.Kind.OPPOSED,
         contest=contest,
         about=" · ".join(filter(None, [task, against]))[: limits.LINE],
-        effect="Wins." if lead > 0 else "Loses." if lead < 0 else "A tie: the GM decides.",
+        effect="Wins."
+        if mine > theirs
+        else "Loses."
+        if mine < theirs
+        else "A tie: the GM decides.",
         **({"visibility": Visibility.GM} if own.character.is_npc else {}),
     )

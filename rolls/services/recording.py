@@ -47,6 +47,9 @@ def record_all(author: Member, rolls: Sequence[Roll]) -> list[Roll]:
             admit(roll, in_session=session is not None)
         if session and campaign.game.has(Feature.PRACTICE):
             _practise(rolls, start)
+        elif session and campaign.game.has(Feature.TICKS):
+            # A tick shows on the sheet, so it would tell the result of a hidden roll.
+            _practise([r for r in rolls if r.success and r.visibility == Visibility.OPEN], start)
         stored = Roll.objects.bulk_create(rolls)
         index_new_rolls(stored)
         for roll in stored:

@@ -14,6 +14,7 @@ from campaign.models import Member
 from rolls.models import Roll, Tally
 from rolls.models.rolls import RollQuerySet
 from rolls.models.tallies import MILLION, SUMS
+from rulebook.resolution import Tone
 
 
 class TallyKey(NamedTuple):
@@ -28,6 +29,7 @@ class TallyKey(NamedTuple):
     skill_id: UUID | None = None
     thrown: int | None = None
     physical: bool = False
+    dice_stamp: int | None = None
 
 
 class Counted(NamedTuple):
@@ -41,7 +43,8 @@ class Counted(NamedTuple):
     skill_id: UUID | None
     thrown: int | None
     physical: bool
-    margin: int | None
+    dice_stamp: int | None
+    tone: str
     chance: float | None
     critical: bool
     reveal: UUID | None = None
@@ -55,16 +58,17 @@ class Counted(NamedTuple):
         seen = (self.player_id, self.visibility, True if self.reveal else None)
         yield TallyKey(self.campaign_id, None, self.character_id, *seen, self.skill_id)
         if self.thrown is not None:
-            throw = (self.thrown, self.physical)
+            throw = (self.thrown, self.physical, self.dice_stamp)
             yield TallyKey(self.campaign_id, None, self.character_id, *seen, None, *throw)
         if self.session_id:
             yield TallyKey(self.campaign_id, self.session_id, None, *seen)
 
     def sums(self) -> tuple[int, ...]:
-        if self.chance is None or self.margin is None:
-            return (1, 0, 0, self.critical, 0, 0)
+        if self.chance is None or not self.tone:
+            return (1, 0, 0, 0, self.critical, 0, 0)
         expected, variance = self.chance * MILLION, self.chance * (1 - self.chance) * MILLION
-        return (1, 1, self.margin >= 0, self.critical, round(expected), round(variance))
+        success, partial = self.tone != Tone.FAILURE, self.tone == Tone.PARTIAL
+        return (1, 1, success, partial, self.critical, round(expected), round(variance))
 
 
 _own_columns = attrgetter(*(name for name in Counted._fields if name != "reveal"))
@@ -117,4 +121,6 @@ def rekey_tallies(seat: Member, **kwargs: Any) -> None:
 @lru_cache(maxsize=4096)  # an import meets the same keys in every batch
 def _stored(key: TallyKey) -> tuple[Any, ...]:
     values = [value.hex if isinstance(value, UUID) else value for value in key]
-    return (blake2b(" ".join(map(str, values)).encode(), digest_size=16).hexdigest(), *values)
+    # Stored tallies of dice that have no stamp were named without one.
+    named = values[:-1] if key.dice_stamp is None else values
+    return (blake2b(" ".join(map(str, named)).encode(), digest_size=16).hexdigest(), *values)

@@ -15,6 +15,7 @@ from rolls.models import Roll, Visibility
 from rolls.presenters import log
 from rolls.services.corrections import reveal_roll, void_roll
 from rolls.services.other_rolls import roll_dice, roll_opposed
+from rolls.services.pushing import is_latest
 from rolls.views.checks import result_of
 
 
@@ -24,6 +25,7 @@ def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
     (entry,) = log.entries(viewer, Roll.objects.filter(id=found.id))
     by_another = viewer.is_gm and found.author_id != found.player_id
     context = {"entry": entry, "session": found.session, "author": by_another and found.author}
+    context["may_push"] = entry.may_push and is_latest(found)
     return render(request, "rolls/roll.html", context)
 
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
+from zlib import crc32
 
 from rulebook.defined.definition import MOST_DICE, Definition, Degree, Natural
 from rulebook.defined.handfuls import Handful, Percentiles, Reading
@@ -26,6 +26,10 @@ class DefinedChecks(Resolution):
         self.grades = [d for d in reversed(self.degrees) if d.tone != Tone.FAILURE]
         self.is_pool = self.rule.is_pool
         self.dice = Handful(self.rule.values, 1) if self.is_pool else self.handful(0)
+        rule = self.rule
+        self.dice_stamp = (
+            crc32(repr((rule.values, rule.count, rule.reading, rule.hit)).encode()) >> 1
+        )
         self._set_difficulties()
         if edge := definition.edge:
             self.edges = tuple(
@@ -62,7 +66,7 @@ class DefinedChecks(Resolution):
         word = rule.helps if edge > 0 else rule.hinders
         return word if abs(edge) == 1 else f"{word} ×{abs(edge)}"
 
-    def handful(self, level: int, edge: int = 0) -> Handful:
+    def handful(self, level: int, edge: int = 0, kept: int = 0) -> Handful:
         rule, spare = self.rule, self._steps(edge, "drop", "tens")
         count = (level if rule.count == "level" else rule.count) + self._steps(edge, "pool")
         if count < 1 and rule.empty_pool == "worse_of_two":
@@ -70,7 +74,7 @@ class DefinedChecks(Resolution):
         kind = Percentiles if self._steps(edge, "tens") else Handful
         return kind(
             rule.values,
-            min(max(count, 1), MOST_DICE),
+            min(max(count, 1), MOST_DICE) - kept,
             rule.reading,
             rule.hit,
             abs(spare),
@@ -89,7 +93,10 @@ class DefinedChecks(Resolution):
         """One result stands for each degree, since nothing else in such a game is judged."""
         return self._by_degree(level, dc, edge, self.handful(level, edge).ways())
 
-    def may_push(self, outcome: str) -> bool:
+    def may_push(self, outcome: str, faces: Faces) -> bool:
+        return self._is_pushable(outcome) and len(self.kept_in_a_push(faces)) < len(faces)
+
+    def _is_pushable(self, outcome: str) -> bool:
         degree = self.degree_named(outcome)
         return self.can_push and bool(
             degree and degree.tone == Tone.FAILURE and not degree.critical
@@ -103,8 +110,7 @@ class DefinedChecks(Resolution):
     def pushed_results(
         self, level: int, dc: int | None, edge: int, kept: int
     ) -> dict[Result, Fraction]:
-        dice = self.handful(level, edge)
-        ways = replace(dice, count=dice.count - kept).ways().items()
+        ways = self.handful(level, edge, kept).ways().items()
         with_kept = {Reading(each.value + kept, each.matches): count for each, count in ways}
         return self._by_degree(level, dc, edge, with_kept)
 
@@ -114,7 +120,7 @@ class DefinedChecks(Resolution):
         for reading, count in ways.items():
             first = self._judge(level, reading, dc, edge)
             results = {first: Fraction(1)}
-            if self.may_push(first.outcome):
+            if self._is_pushable(first.outcome):
                 kept = reading.value if self.definition.push == "misses" else 0
                 results = self.pushed_results(level, dc, edge, kept)
             for result, chance in results.items():
@@ -124,8 +130,8 @@ class DefinedChecks(Resolution):
     def degree_named(self, outcome: str) -> Degree | None:
         return next((degree for degree in self.degrees if degree.name == outcome), None)
 
-    def kept_check(self, result: Result) -> int:
-        return result.total if self.has_targets else self._grade(self.degree_named(result.outcome))
+    def kept_check(self, total: int, outcome: str) -> int:
+        return total if self.has_targets else self._grade(self.degree_named(outcome))
 
     def score(self, result: Result) -> tuple[int, ...]:
         """The better degree wins, and then the higher level, margin or total."""
@@ -144,7 +150,6 @@ class DefinedChecks(Resolution):
         added = self._steps(edge, "pool" if self.is_pool else "number")
         level = level.plus(Part(self.edge_words(edge), added))
         helped = f" ({self.edge_words(edge)})" if edge and not added else ""
-        dc = self.assumed_dc if dc is None else dc
         if self.rule.comparison == "reach":
             parts = ", ".join(map(str, level.parts))
             words = f"Rolled {_plain(total - level.value)}{helped}, {parts} = {_plain(total)}"
@@ -167,7 +172,7 @@ class DefinedChecks(Resolution):
         rule = self.definition.edge
         if rule is None or rule.kind not in kinds:
             return 0
-        return max(-rule.cap, min(rule.cap, edge)) * rule.step
+        return self.capped_edge(edge) * rule.step
 
     def _by_degree(
         self, level: int, dc: int | None, edge: int, ways: Mapping[Reading, int]

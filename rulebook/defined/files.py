@@ -79,6 +79,13 @@ def write_toml(definition: Definition) -> str:
     )
 
 
+def text_to_store(definition: Definition) -> str:
+    """Every request reads this, so it lists only the skills that the other rules name."""
+    named = (definition.lies.liar, definition.lies.listener) if definition.lies else ()
+    skills = tuple(skill for skill in definition.skills if skill.name in named)
+    return write_toml(msgspec.structs.replace(definition, skills=skills))
+
+
 @lru_cache(maxsize=256)
 def game_from(text: str) -> DefinedGame:
     """The same text gives the same object, so that the odds worked out for it are reused."""

@@ -31,6 +31,7 @@ class DefinedFact(FactKind):
 class DefinedGame(DefinedChecks, Game):
     key = "defined"
     is_editable = True
+    type_name = "attribute"
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
@@ -66,6 +67,7 @@ class DefinedGame(DefinedChecks, Game):
             features.add(Feature.DECEPTIONS)
         self.features = frozenset(filter(None, features))
         if self.growth.gain_die:
+            self.practice_word = "ticked"
             self.improvement = Improvement(self.growth.gain_die, self.growth.always_over)
         self.chapters = reference.chapters(self)
 

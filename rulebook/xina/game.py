@@ -22,6 +22,7 @@ class Xina(Game):
     dice = Dice(3)
     level_name = "rank"
     topic_name = "specialization"
+    practice_word = "practised"
     highest_level = 99
     default_points = 40
     catalogue = CATALOGUE

@@ -157,7 +157,7 @@ def test_physical_dice_that_do_not_fit(key, edge, typed, cause):
         ),
         ("percentile", 61, (30,), HARD, 0, "Rolled 30 against Lore 61, needing Hard (30)"),
         ("highest-die", 1, (2, 5), None, 1, "Rolled 5 at best with Lore 1, Extra die +1 = 2"),
-        ("sixes", 2, (6, 5), None, 0, "Rolled 1 hit with Lore 2 against Difficulty 1"),
+        ("sixes", 2, (6, 5), 1, 0, "Rolled 1 hit with Lore 2 against Difficulty 1"),
     ],
 )
 def test_the_arithmetic(key, level, faces, dc, edge, words):

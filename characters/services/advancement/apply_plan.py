@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from campaign.models import Member
-from characters.models import Character, LedgerLine, SheetSkill, Subject, Topic
+from characters.models import Character, LedgerLine, Request, SheetSkill, Subject, Topic
 from characters.services.advancement.plans import Step, bought_words, describe
 from characters.services.advancement.requests import lapse
 from characters.services.advancement.topics import topic_fields
@@ -62,7 +62,9 @@ def lapse_superseded(author: Member, character: Character, step: Step) -> None:
     overtaken = (
         request
         for request in character.requests.waiting().filter(**skill)
-        if (step.cost and request.points is not None) or (on_topics and request.sets_topics)
+        if (step.cost and request.points is not None)
+        or (step.retypes and request.kind == Request.Kind.LEVEL)
+        or (on_topics and request.sets_topics)
     )
     lapse(author, overtaken, f"Replaced by a later change to {step.after.name}.")
 

@@ -92,7 +92,9 @@ def _deciding(member: Member, request: Request) -> Iterator[None]:
 
 def _step_asked(request: Request, skill: Skill, sheet: Sheet) -> Step:
     topics = tuple(topic.choice for topic in request.topics.all()) if request.sets_topics else None
-    step = step_for(sheet, Change(skill, request.subject_name, None, request.points, topics))
+    step = step_for(
+        sheet, Change(skill, request.subject_name, request.typed_level, request.points, topics)
+    )
     if retirement := retired_against(step):
         raise Refusal(retirement)
     return step

@@ -47,9 +47,12 @@ class Step:
         return self.cost > 0 or (after or 0) > (before or 0)
 
     @property
+    def retypes(self) -> bool:
+        return self.after.typed_level != self.before.training.typed_level
+
+    @property
     def changes_nothing(self) -> bool:
-        retyped = self.after.typed_level != self.before.training.typed_level
-        return not (self.cost or retyped or self.sets_topics)
+        return not (self.cost or self.retypes or self.sets_topics)
 
 
 def identity(skill_id: Hashable, subject: str | None) -> tuple[Hashable, str]:
@@ -103,7 +106,7 @@ def describe(sheet: Sheet, step: Step) -> str:
 
 def bought_words(sheet: Sheet, training: Training) -> str:
     level = sheet.game.bought_level(sheet.build, training)
-    words = "untrained" if level is None else sheet.game.show(level)
+    words = "untrained" if level is None else sheet.game.show_trained(sheet.build, level)
     banked = sheet.game.banked(sheet.build, training)
     return f"{words} with {banked} banked" if banked else words
 
@@ -124,7 +127,7 @@ class Permissions:
     @cached_property
     def in_play(self) -> bool:
         character = self.sheet.character
-        return character.status != Character.Status.DRAFT and character.buys_skills
+        return character.status != Character.Status.DRAFT and not character.is_npc
 
     @cached_property
     def needs_practice(self) -> bool:
@@ -153,6 +156,8 @@ class Permissions:
         return ""
 
     def request_for_points(self, step: Step) -> Request.Kind | None:
+        if self.in_play and step.retypes and not self.sheet.character.buys_skills:
+            return Request.Kind.LEVEL
         if self.in_play and step.cost < 0:
             return Request.Kind.REFUND
         skill = identity(step.after.skill.id, step.after.subject)
@@ -193,9 +198,10 @@ def _line_for(sheet: Sheet, skill: SkillRule, subject: str) -> TrainedSkill:
 
 def _trained(sheet: Sheet, training: Training, change: Change) -> Training:
     game, skill = sheet.game, training.skill
-    too_high = Refusal(f"{training.name} can be {game.show(game.highest_level)} at most.")
+    highest = game.highest_trained(sheet.build)
+    too_high = Refusal(f"{training.name} can be {game.show_trained(sheet.build, highest)} at most.")
     if change.points is not None:
-        if not 0 <= change.points <= (game.cost(sheet.build, skill, game.highest_level) or 0):
+        if not 0 <= change.points <= (game.cost(sheet.build, skill, highest) or 0):
             raise too_high
         paid = training._replace(points=change.points, typed_level=None)
         if not sheet.character.buys_skills:
@@ -203,7 +209,7 @@ def _trained(sheet: Sheet, training: Training, change: Change) -> Training:
         return paid
     if change.level is None:
         return training
-    if abs(change.level) > game.highest_level:
+    if abs(change.level) > highest:
         raise too_high
     if not sheet.character.buys_skills:
         return training._replace(typed_level=change.level)

@@ -1,4 +1,4 @@
-"""In some games a skill rises only if it was practised or studied."""
+"""In some games a skill rises only if it was practised or studied, or ticked by a success."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -11,6 +11,7 @@ from campaign.services.permissions import require_own_campaign
 from characters.models import Character, Practice, Skill
 from characters.services.ledger import note
 from characters.services.permissions import changing_as_gm
+from characters.services.sheets import Ability, Sheet
 from characters.services.subjects import subject_named
 from rulebook.game import Feature
 from rulebook.refusal import Refusal
@@ -51,7 +52,7 @@ def mark_practised(gm: Member, character: Character, skill: Skill, subject: str 
         raise Refusal(f"{skill} takes no subject." if subject else f"{skill} needs a subject.")
     require_own_campaign(gm, skill)
     with changing_as_gm(gm, character):
-        if not gm.campaign.game.has(Feature.PRACTICE):
+        if not (word := gm.campaign.game.practice_word):
             raise Refusal(f"In {gm.campaign.game.name}, skills rise without practice.")
         Practice.objects.update_or_create(
             campaign=character.campaign,
@@ -61,4 +62,13 @@ def mark_practised(gm: Member, character: Character, skill: Skill, subject: str 
             defaults={"marked": True},
         )
         name = f"{skill} [{subject}]" if subject else skill.name
-        note(gm, character, f"{name}: marked as practised")
+        note(gm, character, f"{name}: marked as {word}")
+
+
+def ticked_skills(sheet: Sheet) -> list[Ability]:
+    """Those that wait for an improvement roll."""
+    if not sheet.game.has(Feature.TICKS):
+        return []
+    ticked = set(sheet.character.practice.values_list("skill", flat=True))
+    rules = (rule for rule in sheet.catalogue.values() if rule.id in ticked and not rule.retired)
+    return [sheet.skill(rule) for rule in rules]

@@ -75,8 +75,9 @@ def _save_step(author: Member, permissions: Permissions, step: Step) -> Request 
     sheet = permissions.sheet
     kind = permissions.request_for(author, step)
     if kind is None:
+        # A typed level is the GM's to give, so setting one overrides no rule.
         needed_gm = permissions.bar(step) or permissions.request_for_points(step)
-        take_step(author, sheet, step, overrides=bool(needed_gm))
+        take_step(author, sheet, step, overrides=bool(needed_gm) and not step.retypes)
         return None
     if kind == Request.Kind.TOPIC and step.cost:
         # The points need nobody's agreement, so they do not wait for the topic.
@@ -104,7 +105,8 @@ def _ask(author: Member, sheet: Sheet, step: Step, kind: Request.Kind) -> Reques
         skill=step.change.skill,
         subject=subject_of(character, step),
         spelling=step.after.subject,
-        points=step.after.points if step.cost else None,
+        points=step.after.points if step.cost or not step.after.is_trained else None,
+        typed_level=step.after.typed_level if step.retypes else None,
         sets_topics=step.sets_topics,
     )
     for topic in step.topics if step.sets_topics else ():

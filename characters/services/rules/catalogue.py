@@ -60,9 +60,9 @@ def store_skill(
     """Whatever is not given stays as it is. The caller answers for the GM's agreement."""
     with restamping(skill.campaign):
         _refuse_to_regroup(skill, fields.get("specialization", skill.specialization))
-        types = skill.campaign.game.skill_types
-        if types and fields.get("type", skill.type) not in types:
-            raise Refusal("A skill needs a type, which sets its price.")
+        game = skill.campaign.game
+        if game.skill_types and fields.get("type", skill.type) not in game.skill_types:
+            raise Refusal(f"A skill needs its {game.type_name}: {', '.join(game.skill_types)}.")
         if fields.get("type", skill.type) != skill.type and skill.type_is_ruling:
             fields["type_is_ruling"] = False  # it is the GM's choice now
         _save(skill, Skill.objects.filter(campaign=skill.campaign), fields)

@@ -76,7 +76,7 @@ def load_rules(campaign: Campaign) -> Rules:
     stamp = _stamp.first(campaign.id)
     latest = _latest_rules(campaign.id)
     if not (rules := latest.get(stamp)):
-        rules = _read_rules(campaign.id, campaign.game)
+        rules = _read_rules(campaign.id)
         latest.clear()
         latest[stamp] = rules
     return rules
@@ -93,13 +93,13 @@ def _stamp(campaign_id: UUID) -> QuerySet[Campaign, tuple[UUID]]:
     return Campaign.objects.filter(id=campaign_id).values_list("catalogue_stamp")
 
 
-def _read_rules(campaign_id: UUID, game: Game) -> Rules:
+def _read_rules(campaign_id: UUID) -> Rules:
     trademarks: dict[UUID | None, set[Hashable]] = defaultdict(set)
     classes = CharacterClass.objects.filter(campaign=campaign_id, trademarks__isnull=False)
     for class_id, skill_id in classes.values_list("id", "trademarks"):
         trademarks[class_id].add(skill_id)
     return Rules(
-        game,
+        Campaign.objects.get(id=campaign_id).game,
         _skills(campaign_id),
         Subfield.objects.filter(campaign=campaign_id).in_bulk(),
         {class_id: frozenset(skills) for class_id, skills in trademarks.items()},
@@ -115,7 +115,7 @@ def _skills(campaign_id: UUID) -> Catalogue:
         else:
             defaults[link.skill_id] += (Default(link.attribute or link.source_id, link.modifier),)
     rows = Skill.objects.filter(campaign=campaign_id).values(
-        "id", "name", "key", "type", "specialization", "useless", "combat", "retired"
+        "id", "name", "key", "type", "specialization", "useless", "combat", "retired", "base"
     )
     return {
         row["id"]: SkillRule(**row, defaults=defaults[row["id"]], caps=caps[row["id"]])

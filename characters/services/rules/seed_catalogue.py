@@ -7,11 +7,12 @@ from typing import Any
 from campaign.models import Campaign
 from campaign.text import fold
 from characters.models import CharacterClass, Skill, SkillLink, Specialization, Subfield, Subject
+from rulebook.games import game_named
 from rulebook.skills import CatalogueEntry
 
 
 def seed_catalogue(campaign: Campaign, **kwargs: Any) -> None:
-    add_entries(campaign, campaign.game.catalogue)
+    add_entries(campaign, game_named(campaign.game_key).catalogue)
     CharacterClass.objects.bulk_create(
         CharacterClass(campaign=campaign, name=name) for name in campaign.game.classes
     )
@@ -54,6 +55,7 @@ def _skill(campaign: Campaign, entry: CatalogueEntry) -> Skill:
         description=entry.description,
         type_is_ruling=entry.type_is_ruling,
         combat=entry.combat,
+        base=entry.base,
     )
 
 

@@ -13,11 +13,13 @@ from rulebook.resolution import CheckDice
 
 PLOT_TOP, PLOT_BOTTOM = 4, 88  # the labels sit below
 BAR_SHARE, MARK_SHARE = 0.64, 0.88  # of a column
+MOST_LABELS = 20
 
 
 @dataclass(frozen=True)
 class Column:
     total: int
+    is_labelled: bool
     seen: str
     expected: str
     left: str
@@ -44,10 +46,12 @@ class LuckBar:
 
     checks: str
     successes: str
+    partials: str  # empty if there were none
     expected: str
     surplus: str
     words: str
     width: str
+    full_width: str  # of those that were not partial
     mark: str
 
 
@@ -76,7 +80,7 @@ def report(game: Game, statistics: Statistics, character_names: Mapping[str, str
         criticals=overall.criticals,
         dice=[
             dice_chart(game.dice, counts, physical=physical)
-            for physical, counts in statistics.throws().items()
+            for physical, counts in statistics.throws(game.dice_stamp).items()
         ],
         luck=luck_bar(overall.luck) if overall.luck.checks else None,
         luck_by_character=_luckiest(statistics.luck_by_character(), character_names),
@@ -102,12 +106,13 @@ def _columns(counts: Mapping[int, int], expected: Mapping[int, float]) -> list[C
     scale = (PLOT_BOTTOM - PLOT_TOP) / max(*counts.values(), *expected.values())
     slot = 100 / len(expected)
     width, overhang = slot * BAR_SHARE, slot * MARK_SHARE / 2
-    columns = []
+    columns, every = [], 1 if len(expected) <= MOST_LABELS else 10
     for index, (total, due) in enumerate(expected.items()):
         seen, middle = counts.get(total, 0), (index + 0.5) * slot
         across = (middle - width / 2, middle, middle - overhang, middle + overhang, width)
         down = (PLOT_BOTTOM - seen * scale, seen * scale, PLOT_BOTTOM - due * scale)
-        columns.append(Column(total, f"{seen:,}", f"{due:,.1f}", *map(_length, across + down)))
+        words = (f"{seen:,}", f"{due:,.1f}")
+        columns.append(Column(total, total % every == 0, *words, *map(_length, across + down)))
     return columns
 
 
@@ -133,10 +138,12 @@ def luck_bar(luck: Luck) -> LuckBar:
     return LuckBar(
         checks=f"{luck.checks:,}",
         successes=f"{luck.successes:,}",
+        partials=f"{luck.partials:,}" if luck.partials else "",
         expected=f"{luck.expected:,.1f}",
         surplus=f"{luck.surplus:+z,.1f}".replace("-", MINUS),
         words=_luck_in_words(luck.deviations),
         width=share(luck.successes, luck.checks),
+        full_width=share(luck.successes - luck.partials, luck.checks),
         mark=share(luck.expected, luck.checks),
     )
 

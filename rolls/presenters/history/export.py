@@ -13,6 +13,7 @@ HEADER = (
     *("sides", "dice", "physical", "arithmetic", "total", "target", "chance"),
     *("outcome", "success", "critical", "effect", "void", "id"),
 )
+SUCCEEDED = {"success": "yes", "partial": "partly", "failure": "no", "": ""}
 YES_OR_NO = {True: "yes", False: "no", None: ""}
 
 
@@ -30,10 +31,10 @@ def _cells(entry: Entry, session: int | None, zone: tzinfo) -> Sequence[object]:
     sides = max((die.sides for die in entry.dice), default=None)
     physical = entry.physical if entry.dice else None
     chance = entry.chance and round(entry.chance, 4)
-    critical = None if entry.success is None else entry.critical
+    critical = None if not entry.tone else entry.critical
     return (
         *(at, session, entry.who, entry.what, entry.about, entry.kind, entry.audience or "Open"),
         *(sides, faces, YES_OR_NO[physical], entry.arithmetic, entry.total, entry.target, chance),
-        *(entry.outcome, YES_OR_NO[entry.success], YES_OR_NO[critical], entry.effect),
+        *(entry.outcome, SUCCEEDED[entry.tone], YES_OR_NO[critical], entry.effect),
         *(entry.void_reason, str(entry.id)),
     )

@@ -11,15 +11,17 @@ from campaign.models import Member
 from rolls.models import Roll
 from rolls.models.tallies import MILLION, SUMS, Tally
 from rulebook.fairness import Luck
+from rulebook.resolution import Tone
 
 TOP_SKILLS = 10
 TOP_CHARACTERS = 20
 _TOTALS = {f"all_{name}": Sum(name, default=0) for name in SUMS}
-_HAD_ODDS = Q(chance__isnull=False, margin__isnull=False)
+_HAD_ODDS = Q(chance__isnull=False) & ~Q(tone="")
 _AS_A_TALLY = {
     "rolls": Value(1),
     "checks": Case(When(_HAD_ODDS, then=1), default=0),
-    "successes": Case(When(_HAD_ODDS, margin__gte=0, then=1), default=0),
+    "successes": Case(When(_HAD_ODDS & ~Q(tone=Tone.FAILURE), then=1), default=0),
+    "partials": Case(When(_HAD_ODDS, tone=Tone.PARTIAL, then=1), default=0),
     "criticals": Case(When(critical=True, then=1), default=0),
     "expected": Case(When(_HAD_ODDS, then=F("chance") * MILLION), default=0.0),
     "variance": Case(When(_HAD_ODDS, then=F("chance") * (1 - F("chance")) * MILLION), default=0.0),
@@ -66,9 +68,9 @@ class Statistics:
         ranked = groups.annotate(count=Sum("rolls")).order_by("-count", "skill__name")
         return list(ranked[:TOP_SKILLS])
 
-    def throws(self) -> dict[bool, dict[int, int]]:
+    def throws(self, dice_stamp: int | None = None) -> dict[bool, dict[int, int]]:
         """How often each sum fell, keyed first by whether the dice were physical."""
-        groups = self.by_throw.values_list("physical", "thrown")
+        groups = self.by_throw.filter(dice_stamp=dice_stamp).values_list("physical", "thrown")
         counts: dict[bool, dict[int, int]] = defaultdict(dict)
         for physical, thrown, count in groups.annotate(count=Sum("rolls")):
             counts[physical][thrown] = count
@@ -76,5 +78,6 @@ class Statistics:
 
 
 def _totals(sums: dict[str, Any]) -> Totals:
-    rolls, checks, successes, criticals, expected, variance = (int(sums[name]) for name in _TOTALS)
-    return Totals(rolls, criticals, Luck(checks, successes, expected / MILLION, variance / MILLION))
+    rolls, checks, successes, partials, criticals, *odds = (int(sums[name]) for name in _TOTALS)
+    expected, variance = (millionths / MILLION for millionths in odds)
+    return Totals(rolls, criticals, Luck(checks, successes, expected, variance, partials))

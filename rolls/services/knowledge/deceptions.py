@@ -159,7 +159,7 @@ def _keep(
     roll = None
     if total is None and deception.maker:
         roll = _roll_for_maker(author, deception, made_with, circumstances)
-        total = roll.total
+        total = author.campaign.game.kept_check(roll.total, roll.outcome)
     if total is None and not deception.honest:
         raise Refusal("Choose who made it, or type the total of their check.")
     return MakerCheck.objects.create(

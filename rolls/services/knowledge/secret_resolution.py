@@ -173,7 +173,8 @@ class DeceptionResolution(SecretResolution):
         return Circumstances(bears_on(ability, self.subfields), dc=self.dcs[ability.skill.id])
 
     def band(self, result: Result) -> Band:
-        return Band.ANSWER if result.success else Band.NO_IDEA
+        # In some games a check succeeds with no DC, but there is nothing to find in the truth.
+        return Band.ANSWER if result.success and not self.secret.honest else Band.NO_IDEA
 
     def words(self, band: Band, tries: int) -> str:
         found = band == Band.ANSWER

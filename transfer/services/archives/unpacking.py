@@ -43,6 +43,10 @@ def import_archive(user: User, file: IO[bytes], token: str = "") -> Member:
         settings = RowReader(SETTINGS, new_id)(archive.manifest.get("campaign"))
         if not settings["name"]:
             raise Damage("the campaign has no name")
+        try:
+            Campaign(**settings).game  # noqa: B018
+        except Refusal as refusal:
+            raise Damage(f"its game is not valid. {refusal}".rstrip(".")) from refusal
     with writing(user):
         if seat := token and _earlier_seat(user, token, archive):
             return seat

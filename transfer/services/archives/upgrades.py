@@ -12,6 +12,7 @@ from campaign.models import Campaign
 from characters.models import Character, Page
 from rolls.models import Roll
 from rolls.upgrades import pair_contests
+from rulebook.resolution import Tone
 from transfer.services.archives.format import VERSION
 
 
@@ -34,6 +35,12 @@ def _drop_version(row: dict[str, Any]) -> None:
     row.pop("version", None)
 
 
+def _give_tone(roll: dict[str, Any]) -> None:
+    """Before rolls kept their tone, a margin of zero or more was a success."""
+    if isinstance(margin := roll.get("margin"), int):
+        roll["tone"] = Tone.of_margin(margin).value
+
+
 def _give_characters_pages(campaign: Campaign) -> None:
     Page.objects.bulk_create(map(Page.of, Character.objects.filter(campaign=campaign)))
 
@@ -49,7 +56,7 @@ UPGRADES = {
         },
         afterwards=[lambda campaign: pair_contests(Roll.objects.filter(campaign=campaign))],
     ),
-    2: Upgrade(afterwards=[_give_characters_pages]),
+    2: Upgrade(rows={"rolls.roll": _give_tone}, afterwards=[_give_characters_pages]),
 }
 
 

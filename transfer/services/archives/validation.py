@@ -59,7 +59,7 @@ def _character(character: Character, game: Game) -> None:
     scores = character.attributes
     _expect(isinstance(scores, dict), "its attributes are not valid")
     _expect(
-        all(type(n) is int and 0 <= n <= LARGEST_NUMBER for n in scores.values()),
+        all(type(n) is int and abs(n) <= LARGEST_NUMBER for n in scores.values()),
         "its attributes are impossible",
     )
 
@@ -83,8 +83,8 @@ def _request(request: Request, game: Game) -> None:
         _expect("name" in details, "it proposes a skill with no name")
         check_row(Skill(**_read_details(Skill, PROPOSED, details)), game)
     elif request.kind == Request.Kind.TRAITS:
-        scores = {a: details[a.lower()] for a in game.attributes if a.lower() in details}
-        named = {attribute.lower() for attribute in scores}
+        named = game.attributes_by_key
+        scores = {named[key]: value for key, value in details.items() if key in named}
         others = {name: value for name, value in details.items() if name not in named}
         size = _read_details(Character, ("regiment_size",), others)
         check_row(Character(attributes=scores, **size), game)
@@ -104,7 +104,11 @@ def _roll(roll: Roll, game: Game) -> None:
         _expect(whole, "its dice are impossible")
     _expect(len(roll.mixed_sides or roll.faces) == len(roll.faces), "its dice are impossible")
     _expect(roll.chance is None or 0 <= roll.chance <= 1, "its odds are impossible")
-    if roll.thrown is not None:
+    if game.is_editable:  # its dice may have been different then, so the roll keeps its own words
+        _expect(_is_wording(roll), "its arithmetic is not valid")
+    elif roll.wording is not None:
+        raise Damage("its arithmetic is not valid")
+    elif roll.thrown is not None:
         own_dice = (len(roll.faces), roll.sides) == (game.dice.count, game.dice.sides)
         _expect(own_dice and roll.thrown == game.dice.total(roll.faces), "its dice do not add up")
     if roll.visibility == Visibility.DICE:
@@ -132,7 +136,7 @@ def _deception(deception: Deception, game: Game) -> None:
 
 
 def _check_points(points: int, game: Game) -> None:
-    most = MOST_RANKED_POINTS if game.attributes else limits.POINTS
+    most = MOST_RANKED_POINTS if game.attributes and not game.is_editable else limits.POINTS
     _expect(points <= most, "it has more points than any level costs")
 
 
@@ -140,9 +144,25 @@ def _read_details(model: type[Any], names: tuple[str, ...], details: object) -> 
     return RowReader([model._meta.get_field(name) for name in names], NewIds())(details)
 
 
+def _is_wording(roll: Roll) -> bool:
+    if roll.kind == Roll.Kind.DICE:
+        return roll.wording is None
+    expected: dict[str, dict[str, type]] = {"whole": {"terms": str, "dc": str, "arithmetic": str}}
+    if roll.known_level is not None:
+        expected["open"] = {"total": int, "terms": str, "arithmetic": str}
+    wording = roll.wording
+    if not (isinstance(wording, dict) and all(isinstance(part, dict) for part in wording.values())):
+        return False
+    types = {name: {key: type(part[key]) for key in part} for name, part in wording.items()}
+    texts = (str(value) for part in wording.values() for value in part.values())
+    return types == expected and all(is_text(text, limits.TEXT) for text in texts)
+
+
 def _are_faces(roll: Roll) -> bool:
     kinds = roll.mixed_sides if isinstance(roll.mixed_sides, list) else [roll.sides]
     lowest, highest = faces_of_die(FUDGE if FUDGE in kinds else roll.sides)[0], max(roll.sides, 1)
+    if roll.dice_stamp is not None:  # a defined game's dice can show anything
+        lowest, highest = -MOST_SIDES, MOST_SIDES
     return _is_list(roll.faces, max(MOST_FACES, LARGEST_REGIMENT)) and all(
         type(face) is int and lowest <= face <= highest for face in roll.faces
     )

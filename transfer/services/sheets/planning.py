@@ -16,7 +16,7 @@ from characters.services.advancement.plans import (
     step_for,
 )
 from characters.services.sheets import Sheet, load_sheets
-from characters.services.traits import HIGHEST_ATTRIBUTE, LARGEST_REGIMENT
+from characters.services.traits import LARGEST_REGIMENT
 from rulebook.game import Feature
 from rulebook.numbers import parse_integer, plain_dashes
 from rulebook.refusal import Refusal
@@ -89,8 +89,12 @@ class SheetPlanner:
             setattr(new.character, name, new.fields[name])
             if len(new.fields[name]) > limits.TEXT:
                 new.rows[0].problem(f"The {name} have more than {limits.TEXT:,} characters.")
-        if missing := [name for name in self.game.attributes if name.lower() not in new.fields]:
-            new.rows[0].note(f"Not given, so taken as 10: {', '.join(missing)}.")
+        missing: dict[int, list[str]] = {}
+        for name, attribute in self.game.attributes.items():
+            if attribute.key not in new.fields:
+                missing.setdefault(attribute.usual, []).append(name)
+        for usual, names in missing.items():
+            new.rows[0].note(f"Not given, so taken as {usual}: {', '.join(names)}.")
 
     def _read_details(self, new: NewCharacter, row: Row) -> None:
         found: dict[str, Any] = {"name": row.name("character"), "role": row.name("role")}
@@ -108,8 +112,8 @@ class SheetPlanner:
         row.result = in_words(dict(row.cells), ("character", "class", "role", *TEXTS))
         found |= self._read_number(new, row)
         for name, value in found.items():
-            if value and new.fields.setdefault(name, value) != value:
-                label = self.attributes.get(name) or label_of(name).lower()
+            if value not in (None, "") and new.fields.setdefault(name, value) != value:
+                label = self.game.attributes_by_key.get(name) or label_of(name).lower()
                 row.problem(f"This is a second, different {label}. Begin each character by name.")
 
     def _read_texts(self, new: NewCharacter, row: Row) -> None:
@@ -129,9 +133,10 @@ class SheetPlanner:
         elif attribute:
             if not row.word("level"):
                 row.problem(f"{attribute} has no number. Write one as its level.")
-            score = row.number("level", 1, HIGHEST_ATTRIBUTE)
+            rule = self.game.attributes[attribute]
+            score = row.number("level", rule.lowest, rule.highest)
             _say(row, f"{attribute} {score}")
-            return {attribute.lower(): score}
+            return {rule.key: score}
         elif bare(name) in TOTALS:
             row.skip("the rules add up the points")
         elif name in STATISTICS:
