@@ -1,6 +1,6 @@
 """What players have yet to read. The marks are made as events are stored: see `Unread`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -16,12 +16,12 @@ def unread_ids(viewer: Member, kind: Event.Kind) -> QuerySet[Unread, UUID]:
     return viewer.unread.filter(kind=kind).values_list("subject_id", flat=True)
 
 
-def mark_read(member: Member, kinds: Iterable[str], subject_id: UUID | None = None) -> None:
-    """Without a subject, marks everything of those kinds."""
+def mark_read(member: Member, kinds: Iterable[str], subject_ids: Collection[UUID] = ()) -> None:
+    """Without any subjects, marks everything of those kinds."""
     refuse_if_preview(member)
     marks = member.unread.filter(kind__in=kinds)
     with writing(member.campaign):
-        deleted, _ = (marks.filter(subject_id=subject_id) if subject_id else marks).delete()
+        deleted, _ = (marks.filter(subject_id__in=subject_ids) if subject_ids else marks).delete()
         if deleted:
             live.signal_member(member)
 

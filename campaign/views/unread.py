@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from campaign.forms.campaigns import ReadForm
+from campaign.forms.unread import ReadForm
 from campaign.models import Member, Unread
 from campaign.services import unread
 from campaign.web.access import even_if_read_only, member_view
@@ -12,7 +12,7 @@ from campaign.web.pages import back_to_table, cleaned
 @even_if_read_only
 @require_POST
 def mark_read(request: HttpRequest, viewer: Member) -> HttpResponse:
-    """One journal entry or, with no subject, all that a tab is marked for."""
+    """Some journal entries or, with no subject, all that a tab is marked for."""
     data = cleaned(ReadForm(request.POST))
     unread.mark_read(viewer, Unread.KINDS[data["section"] or "journal"], data["subject"])
     return back_to_table(request, viewer)

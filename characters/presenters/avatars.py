@@ -1,3 +1,4 @@
+import re
 from typing import NamedTuple
 from zlib import crc32
 
@@ -5,6 +6,7 @@ from django.urls import reverse
 
 from characters.models import Character
 
+BRACKETED = re.compile(r"\([^()]*\)")
 COLOURS = 6  # avatar-0 to avatar-5 in theme.css
 
 
@@ -17,7 +19,9 @@ class Avatar(NamedTuple):
 
 
 def avatar_of(character: Character) -> Avatar:
-    initials = "".join(word[0] for word in character.name.split()[:2]).upper()
+    words = BRACKETED.sub(" ", character.name).split()
+    letters = [next(filter(str.isalnum, word), "") for word in words]
+    initials = "".join(letters)[:2].upper() or character.name[:1]
     url = ""
     if character.portrait_id:
         url = reverse("story:picture", args=[character.campaign_id, character.portrait_id])

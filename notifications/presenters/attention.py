@@ -12,8 +12,9 @@ from uuid import UUID
 from django.db.models import Func, IntegerField, QuerySet, Subquery
 from django.http import HttpRequest
 
-from campaign.models import Member, Unread
+from campaign.models import Event, Member, Unread
 from campaign.models.statements import prepared
+from campaign.services.unread import unread_ids
 from characters.models import Request
 from characters.presenters.requests import RequestCard, queue_for
 from notifications.models import DiscordChannel
@@ -32,7 +33,7 @@ KINDS_BY_TAB = {
     "settings": ["discord"],
 }
 PAGES_THAT_SHOW_NEWS = {
-    "rolls:journal": "journal",
+    **{f"rolls:{page}": "journal" for page in ("journal", "entry", "offer")},
     **{f"characters:{page}": "sheet" for page in ("list", "sheet", "plan", "ledger")},
 }
 
@@ -78,6 +79,10 @@ class Attention:
 
     # For a player
 
+    @property
+    def unread_entries(self) -> QuerySet[Unread, UUID]:
+        return unread_ids(self._viewer, Event.Kind.TOLD).order_by("id")
+
     @cached_property
     def calls(self) -> list[calls.CallCard]:
         asked = calls.asked_of(self._viewer) if self.counts["calls"] else []
@@ -99,7 +104,7 @@ class Attention:
 
     @cached_property
     def latest_told(self) -> journal.Told | None:
-        if not self.counts["journal"] or self._route.view_name == "rolls:journal":
+        if not self.counts["journal"]:
             return None
         return next(map(journal.told, journal.unread(self._viewer, limit=1)), None)
 

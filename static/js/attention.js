@@ -31,22 +31,65 @@
   for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, wakeAudio);
   showChoice();
 
-  // --- After each redraw
-
   const count = () => Number(document.getElementById("attention-count").dataset.count);
   let heard = count();
-
-  function markRead() {
-    const form = document.getElementById("mark-read");
-    if (form && !document.hidden) htmx.trigger(form, "seen");
-  }
 
   document.addEventListener("htmx:after:settle", () => {
     if (count() > heard) chime();
     heard = count();
-    markRead();
   });
-  document.addEventListener("visibilitychange", markRead);
+
+  // --- Read means seen: a journal entry counts once its beginning has rested on the screen.
+
+  const REST_MS = 400;
+  const LEAST_SHOWN_PX = 48;
+  const reported = new Set();
+  let restTimer;
+
+  const topOf = (id) => document.getElementById(`told-${id}`)?.getBoundingClientRect().top;
+  const barBottom = () => Math.max(0, document.getElementById("attention")?.getBoundingClientRect().bottom ?? 0);
+
+  function isOnScreen(id) {
+    const tabs = document.getElementById("tabs").getBoundingClientRect();
+    const bottom = tabs.top > innerHeight / 2 ? tabs.top : innerHeight;
+    return topOf(id) >= barBottom() - 1 && topOf(id) + LEAST_SHOWN_PX <= bottom;
+  }
+
+  // This is nobody's act, so it bypasses htmx, whose replies clear the notice.
+  async function markRead() {
+    const form = document.getElementById("mark-read");
+    if (!form || document.hidden) return;
+    const body = new URLSearchParams(new FormData(form));
+    const seen = form.dataset.entries?.split(" ").filter((id) => !reported.has(id) && isOnScreen(id));
+    if (seen?.length === 0) return;
+    for (const id of seen ?? []) {
+      reported.add(id);
+      body.append("subject", id);
+    }
+    const reply = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
+    reply?.ok ? htmx.trigger(document, "changed") : reported.clear();
+  }
+
+  // The bar repeats the latest entry, unless the reader will come to it further down this page.
+  // Once shown, it stays until it is read, since hiding it would move the page.
+  let repeated;
+
+  function notePosition() {
+    const line = document.getElementById("attention-told");
+    const entry = line?.dataset.entry;
+    if (!(topOf(entry) >= 0 || reported.has(entry))) repeated = entry;
+    if (line) line.hidden = entry !== repeated;
+    clearTimeout(restTimer);
+    restTimer = setTimeout(markRead, REST_MS);
+  }
+
+  for (const name of ["htmx:after:settle", "visibilitychange", "scroll"]) document.addEventListener(name, notePosition);
+  notePosition();
+
+  // A stack of cards that was opened closes again once it is short.
+  document.addEventListener("htmx:after:settle", () => {
+    for (const toggle of document.querySelectorAll(".stack-toggle:not(:nth-child(n + 4)) > :checked")) toggle.checked = false;
+  });
 
   // --- What the bar shows is kept in the page's address, so that a redraw shows it too.
 
@@ -63,7 +106,8 @@
     htmx.trigger(document, "changed");
   });
 
+  // Any other answer outdates the last call's result.
   document.addEventListener("submit", ({ target }) => {
-    if (target.matches("#attention [id^=answer-]")) setInAddress("answered", target.id.replace("answer-", ""));
+    if (target.matches("#attention .stack form")) setInAddress("answered", target.id.match(/^answer-(.+)/)?.[1]);
   }, true);
 }

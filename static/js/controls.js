@@ -4,10 +4,19 @@
   const notice = document.getElementById("notice");
   let noticeTimer;
 
+  const hush = () => {
+    notice.textContent = "";
+    document.querySelector("dialog .notice")?.remove();
+  };
+
   const say = (words) => {
+    hush();
     notice.textContent = words;
+    // Whatever is outside an open dialog is dimmed, and silent to a screen reader.
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) dialog.appendChild(notice.cloneNode(true)).removeAttribute("id");
     clearTimeout(noticeTimer);
-    noticeTimer = setTimeout(() => (notice.textContent = ""), 12000);
+    noticeTimer = setTimeout(() => notice.textContent === words && hush(), 12000);
   };
 
   // The Table stays open all evening, and has no room to keep a banner.
@@ -41,7 +50,7 @@
   document.addEventListener("htmx:after:request", ({ detail: { ctx: { sourceElement, request, response } } }) => {
     const form = request.form ?? sourceElement;
     if (!response.raw.ok || request.method !== "POST" || sourceElement.matches("[data-preview]") || !form.matches("form")) return;
-    notice.textContent = "";
+    hush();
     if (form.elements.once) form.elements.once.value = crypto.getRandomValues(new Uint32Array(3)).join("");
   });
 
@@ -58,7 +67,7 @@
   });
 
   document.addEventListener("click", ({ target }) => {
-    if (target === notice) notice.textContent = "";
+    if (target.matches(".notice")) hush();
     if (target.closest("[data-back]")) history.back();
     if (target.closest("[data-print]")) print();
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);

@@ -14,6 +14,8 @@
   dark.onchange();
 
   var zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
+  // The server drew this page's times before it knew the zone, so live.js has it drawn again.
+  if (document.cookie.indexOf("zone=" + zone) < 0) page.dataset.newZone = "true";
   document.cookie = "zone=" + zone + "; path=/; max-age=31536000; samesite=lax";
 
   // Some browsers keep a page for the Back button despite "no-store", with its secrets on it.

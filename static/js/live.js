@@ -135,6 +135,7 @@ if (document.getElementById("live")) {
 
   // htmx sets up the page on a timer, which may fall before this script or after it.
   htmx.process(live);
+  if (document.documentElement.dataset.newZone) refresh();
   connect();
   setInterval(tick, POLL_MS);
   document.addEventListener("visibilitychange", () => (document.hidden ? sayIfLooking() : connect()));

@@ -28,7 +28,8 @@
 
   function costOf(row) {
     const cost = amountOf(row) - savedIn(row);
-    if (!cost || row.classList.contains("is-refused")) return 0;
+    // A row that is refused only until its subject is typed will cost its points.
+    if (!cost || (row.classList.contains("is-refused") && part(row, "subject")?.value.trim() !== "")) return 0;
     // A new word on a skill replaces its request, and frees the points held for that.
     return ("refundsWait" in form.dataset ? Math.max(0, cost) : cost) - row.dataset.reserved;
   }
@@ -125,6 +126,7 @@
   }
 
   function changed(row) {
+    byId("plan-refusal").textContent = "";
     redraw([row]);
     if (new URL(location).searchParams.getAll("keep").includes(row.dataset.key)) return;
     readdress((address) => address.append("keep", row.dataset.key));
@@ -137,6 +139,7 @@
     clearTimeout(findTimer);
     findTimer = setTimeout(() => {
       readdress((address) => address.set("q", target.value));
+      scrollTo({ top: 0, behavior: "instant" });
       refresh();
     }, DELAY_MS);
   });
@@ -159,7 +162,10 @@
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.matches("input, select")) event.preventDefault();
   });
-  form.addEventListener("htmx:config:request", ({ detail: { ctx } }) => keepToPlan(ctx.request.body));
+  form.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
+    byId("plan-refusal").textContent = "";
+    keepToPlan(ctx.request.body);
+  });
 
   let saved = false;
   form.addEventListener("htmx:before:response", ({ detail: { ctx } }) => (saved = ctx.response.raw.ok));

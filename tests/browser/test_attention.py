@@ -7,12 +7,14 @@ from playwright.sync_api import expect
 
 from rolls.models import Fact, JournalEntry, Roll
 from rolls.services.corrections import void_roll
-from rolls.services.knowledge.attempts import roll_for
+from rolls.services.knowledge.attempts import ask, roll_for
 from rolls.services.knowledge.journal import tell
+from story.services.handouts import Authenticity, create_handout, show_handout
 from tests.browser.acts import DOUBLE_TAP_MS
 from tests.browser.conftest import LAPTOP
 from tests.browser.fresh import expect_fresh
 from tests.rolls.playing import call
+from tests.table.evening import TEXTS, prepare
 
 COUNT_TONES = """
 window.tones = 0;
@@ -30,8 +32,8 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
     for number in range(15):
         tell(gempunks.gm, [petra], f"Rumour {number}.")
     page = browse(gempunks, gempunks.player)
+    gempunks.post(gempunks.player, "campaign:mark_read")
     page.goto(gempunks.url("rolls:journal"))
-    expect(page).to_have_title(re.compile("^Journal"))  # all fifteen are read by being here
     page.get_by_role("searchbox").fill("half typed")
     page.get_by_text("Rumour 0.").scroll_into_view_if_needed()
 
@@ -49,11 +51,7 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
     expect_fresh(page, page.context.new_page())
 
     void_roll(gempunks.gm, Roll.objects.get(), "Cocked die")
-    expect(result).to_have_count(0)
-    page.wait_for_timeout(DOUBLE_TAP_MS)
-    dice(1)
-    button.click()
-    expect(result).to_contain_text("Failure")
+    expect(result).to_contain_text("Void: Cocked die")
     page.get_by_role("button", name="Got it").click()
     expect(page.locator("#attention")).to_have_count(0)
 
@@ -99,3 +97,89 @@ def test_view_as_stays_in_its_own_tab_through_live_refreshes(browse, gempunks, p
     expect_fresh(own, own.context.new_page())
     expect(own.locator("#tabs")).to_contain_text("Story")
     assert gempunks.player.unread.count() == 1
+
+
+@pytest.fixture
+def journal(browse, gempunks, petra):
+    """Petra's, with fifteen entries that she has read."""
+    for number in range(15):
+        tell(gempunks.gm, [petra], f"Rumour {number}.")
+    gempunks.post(gempunks.player, "campaign:mark_read")
+    page = browse(gempunks, gempunks.player)
+    page.goto(gempunks.url("rolls:journal"))
+    return page
+
+
+def test_only_the_entries_on_screen_are_read(journal, gempunks, petra):
+    tell(gempunks.gm, [petra], "The cable was sawn.")
+    expect(journal.locator("#entries")).to_contain_text("The cable was sawn.")
+    expect(journal).to_have_title(re.compile("^Journal"))
+
+    for number in range(12):
+        tell(gempunks.gm, [petra], f"Whisper {number}.")
+    journal.reload()
+    expect(journal).to_have_title(re.compile(r"^\([1-9]\) Journal"))
+    unread = JournalEntry.objects.filter(id__in=gempunks.player.unread.values("subject_id"))
+    assert {"Whisper 0.", "Whisper 11."} & {entry.text for entry in unread} == {"Whisper 0."}
+
+
+@pytest.mark.parametrize("query", ["", "?q=rumour"], ids=["scrolled down", "filtered"])
+def test_news_out_of_sight_is_brought_into_view_and_stays_unread(journal, gempunks, petra, query):
+    journal.goto(journal.url + query)
+    journal.get_by_text("Rumour 0.").scroll_into_view_if_needed()
+    tell(gempunks.gm, [petra], "The cable was sawn.")
+    news = journal.locator("#attention-told")
+    expect(news).to_contain_text("The cable was sawn.")
+    expect(news).to_be_in_viewport()
+    journal.wait_for_timeout(DOUBLE_TAP_MS)
+    expect(journal).to_have_title(re.compile(r"^\(1\)"))
+    news.get_by_role("link").click()
+    expect(journal).to_have_title(re.compile("^Journal"))
+
+
+def test_a_question_s_answer_replaces_an_older_result(journal, gempunks, petra, dice):
+    gempunks.lore = "History"
+    journal.get_by_text("Rumour 0.").scroll_into_view_if_needed()
+    dice(4, 6)
+    call(gempunks, petra, skill="Insight", dc=5)
+    journal.get_by_role("button", name="Roll Insight").click()
+    expect(journal.locator("#attention-result")).to_be_visible()
+    ask(gempunks.gm, prepare(gempunks, "Who?", **TEXTS), [petra])
+    journal.wait_for_timeout(DOUBLE_TAP_MS)
+    journal.get_by_role("button", name="Roll History").click()
+    expect(journal.locator("#attention-told")).to_contain_text("Petra: Who?")
+    expect(journal.locator("#attention-told")).to_be_in_viewport()
+    expect(journal.locator("#attention-result")).to_have_count(0)
+
+
+def test_what_examining_finds_stays_in_view(journal, gempunks, petra, dice):
+    code = Authenticity("code", honest=False, truth="By the north cart.", minutes=20, total=5)
+    cipher = create_handout(gempunks.gm, "The cipher", "Qrs tuv.", authenticity=code)
+    show_handout(gempunks.gm, cipher, [petra])
+    for number in range(8):
+        tell(gempunks.gm, [petra], f"Whisper {number}.")
+    gempunks.post(gempunks.player, "campaign:mark_read")
+    journal.reload()
+    dice(1)
+    journal.get_by_role("button", name="Examine").click()
+    news = journal.locator("#attention-told")
+    expect(news).to_be_in_viewport()
+    journal.wait_for_timeout(2 * DOUBLE_TAP_MS)
+    expect(news).to_contain_text(JournalEntry.objects.first().text)
+    expect(news).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("route", ["rolls:history", "table:table"])
+def test_three_waiting_cards_fold_to_one_and_a_count(browse, gempunks, petra, route):
+    for skill in ("Insight", "History", "Nature"):
+        call(gempunks, petra, skill=skill)
+    page = browse(gempunks, gempunks.player)
+    page.goto(gempunks.url(route))
+    cards = page.locator(".call:visible")
+    expect(cards).to_have_count(1)
+    page.get_by_text("more waiting").click()
+    expect(cards).to_have_count(3)
+    page.get_by_text("Show only the first").click()
+    cards.get_by_role("button", name="Pass").click()
+    expect(cards).to_have_count(2)
+    expect(page.get_by_text("more waiting")).to_be_hidden()

@@ -198,3 +198,22 @@ def test_times_are_shown_in_the_viewer_s_zone(browse, table):
     Roll.objects.update(created_at="2020-06-01T20:00Z")
     odo = Phone(browse(table, table.other, timezone_id="Asia/Tokyo"))
     expect(odo.log.locator("time")).to_have_text("2 Jun 2020")
+
+
+def test_a_refusal_in_an_action_s_form_is_not_dimmed(wren, table):
+    table.train(table.wren, "Acrobatics", 12)
+    wren.open_action("Jump")
+    wren.page.context.set_offline(True)
+    wren.tap("Roll", within="#action")
+    wren.page.locator("#action").get_by_text("The server did not answer").click()
+    expect(wren.page.locator(".notice:not(:empty)")).to_have_count(0)
+
+
+def test_the_strip_shows_another_s_outcome_whole(wren, table, dice):
+    long_named = table.character("Odo the Younger, of the Eastern Marches", table.other)
+    wren.roll("Filch")
+    dice(6, 6, 5)
+    roll(table, table.other, long_named, "DX")
+    since = wren.strip.locator(".strip-since")
+    expect(since).to_contain_text("Terrible failure")
+    assert since.evaluate("line => line.scrollWidth <= line.clientWidth")

@@ -42,7 +42,6 @@ def test_typing_stays_and_only_save_saves(xina, open_planner):
     assert left(wren) == 36
 
     page.context.set_offline(False)
-    page.locator("#notice").click()
     page.wait_for_timeout(DOUBLE_TAP_MS)
     press(page, "Save")
     expect(page.locator("#waiting")).to_contain_text("Boxing: untrained → 11")
@@ -62,6 +61,9 @@ def test_a_plan_outlasts_searches_awards_and_someone_else_s_save(xina, open_plan
     expect(page.locator("#plan-total")).to_have_text("44 points left")
     press(page, "Save")
     expect(page.locator("#plan-refusal")).to_contain_text("is now “Filch”")
+    press(page, "Raise First Aid")
+    expect(page.locator("#plan-refusal")).to_be_hidden()
+    press(page, "Lower First Aid")
     page.wait_for_timeout(DOUBLE_TAP_MS)
     press(page, "Save")
     expect(page.locator("#sheet-points")).to_contain_text("44 of 50")
@@ -74,6 +76,8 @@ def test_each_subject_has_a_row_and_one_on_the_sheet_is_not_overwritten(xina, op
     page = open_planner(xina, draft)
     blanks = row(page, "Area Lore")
     press(page, "Raise Area Lore")
+    expect(blanks.first.locator("[data-note]")).to_contain_text("subject")
+    expect(page.locator("#plan-total")).to_have_text("31 points left")
     blanks.first.get_by_label("Subject").fill("VELMARK")
     expect(blanks.first).to_contain_text("Area Lore [Velmark] is already on the sheet")
     expect(page.locator("#plan-total")).to_have_text("32 points left")

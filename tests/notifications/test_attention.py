@@ -113,7 +113,7 @@ def test_new_points_mark_the_sheet_which_then_asks_to_be_marked_as_read(gempunks
     assert marks(gempunks, gempunks.other) == {}
     form = soup(gempunks.get(gempunks.player, "characters:sheet", petra)).find(id="mark-read")
     section = form.select_one("[name=section]")["value"]
-    gempunks.send(gempunks.player, form["hx-post"], {"section": section})
+    gempunks.send(gempunks.player, form["action"], {"section": section})
     assert marks(gempunks, gempunks.player) == {}
 
 

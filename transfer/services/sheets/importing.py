@@ -124,7 +124,7 @@ class SheetImporter(Importer):
             raise Refusal(f"The drafts in one import have {most:,} skills at most. Split it up.")
         names = set(held.values_list("name", flat=True))
         for new in (new for new in self.planned if new.character.name in names):
-            new.rows[0].note(f"There is a {new.character} already. This adds another.")
+            new.rows[0].note(f"A character named {new.character} is here. This adds another.")
 
     def _weigh_budgets(self) -> None:
         spent = Counter[object]()
