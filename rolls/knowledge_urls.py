@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from rolls.views import acts
 from rolls.views.knowledge import deceptions, facts, journal, records, telling
 
 fact = "facts/<uuid:fact_id>/"
@@ -40,6 +41,8 @@ urlpatterns = [
     path("offers/<uuid:offer_id>/withdraw/", telling.withdraw, name="withdraw"),
     path("journal/", journal.journal, name="journal"),
     path(entry, journal.entry, name="entry"),
+    path(entry + "correct/", acts.correct, name="correct_entry"),
+    path(entry + "take-back/", acts.take_back, name="take_back_entry"),
     path(entry + "retell/", journal.retell, name="retell"),
     path(entry + "examine/", journal.examine, name="examine"),
     path(entry + "research/", journal.research, name="research"),

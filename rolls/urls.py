@@ -1,7 +1,7 @@
 from django.urls import path
 
 from rolls import knowledge_urls
-from rolls.views import actions, calls, checks, history, recaps, rolls
+from rolls.views import actions, acts, calls, checks, history, recaps, rolls
 
 app_name = "rolls"
 character = "characters/<uuid:character_id>/"
@@ -27,6 +27,9 @@ urlpatterns = [
     path("called/<uuid:callee_id>/topic/", calls.settle, name="settle_topic"),
     path("called/<uuid:callee_id>/related/", calls.offer_related, name="offer_related"),
     path("history/", history.history, name="history"),
+    path("history/acts/", acts.act_list, name="acts"),
+    path("history/acts/<uuid:act_id>/undo/", acts.undo, name="undo"),
+    path("notices/<uuid:notice_id>/dismiss/", acts.dismiss, name="dismiss_notice"),
     path("history/rolls.csv", history.export, name="export_history"),
     path("history/statistics/", history.statistics, name="statistics"),
     path("history/sessions/", recaps.sessions, name="sessions"),

@@ -78,6 +78,7 @@ class Device(Destination):
 class Outgoing(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     text = models.TextField()
+    act_id = models.UUIDField(null=True)  # of the one act that it is about, if there is one
 
     class Meta:
         abstract = True

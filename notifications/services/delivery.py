@@ -18,6 +18,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from campaign.models import Campaign, Event, Member
+from campaign.services.acts import Undo
 from campaign.services.writing import writing
 from notifications.models import Bookmark, Destination, Device, DiscordChannel, DiscordPost, Push
 from notifications.services import discord, push, turns
@@ -54,6 +55,12 @@ def send_all(destination: Destination, stop: threading.Event) -> None:
         if not turns.claim(due):
             return
         SENDERS[model](due)
+
+
+def discard_unsent(undo: Undo, **kwargs: Any) -> None:
+    """Receives `act_undone`."""
+    for outbox in (DiscordPost.objects, Push.objects):
+        outbox.filter(act_id=undo.act.id).delete()
 
 
 def discard_stale_messages() -> None:

@@ -90,7 +90,9 @@ def queue_posts(campaign: Campaign, events: Iterable[Event]) -> None:
         ):
             continue
         if message := announcement.message_for(campaign, event):
-            channel.outbox.create(text=message.text, picture_id=message.picture_id)
+            channel.outbox.create(
+                text=message.text, picture_id=message.picture_id, act_id=event.act_id
+            )
 
 
 def send_next(channel: DiscordChannel) -> None:

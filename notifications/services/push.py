@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from time import time
 from urllib.parse import urlsplit
+from uuid import UUID
 
 import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -90,9 +91,12 @@ def queue_pushes(campaign: Campaign, events: Sequence[Event]) -> None:
     for device in devices:
         seat = seats[device.user_id]
         news = (event for event in events if event.created_at >= device.created_at)
-        if seat.id not in present and any(_waits_for(seat, event) for event in news):
+        acts = {event.act_id for event in news if _waits_for(seat, event)}
+        if acts and seat.id not in present:
             words = "A player needs you" if seat.is_gm else "The GM needs you"
-            _queue(device, words, campaign.get_absolute_url())
+            _queue(
+                device, words, campaign.get_absolute_url(), acts.pop() if len(acts) == 1 else None
+            )
 
 
 def send_next(device: Device) -> None:
@@ -129,8 +133,10 @@ def _waits_for(seat: Member, event: Event) -> bool:
     return event.kind in FOR_PLAYERS and event.audience.includes(seat)
 
 
-def _queue(device: Device, words: str, path: str) -> None:
-    device.outbox.get_or_create(text=words, path=path)
+def _queue(device: Device, words: str, path: str, act_id: UUID | None = None) -> None:
+    push, _ = device.outbox.get_or_create(text=words, path=path, defaults={"act_id": act_id})
+    if push.act_id != act_id:  # it now stands for more than one act, and outlives an undo
+        device.outbox.filter(id=push.id).update(act_id=None)
 
 
 def _encrypted(push: Push) -> bytes:

@@ -55,6 +55,7 @@ class Block:
     action_url: str = ""  # where a GM's buttons on a call post to
     partial: bool = False  # some of a call's rolls are on another page, or filtered out
     most_lines: int | None = None
+    act_id: UUID | None = None  # for a GM
 
     @cached_property
     def at(self) -> datetime:
@@ -144,7 +145,7 @@ def _open_calls(viewer: Member) -> QuerySet[Callee, tuple[UUID, datetime, int]]:
 def _grouped(rolls: Iterable[Entry]) -> dict[Hashable, list[Entry]]:
     groups: dict[Hashable, list[Entry]] = defaultdict(list)
     for entry in rolls:
-        question = entry.is_at_a_secret and (entry.kind, entry.about, entry.at.date())
+        question = entry.is_at_a_secret and (entry.kind, entry.about, entry.at.date(), entry.act_id)
         groups[entry.call_id or entry.contest or question or entry.id].append(entry)
     return groups
 
@@ -175,6 +176,7 @@ def _blocks(
             block.partial, block.most_lines = partial, most_lines
         else:
             block = _block_of_rolls(own)
+            block.act_id = own[0].entry.act_id if own[0].entry else None
         blocks.append(block)
     return sorted(blocks, key=lambda block: block.at, reverse=True)
 
@@ -229,6 +231,7 @@ def _call_block(viewer: Member, call: Call, lines: list[BlockLine], terms: str) 
         kind="call",
         lines=lines,
         title=call.task,
+        act_id=call.act_id if viewer.is_gm else None,
         terms=terms,
         audience=audience_in_words(call.visibility),
         url=url_in(viewer, "rolls:show_call", call.id),

@@ -21,6 +21,7 @@ from rulebook.game import Game
 
 OWN_COLUMNS = (
     *("id", "created_at", "kind", "visibility", "player_id", "who", "what", "about", "contest"),
+    "act_id",
     *("sides", "faces", "mixed_sides", "dropped", "physical", "parts", "known_level"),
     *("total", "target", "chance", "outcome", "tone", "critical", "effect"),
     *("wording", "pushed_from_id"),
@@ -56,6 +57,7 @@ class Entry:
     known_since: datetime  # a roll that is revealed is news to a player, however old it is
     is_own: bool = field(compare=False)  # no line shows it, so all viewers can share one's markup
     contest: UUID | None
+    act_id: UUID | None  # for a GM
     call_id: UUID | None
     called_at: datetime | None  # gives its place among the answers to that call
 
@@ -163,6 +165,7 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         known_since=(not viewer.is_gm and row["reveal__created_at"]) or row["created_at"],
         is_own=row["player_id"] == viewer.id,
         contest=row["contest"],
+        act_id=row["act_id"] if viewer.is_gm else None,
         call_id=row["callee__call"],
         called_at=row["callee__created_at"],
         may_push=game.can_push and not why_not_push(viewer, row),

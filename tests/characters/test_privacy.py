@@ -14,14 +14,14 @@ from characters.services.play import accept
 from characters.services.rules import catalogue
 from characters.services.rules.house_rules import set_house_rules
 from characters.services.sheets import load_sheet
-from rolls.models import Fact
+from rolls.models import Fact, Offer
 from rolls.services.calls import named_by
 from rolls.services.knowledge.facts import Scope, save_fact
 from story.models import PreparedCheck, PreparedOption
 from story.services.checks import call_prepared_check, save_check
 from tests.characters.planning import create, edit, in_play, left, levels, plan, waiting
 from tests.helpers import words
-from tests.rolls.playing import offer, offer_of, roll
+from tests.rolls.playing import offer_of, roll
 from tests.story.preparing import submit
 from tests.transfer.bringing import bring
 
@@ -169,7 +169,7 @@ def test_an_offered_fact_has_the_gm_s_spelling_and_not_another_player_s(xina, ma
     plan(xina, xina.other, create(xina, xina.other, "Odo"), row)
     fact = make(xina)
     wren = in_play(xina)
-    offer(xina, fact, wren)
+    Offer.objects.create(campaign=xina.campaign, fact=fact, character=wren)
     page = words(xina.get(xina.player, "rolls:offer", offer_of(fact, wren)))
     assert ("[Velmark]" in page, "VELMARK" in page) == (True, False)
 

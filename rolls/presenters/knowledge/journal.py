@@ -133,12 +133,14 @@ def told(
 def told_for(attempt: Attempt) -> Told:
     if entry := getattr(attempt, "entry", None):
         return told(entry)
-    inherited = "This was rolled by the character they were copied from."
+    words = "The GM has taken back what this told."
+    if attempt.roll and attempt.roll.character_id != attempt.character_id:
+        words = "This was rolled by the character they were copied from."
     return Told(
         id=attempt.id,
         who=attempt.character.name,
         question=attempt.asked,
-        text=None if attempt.awaits_wording else inherited,
+        text=None if attempt.awaits_wording else words,
         at=attempt.created_at,
         session=str(attempt.session or ""),
     )

@@ -36,6 +36,7 @@ class RecordLine(NamedTuple):
     text: str = ""
     roll_id: UUID | None = None
     remarks: tuple[str, ...] = ()
+    entry_id: UUID | None = None
 
 
 class CharacterRecord(NamedTuple):
@@ -118,6 +119,7 @@ def _roll_line(attempt: Attempt, question: str) -> RecordLine:
         text=Truncator(entry.text).chars(EXCERPT) if entry else "",
         roll_id=attempt.roll_id,
         remarks=tuple(filter(None, remarks)),
+        entry_id=entry.id if entry else None,
     )
 
 
@@ -134,7 +136,9 @@ def _told_line(entry: JournalEntry) -> RecordLine:
     else:
         source = "Shown the handout" if entry.is_handout else "Told with no roll"
     text = Truncator(entry.text).chars(EXCERPT)
-    return RecordLine(entry.id, entry.created_at, str(entry.session or ""), source, text)
+    return RecordLine(
+        entry.id, entry.created_at, str(entry.session or ""), source, text, entry_id=entry.id
+    )
 
 
 def _fact_terms(fact: Fact) -> list[Term]:
