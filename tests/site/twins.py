@@ -28,6 +28,7 @@ NEXT_GAME = datetime(2090, 1, 6, tzinfo=UTC)
 UUIDS = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 TOKENS_AND_TIMES = re.compile(
     r'name="(once|csrfmiddlewaretoken)" value="\w+"'
+    r'|"token": "\w+"'
     r"|\b\d{4}-\d\d-\d\d([T ][\d:.+]+|\b)"
     r"|\d{8}T\d{6}Z|\b\d\d:\d\d(:\d\d)?\b"
 )
