@@ -18,7 +18,8 @@ dev: .venv/requirements.installed
 		"$(BIN)/python manage.py serve --no-backups $(ARGS)" .
 
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
-SLOW = tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py
+SLOW = tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
+	tests/acts/test_as_if_it_had_not_happened.py
 
 test: .venv/requirements-dev.installed
 	$(PYTEST) $(addprefix --ignore=,$(SLOW)) $(ARGS)

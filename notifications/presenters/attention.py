@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import Func, IntegerField, QuerySet, Subquery
 from django.http import HttpRequest
 
-from campaign.models import Event, Member, Unread
+from campaign.models import Event, Member, Notice, Unread
 from campaign.models.statements import prepared
 from campaign.services.unread import unread_ids
 from characters.models import Request
@@ -25,10 +25,10 @@ from rolls.presenters.knowledge import journal, waiting
 
 MOST_REQUESTS = 3  # the next comes up as one is answered
 GM_KINDS = ("results", "research", "deceptions", "sleights", "requests", "discord")
-PLAYER_KINDS = ("calls", "offers", *Unread.KINDS)
+PLAYER_KINDS = ("calls", "offers", "notices", *Unread.KINDS)
 # Unread news is counted under its tab's own name.
 KINDS_BY_TAB = {
-    "table": ["calls", "offers", "results", "research", "deceptions", "sleights"],
+    "table": ["calls", "offers", "notices", "results", "research", "deceptions", "sleights"],
     "characters": ["requests"],
     "settings": ["discord"],
 }
@@ -94,6 +94,11 @@ class Attention:
         return [ask for ask in asked if not self._is_on_the_page(ask.id)]
 
     @cached_property
+    def notices(self) -> list[Notice]:
+        """One at a time."""
+        return list(self._viewer.notices.all()[:1]) if self.counts["notices"] else []
+
+    @cached_property
     def result(self) -> list[log.Entry]:
         """The roll that answered a call from this page, which names it in its address."""
         with suppress(KeyError, ValueError):
@@ -154,11 +159,12 @@ def _for_player(player: Member) -> dict[str, Subquery]:
     offers = Offer.objects.filter(
         campaign=player.campaign_id, state=Offer.State.OPEN, character__player=player
     )
+    notices = _count(Notice.objects.filter(member=player))
     unread = {
         tab: _count(Unread.objects.filter(member=player, kind__in=kinds))
         for tab, kinds in Unread.KINDS.items()
     }
-    return {"calls": _count(called), "offers": _count(offers), **unread}
+    return {"calls": _count(called), "offers": _count(offers), "notices": notices, **unread}
 
 
 def _for_gm(gm: Member) -> dict[str, Subquery]:

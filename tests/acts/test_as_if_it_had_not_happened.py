@@ -26,8 +26,6 @@ from tests.helpers import soup
 from tests.site.twins import TOKENS_AND_TIMES
 from tests.table.evening import TEXTS, prepare, set_the_evening
 
-pytestmark = pytest.mark.slow
-
 SEEDS = int(os.environ.get("ROLLKEEPER_UNDO_SEEDS", 1))
 
 
