@@ -4,7 +4,7 @@ from django import forms
 
 from campaign import limits
 from campaign.forms.versioned import VersionedForm
-from campaign.models import Campaign, Member, Unread
+from campaign.models import Campaign, Member
 from campaign.services.invites import USUAL_DAYS
 from campaign.text import fold
 from rulebook.games import GAMES
@@ -74,8 +74,3 @@ class InviteForm(forms.Form):
         required=False,
         initial=USUAL_DAYS,
     )
-
-
-class ReadForm(forms.Form):
-    section = forms.ChoiceField(choices=[(key, key) for key in Unread.KINDS], required=False)
-    subject = forms.UUIDField(required=False)

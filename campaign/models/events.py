@@ -13,9 +13,6 @@ from campaign.models.audience import Audience
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member
 
-# Most events are rolls, and skip an index. A query must repeat the condition to use it.
-NOT_A_ROLL = ~Q(kind="rolled")
-
 
 class EventQuerySet(models.QuerySet["Event"]):
     def known_to(self, viewer: Member) -> Self:
@@ -57,7 +54,7 @@ class Event(models.Model):
         SESSION_ENDED = "session_ended"  # the session
         GAME_SCHEDULED = "game_scheduled"  # none: the date is the campaign's
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=20)
     subject_id = models.UUIDField(null=True)
@@ -72,9 +69,7 @@ class Event(models.Model):
     objects = EventQuerySet.as_manager()
 
     class Meta:
-        indexes = [
-            models.Index(fields=["campaign", "id"], name="events_but_rolls", condition=NOT_A_ROLL)
-        ]
+        indexes = [models.Index(fields=["campaign", "id"], name="events_in_order")]
 
     def __str__(self) -> str:
         return self.kind

@@ -87,8 +87,15 @@ class Planner:
         self.descriptions: dict[Hashable, str] = dict(
             Skill.objects.filter(id__in=skills).values_list("id", "description")
         )
-        self.mine = [self._row(key, line) for key, line in mine.items()]
-        self.others = [self._row(key, line) for key, line in rest.items()]
+        rows = {key: self._row(key, line) for key, line in (mine | rest).items()}
+        # Below the matches, which would otherwise be pushed off a phone's screen.
+        self.unmatched = [
+            rows.pop(key)
+            for key, line in (mine | rest).items()
+            if query and line.training.skill.id not in found
+        ]
+        self.mine = [row for key, row in rows.items() if key in mine]
+        self.others = [row for key, row in rows.items() if key in rest]
         self.suggestions = _suggestions(list(skills))
         charts = {self._ladder_name(skill): skill for skill in skills.values()}
         self.ladders = json.dumps({name: self._ladder(skill) for name, skill in charts.items()})

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
+from campaign.presenters.links import public_link
 from campaign.web.access import find, gm_view, member_view
 from campaign.web.pages import bind, cleaned, form_page, refresh_or_redirect, refusals_on, url_in
 from rolls.forms.other_rolls import DiceForm, OpposedForm
@@ -26,6 +27,7 @@ def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
     by_another = viewer.is_gm and found.author_id != found.player_id
     context = {"entry": entry, "session": found.session, "author": by_another and found.author}
     context["may_push"] = entry.may_push and is_latest(found)
+    context["link"] = public_link(request, request.path_info)
     return render(request, "rolls/roll.html", context)
 
 

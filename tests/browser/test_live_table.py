@@ -202,6 +202,7 @@ def test_times_are_shown_in_the_viewer_s_zone(browse, table):
 
 def test_a_refusal_in_an_action_s_form_is_not_dimmed(wren, table):
     table.train(table.wren, "Acrobatics", 12)
+    wren.page.reload()
     wren.open_action("Jump")
     wren.page.context.set_offline(True)
     wren.tap("Roll", within="#action")
@@ -211,9 +212,17 @@ def test_a_refusal_in_an_action_s_form_is_not_dimmed(wren, table):
 
 def test_the_strip_shows_another_s_outcome_whole(wren, table, dice):
     long_named = table.character("Odo the Younger, of the Eastern Marches", table.other)
+    dice(1, 2, 3, 6, 6, 5)
     wren.roll("Filch")
-    dice(6, 6, 5)
     roll(table, table.other, long_named, "DX")
     since = wren.strip.locator(".strip-since")
     expect(since).to_contain_text("Terrible failure")
     assert since.evaluate("line => line.scrollWidth <= line.clientWidth")
+
+
+def test_a_roll_s_link_can_be_copied(browse, table):
+    roll(table, table.player, table.wren, "DX")
+    page = browse(table, table.player, permissions=["clipboard-read"])
+    page.goto(table.url("rolls:roll", Roll.objects.get()))
+    page.get_by_role("button", name="Copy link").click()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url

@@ -116,3 +116,14 @@ def test_lists_narrow_as_one_types_and_skills_are_suggested(site, xina, browse):
     page.get_by_label("Skill 1", exact=True).fill("saddle")
     expect(page.locator("#skill-names option")).to_have_count(1)
     expect(page.locator("#skill-names option")).to_have_attribute("value", "Mounted Archery")
+
+
+def test_a_match_is_in_view_however_long_the_plan(xina, open_planner):
+    page = open_planner(xina, create(xina))
+    for number in range(5):
+        page.get_by_role("button", name="Raise").nth(2 * number).click()
+    total = page.locator("#plan-total").inner_text()
+    page.get_by_label("Find a skill").fill("wounds")
+    expect(page.locator("#also-planned .is-touched")).to_have_count(5)
+    expect(row(page, "First Aid")).to_be_in_viewport()
+    expect(page.locator("#plan-total")).to_have_text(total)
