@@ -216,7 +216,7 @@ def test_the_strip_shows_another_s_outcome_whole(wren, table, dice):
     wren.roll("Filch")
     roll(table, table.other, long_named, "DX")
     since = wren.strip.locator(".strip-since")
-    expect(since).to_contain_text("Terrible failure")
+    expect(since).to_contain_text("Critical failure")
     assert since.evaluate("line => line.scrollWidth <= line.clientWidth")
 
 
