@@ -1,13 +1,17 @@
 from django.urls import path
 
-from table.views import gm, table
+from table.views import box, gm, table
 
 app_name = "table"
 
 urlpatterns = [
     path("", table.table, name="table"),
     path("log/", table.log, name="log"),
-    path("box/", gm.box, name="box"),
+    path("box/", box.box, name="box"),
+    path("box/note/", box.note, name="note"),
+    path("box/npc/", box.invent, name="invent"),
+    path("notes-to-self/<uuid:notetoself_id>/", box.tick_note, name="tick_note"),
+    path("off-script/", gm.off_script, name="off_script"),
     path("call/", gm.call, name="call"),
     path("start/", gm.start, name="start"),
     path("playing/", gm.playing, name="playing"),

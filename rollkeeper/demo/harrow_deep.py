@@ -8,8 +8,11 @@ from rolls.models import Deception, Visibility
 from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
 from rolls.services.knowledge.journal import retell, tell
+from story.models import Dismissal
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout
+from story.services.improvising import invent_npc, write_note_to_self
+from story.services.loose_ends import dismiss
 from story.services.mysteries import add_way
 from story.services.notes import save_note
 from story.services.scenes import add_to_pinned_scene
@@ -108,6 +111,9 @@ def the_foreman_s_story(stage: Stage) -> None:
     roll_for(stage.gm, lie, [petra])
     ask(stage.gm, lie, [quill])
     show_handout(stage.gm, stage.prepared["A page from the foreman's boot"], [petra, quill])
+    invent_npc(stage.gm, "Pim", role="Carries the lamps")
+    write_note_to_self(stage.gm, "Petra promised Pim a crown for the key to the lamp room.")
+    dismiss(stage.gm, Dismissal.Kind.UNUSED, stage.prepared["Map of the eighth level"].id)
 
 
 def tonight(stage: Stage) -> None:

@@ -12,7 +12,7 @@ from rolls.forms.circumstances import (
     modifier_field,
     visibility_field,
 )
-from rolls.forms.pickers import PickCharacters, PickOne, ability_labels
+from rolls.forms.pickers import PickOne, ability_labels, who_field
 from rolls.models import Call, CallOption, Visibility
 from rolls.services.calls import named_by
 
@@ -63,9 +63,7 @@ class FullCallForm(MadeUpCheckForm):
 
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, viewer=viewer, **kwargs)
-        known = Character.objects.known_to(viewer)
-        present = list(known.present().values_list("id", flat=True))
-        self.fields["characters"] = PickCharacters(known.active(), label="Who", initial=present)
+        self.fields["characters"] = who_field(viewer)
 
     def parts(self) -> tuple[Call, list[Character], list[CallOption]]:
         options = [CallOption(**fields) for fields in self.option_fields()]

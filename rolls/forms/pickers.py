@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.db.models import Count
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Member
 from campaign.text import sort_key
 from characters.models import Character, SheetSkill
 from characters.models.sheets import CharacterQuerySet
@@ -16,6 +16,7 @@ from characters.services.rules.loading import load_rules
 from characters.services.sheets import ability_key
 
 GONE = "That is no longer one of the choices."
+EVERYONE = "everyone"
 
 
 class Picker(forms.ChoiceField):
@@ -60,6 +61,34 @@ class PickCharacters(PickMany):
     def clean(self, value: Any) -> list[Character]:
         chosen = Character.objects.filter(id__in=super().clean(value))
         return sorted(chosen, key=lambda character: sort_key(character.name))
+
+
+class WhoField(PickCharacters):
+    """Whom an act is for: some characters by name, or `everyone`.
+
+    Everyone is whoever is playing tonight, unless the caller says otherwise. Never give it an
+    initial value that the person did not choose: their tap on a name would take that name out.
+    """
+
+    offers_everyone = True
+
+    def __init__(
+        self, among: CharacterQuerySet, everyone: CharacterQuerySet | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(among, **{"label": "Who", **kwargs})
+        self.everyone = among.present() if everyone is None else everyone
+
+    def clean(self, value: Any) -> list[Character]:
+        named = [chosen for chosen in value or () if chosen != EVERYONE]
+        if named or not value:
+            return super().clean(named)
+        if not (everyone := sorted(self.everyone.all(), key=sort_key)):
+            raise forms.ValidationError("Nobody is playing tonight. Choose by name.")
+        return everyone
+
+
+def who_field(viewer: Member, **kwargs: Any) -> WhoField:
+    return WhoField(Character.objects.known_to(viewer).active(), **kwargs)
 
 
 def character_labels(among: CharacterQuerySet) -> dict[str, str]:

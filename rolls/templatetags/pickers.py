@@ -3,7 +3,7 @@ from typing import Any, cast
 from django import forms, template
 
 from campaign.text import has_words, search_words, sort_key
-from rolls.forms.pickers import Picker
+from rolls.forms.pickers import EVERYONE, Picker
 
 register = template.Library()
 MOST_SHOWN = 16
@@ -26,11 +26,15 @@ def picker(context: template.Context, field: forms.BoundField) -> dict[str, Any]
         others = [choice for choice in others if has_words(choice[1], words)]
     shown = [choice for choice in choices if choice[0] in chosen] + others[:MOST_SHOWN]
     shown.sort(key=lambda choice: (choice[0] != "", sort_key(choice[1])))
+    # The search sends this field's ticks itself, so any that the address holds are left out.
+    address = request.GET.copy()
+    address.pop(name, None)
     return {
         "field": field,
+        "everyone": EVERYONE in chosen,
         "type": field.field.widget.input_type,
         "chips": [(value, label, value in chosen) for value, label in shown],
-        "search_url": request.get_full_path() if len(choices) > MOST_SHOWN else "",
+        "search_url": f"{request.path}?{address.urlencode()}" if len(choices) > MOST_SHOWN else "",
         "more": len(others[MOST_SHOWN:]),
         "nothing_found": words and not others,
     }

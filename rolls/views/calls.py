@@ -27,7 +27,8 @@ CALLS_PER_PAGE = 10
 
 @gm_view
 def new_call(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = bind(request, FullCallForm, viewer=viewer)
+    chosen_on_the_table = {"characters": request.GET.getlist("characters")}
+    form = bind(request, FullCallForm, viewer=viewer, initial=chosen_on_the_table)
     if form.is_valid():
         with refusals_on(form):
             calls.make_call(viewer, *form.parts(), roll_now=form.cleaned_data["roll_now"])

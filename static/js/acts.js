@@ -2,6 +2,7 @@
 //
 //   data-reset       A form's own fields are used up by its act.
 //   data-uses="a b"  It also sends, and uses up, the fields of the forms with those ids.
+//   data-for-who     It does the same with #who, the people who are chosen on the GM's Table.
 
 // The fields of each request on its way, with what they held as it left.
 const sentFields = new WeakMap();
@@ -15,6 +16,7 @@ function clearOnSuccess(ctx, fields) {
 {
   function formsUsedBy(element) {
     const ids = element.dataset.uses?.split(" ") ?? [];
+    if (element.matches("[data-for-who]")) ids.push("who");
     return ids.map((id) => document.forms[id]).filter(Boolean);
   }
 
@@ -30,7 +32,8 @@ function clearOnSuccess(ctx, fields) {
   function clear(field, sent) {
     if (field.type === "radio") {
       const group = [...(field.form?.elements ?? [field])].filter(({ name }) => name === field.name);
-      if (sent && field.checked) group.forEach((radio) => (radio.checked = radio.defaultChecked));
+      const isUnchanged = sent ? field.checked : !group.some((radio) => radio.checked);
+      if (isUnchanged) group.forEach((radio) => (radio.checked = radio.defaultChecked));
     } else if (field.type === "checkbox") {
       field.checked = field.defaultChecked;
     } else if (field.options) {

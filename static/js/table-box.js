@@ -1,77 +1,125 @@
 // The GM's one box. What it offers is drawn by the server, in #options, as the GM types.
 {
-  const box = () => document.getElementById("box");
-  const options = () => document.getElementById("options");
-  const firstOption = () => options().querySelector("[data-default]") ?? options().querySelector(":is(a, button, input, select):not([type=hidden], :disabled)");
-  const showPane = (name) => (document.getElementById(`show-${name}`).checked = true);
-  const lookAgain = () => box()?.value.trim() && htmx.trigger(options(), "look", {}, false);
+  const byId = (id) => document.getElementById(id);
+  const box = () => byId("box");
+  const options = () => byId("options");
+  const firstOption = () => options().querySelector(":is(a, button, input, select):not([type=hidden], :disabled)");
+  const look = () => box()?.value.trim() && htmx.trigger(options(), "look", {}, false);
+  const isUpToDate = () => options().firstElementChild?.dataset.words === box().value;
 
-  function openBox(words) {
-    showPane("feed");
-    if (words) {
-      options().replaceChildren();
-      box().value = words;
-      lookAgain();
-    }
-    // On a phone, the keyboard would cover what was found.
-    if (!words || matchMedia("(pointer: fine)").matches) box().focus();
+  // What the GM asked for while the options were still those of earlier words.
+  let waiting = null;
+
+  // Nothing that was chosen for one text may carry over to the next.
+  function startAfresh() {
+    options().replaceChildren();
+    byId("box-picked").value = "";
+    byId("box-as-question").checked = false;
+    waiting = null;
   }
 
+  function openBox({ find, pick = "" } = {}) {
+    byId("show-feed").checked = true;
+    if (find) {
+      startAfresh();
+      box().value = find;
+      byId("box-picked").value = pick;
+      look();
+    }
+    // On a phone, the keyboard would cover what was found.
+    if (!find || matchMedia("(pointer: fine)").matches) box().focus();
+  }
+
+  // --- Typing
+
+  document.addEventListener("beforeinput", ({ target }) => {
+    if (target === box() && target.selectionStart === 0 && target.selectionEnd === target.value.length) startAfresh();
+  });
+
+  document.addEventListener("input", ({ target, isTrusted }) => {
+    if (target !== box()) return;
+    if (options().querySelector("button:focus-visible")) box().focus();
+    // An event that is not trusted says that an act has used the words up.
+    if (!target.value.trim() || !isTrusted) return startAfresh();
+    // A fact or a person is picked for some words, and other words may mean another.
+    byId("box-picked").value = "";
+    for (const radio of options().querySelectorAll("[name=same_as]")) radio.checked = radio.defaultChecked;
+    waiting = null;
+  });
+
+  document.addEventListener("reset", ({ target }) => {
+    if (target.id !== "box-form") return;
+    startAfresh();
+    document.forms["dice-terms"].reset();
+  });
+
+  // --- Choosing
+
   document.addEventListener("click", ({ target }) => {
-    const words = target.closest("[data-find]")?.dataset.find;
-    if (words) openBox(words);
+    const finder = target.closest("[data-find]");
+    if (finder) openBox(finder.dataset);
+    if (target.closest("[data-as-question]")) {
+      byId("box-as-question").checked = true;
+      box().focus({ preventScroll: true });
+      look();
+    }
     // The field is hidden until the fold has opened, which is after this event.
     const fold = target.closest(".says > summary")?.parentElement;
     if (fold && !fold.open) setTimeout(() => fold.querySelector("[name=question]").focus());
   });
 
   document.addEventListener("change", ({ target }) => {
-    if (target.matches("#options [name=rows]")) showPane("party");
-    if (target.matches("[name=who], #options :is([name=same_as], [name=skills])")) lookAgain();
+    // From the first choice on it stays a question, even while its question mark is being moved.
+    if (target.closest("#question")) byId("box-as-question").checked = true;
+    if (target.matches("#question [name=same_as]")) byId("box-picked").value = target.value;
+    if (target.matches("[form=who], #question :is([name=same_as], [name=skills])")) look();
   });
 
-  // Nothing that was ticked for one question may carry over to the next.
-  document.addEventListener("input", ({ target }) => target === box() && !target.value && options().replaceChildren());
-  document.addEventListener("reset", ({ target }) => {
-    if (target.id === "who") setTimeout(lookAgain);
-    if (target.id !== "box-form") return;
-    if (options().querySelector("button:focus-visible")) box().focus();
-    options().replaceChildren();
-  });
+  // --- Acting
 
-  // data-box names the field in which an act wants the box's words. They are read at the last
-  // moment, because the options may have been drawn a few letters ago.
-  document.addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
-    if (target.dataset.box) ctx.request.body.set(target.dataset.box, box().value);
+  function enter() {
+    const usual = options().querySelector("[data-default]");
+    usual ? usual.form.requestSubmit(usual) : firstOption()?.focus();
+  }
+
+  function whenUpToDate(step) {
+    if (isUpToDate()) return step();
+    waiting = step;
+    look();
+  }
+
+  // The options may have been drawn a few letters ago. An act then waits for those of the words
+  // as they stand, and goes ahead only if they still offer it.
+  document.addEventListener("submit", (event) => {
+    const { target, submitter } = event;
+    if (target.id === "box-form") {
+      event.preventDefault();
+      if (box().value.trim()) whenUpToDate(enter);
+    } else if (options()?.contains(target) && !isUpToDate()) {
+      event.preventDefault();
+      event.stopPropagation();
+      whenUpToDate(() => byId(submitter?.id)?.form.requestSubmit(byId(submitter.id)));
+    }
+  }, true);
+
+  document.addEventListener("htmx:after:settle", ({ target }) => {
+    if (target === document.body) return look();
+    if (target !== options()) return;
+    // The reply may arrive after the box was emptied.
+    if (!box().value.trim()) return startAfresh();
+    // htmx sets up the new buttons just after this event.
+    if (waiting && isUpToDate()) {
+      queueMicrotask(waiting);
+      waiting = null;
+    }
   });
 
   // --- The keyboard
 
-  let enterWaits = false;
-
-  function enter() {
-    enterWaits = options().firstElementChild?.dataset.words !== box().value.trim();
-    if (enterWaits) return;
-    const first = firstOption();
-    first?.matches("[data-default]") ? first.click() : first?.focus();
-  }
-
-  document.addEventListener("submit", (event) => {
-    if (event.target.id !== "box-form") return;
-    event.preventDefault();
-    if (box().value.trim()) enter();
-  });
-
-  document.addEventListener("htmx:after:settle", ({ target }) => {
-    if (target === document.body) lookAgain();
-    // The reply may arrive after the box was emptied.
-    else if (target === options() && !box().value) target.replaceChildren();
-    // htmx sets up the new buttons just after this event.
-    else if (target === options() && enterWaits) queueMicrotask(enter);
-  });
-
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    // While an input method is composing, the keys are its own. Safari says so only by the code.
+    if (event.isComposing || event.keyCode === 229) return;
     const typing = target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
     if (key === "/" && !typing && !(event.ctrlKey || event.metaKey || event.altKey)) {
       event.preventDefault();
@@ -84,6 +132,7 @@
       box().focus();
     } else if (key === "Escape" && target.closest("#party")) {
       for (const id of ["who", "call"]) document.forms[id]?.reset();
+      look();
     }
   });
 }

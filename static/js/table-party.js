@@ -6,23 +6,34 @@
 
   // --- Who: the ticked heads of the grid, or else everyone who is playing
 
-  const tickedHeads = () => all("[name=who]:checked");
-  const whoIds = () => (tickedHeads().length ? tickedHeads().map((head) => head.value) : document.forms.who.dataset.everyone.split(" ").filter(Boolean));
+  const heads = () => all("[form=who][name=characters]:not(#everyone)");
+  const tickedHeads = () => heads().filter((head) => head.checked);
+  const whoIds = () => (tickedHeads().length ? tickedHeads() : heads()).map((head) => head.value);
   const whoInWords = () => inWords(tickedHeads().map(labelOf)) || "everyone";
 
-  document.addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
-    if (target.matches("[data-for-who]")) whoIds().forEach((id) => ctx.request.body.append("characters", id));
-  });
+  // --- After an act
 
-  // data-clears names another form whose choices an act has used up.
+  let showsResult = false;
+
   // A live redraw can take the form off the page before its reply comes, so it is not the event's target.
   document.addEventListener("htmx:after:request", ({ detail: { ctx: { sourceElement: form, request, response } } }) => {
     if (request.method !== "POST" || !response.raw.ok) return;
-    const used = [form.matches("[data-for-who]") && "who", form.closest("#options") && "box-form", form.dataset.clears];
-    used.forEach((id) => document.forms[id]?.reset());
     form.closest("details[data-closes]")?.removeAttribute("open");
-    all(".against[open]").forEach((menu) => (menu.open = false));
-    describe();
+    if (form.id === "call") all(".against[open]").forEach((menu) => (menu.open = false));
+    if (form.matches("[data-for-who], :has([name=in_feed]), #note-to-self")) showsResult = true;
+  });
+
+  // The result is in the feed. On a phone that is another pane, and whatever waits stands above it.
+  let knownCards = all("#pending > *").map((card) => card.id);
+  document.addEventListener("htmx:after:settle", ({ target }) => {
+    if (target !== document.body) return;
+    const cards = all("#pending > *");
+    const result = cards.find((card) => !knownCards.includes(card.id)) ?? document.querySelector("#log > *");
+    knownCards = cards.map((card) => card.id);
+    if (!showsResult) return;
+    showsResult = false;
+    document.getElementById("show-feed").checked = true;
+    result?.scrollIntoView({ block: "nearest" });
   });
 
   // --- The call bar
@@ -30,35 +41,57 @@
   function describe() {
     const who = whoInWords();
     for (const label of all("[data-who]")) if (label.textContent !== who) label.textContent = who;
-    document.querySelector(".everyone")?.setAttribute("aria-pressed", !tickedHeads().length);
+    for (const label of all("[data-who-else]")) label.hidden = tickedHeads().length > 0;
     const bar = document.getElementById("call");
     if (!bar) return;
 
+    all("#other-rows > :not(:has(:checked))").forEach((chip) => chip.remove());
     const rows = all("[name=rows]:checked");
     const cells = all("[name=cells]:checked");
     const nameOf = (cell) => labelOf(cell.closest("tr").querySelector("[name=rows]"));
-    const ownerOf = (cell) => labelOf(all("[name=who]")[cell.parentElement.cellIndex - 1]);
+    const ownerOf = (cell) => labelOf(heads()[cell.parentElement.cellIndex - 1]);
     const skills = inWords(rows.map(labelOf), "disjunction");
     const singly = cells.map((cell) => `${ownerOf(cell)}’s ${nameOf(cell)}`).join(", ");
     bar.querySelector("[data-what]").textContent = [singly, skills].filter(Boolean).join(", ");
     bar.querySelector("[data-for]").textContent = skills ? `for ${who}` : singly ? "" : "Tap a skill, or one character’s level";
+    bar.elements["call-terms"].disabled = !(skills || singly);
 
     const picked = new Set([...cells.map((cell) => cell.value), ...rows.flatMap((row) => whoIds().map((id) => `${id}:${row.value}`))]);
     for (const toggle of all("[name=on_topic]")) toggle.disabled = toggle.parentElement.hidden = !picked.has(toggle.value);
     for (const part of all("[data-sides]")) part.hidden = Number(part.dataset.sides) !== picked.size;
   }
 
+  // A skill that the box found may have no row in the grid. It then gets a chip in the bar.
+  document.addEventListener("click", ({ target }) => {
+    const key = target.dataset.callFor;
+    if (!key) return;
+    let tick = all("[name=rows]").find(({ value }) => value === key);
+    if (!tick) {
+      tick = Object.assign(document.createElement("input"), { type: "checkbox", name: "rows", value: key });
+      tick.setAttribute("aria-label", target.textContent);
+      const chip = Object.assign(document.createElement("label"), { className: "chip" });
+      chip.append(tick, target.textContent);
+      document.getElementById("other-rows").append(chip);
+    }
+    tick.checked = document.getElementById("show-party").checked = true;
+    document.forms["box-form"].reset();
+    describe();
+    tick.focus();
+  });
+
   // What is lit is what counts, so a typed DC and a DC chip put each other out.
-  document.addEventListener("input", ({ target }) => {
-    if (target.form?.id !== "call") return;
-    if (target.name === "dc") target.form.elements.other_dc.value = "";
+  document.addEventListener("input", ({ target, isTrusted }) => {
+    if (target.form?.id !== "call" || !isTrusted) return;
+    if (target.name === "dc" && target.form.elements.other_dc) target.form.elements.other_dc.value = "";
     if (target.name === "other_dc") all("#call [name=dc]").forEach((chip) => (chip.checked = !target.value && chip.defaultChecked));
   });
 
   // On a phone the call bar rises at the first tick, and could cover what was ticked.
-  document.addEventListener("change", ({ target }) => target.matches("#grid-rows input") && target.scrollIntoView({ block: "nearest" }));
+  document.addEventListener("change", ({ target }) => target.matches("#grid-rows :checked") && target.scrollIntoView({ block: "nearest" }));
 
-  for (const name of ["change", "reset"]) document.addEventListener(name, () => requestAnimationFrame(describe));
+  document.addEventListener("change", describe);
+  // This event comes before the fields are reset.
+  document.addEventListener("reset", () => requestAnimationFrame(describe));
   document.addEventListener("htmx:after:settle", describe);
   describe();
 

@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 
@@ -8,7 +9,7 @@ from campaign.models import Member, Picture
 from campaign.services.pictures import HANDOUT_SIDE
 from characters.models import Character
 from rolls.forms.knowledge.deceptions import USUAL_MINUTES, minutes_field, total_field
-from rolls.forms.pickers import PickOne, character_labels
+from rolls.forms.pickers import PickOne, WhoField, character_labels
 from rulebook.game import Feature
 from story.forms.fields import MarkdownField, PictureField
 from story.models import Handout
@@ -92,3 +93,12 @@ class HandoutForm(VersionedForm):
             "truth": secret.truth,
             "minutes": secret.minutes if is_code else USUAL_MINUTES,
         }
+
+
+class ShowForm(forms.Form):
+    """On a handout's own page, which offers the party but for those who have it as it stands."""
+
+    def __init__(self, *args: Any, viewer: Member, holders: list[UUID], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        party = Character.objects.known_to(viewer).party()
+        self.fields["characters"] = WhoField(party.exclude(id__in=holders), label="Show it to")

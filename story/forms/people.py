@@ -5,9 +5,8 @@ from django import forms
 from campaign.forms.fields import ProseField
 from campaign.models import Member
 from campaign.services.pictures import PORTRAIT_SIDE
-from campaign.text import sort_key
 from characters.forms.characters import NpcForm
-from characters.models import Character
+from rolls.forms.pickers import who_field
 from story.forms.fields import PictureField
 
 
@@ -40,11 +39,4 @@ class WhoForm(forms.Form):
 
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["characters"] = forms.ModelMultipleChoiceField(
-            Character.objects.known_to(viewer).active(),
-            label="Who",
-            error_messages={"required": "Choose at least one character."},
-        )
-
-    def clean_characters(self) -> list[Character]:
-        return sorted(self.cleaned_data["characters"], key=lambda each: sort_key(each.name))
+        self.fields["characters"] = who_field(viewer)

@@ -59,7 +59,11 @@ class Scene(Searchable, CampaignRow):
     # Orders the scenes of one adventure. The numbers need not be consecutive.
     position = models.PositiveIntegerField(default=0)
     played = models.BooleanField(default=False)
+    played_at = models.DateTimeField(null=True, blank=True, default=None)
     pinned = models.BooleanField(default=False)
+    pinned_at = models.DateTimeField(null=True, blank=True, default=None)
+    # It was begun at the table, with nothing prepared.
+    off_script = models.BooleanField(default=False)
     search_text = SearchTextField("title", "notes")
 
     objects = SceneQuerySet.as_manager()
@@ -87,6 +91,8 @@ class SceneItem(CampaignRow):
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField(default=0)
+    # It went unused in an earlier scene, and the GM moved it here.
+    brought_along = models.BooleanField(default=False)
     fact = models.ForeignKey(Fact, models.CASCADE, null=True, related_name="scene_items")
     deception = models.ForeignKey(Deception, models.CASCADE, null=True, related_name="scene_items")
     npc = models.ForeignKey(Character, models.CASCADE, null=True, related_name="scene_items")

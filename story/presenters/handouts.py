@@ -10,7 +10,6 @@ from campaign.models import Member
 from campaign.models.statements import prepared
 from campaign.text import sort_key, sorted_names
 from campaign.web.pages import url_in
-from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
 from rolls.models import JournalEntry
 from story.models import Handout, Showing
@@ -34,14 +33,6 @@ class Holder(NamedTuple):
     name: str
     avatar: Avatar
     how: str
-
-
-class Reader(NamedTuple):
-    """One of those to whom the GM can show a handout."""
-
-    id: UUID
-    name: str
-    ticked: bool
 
 
 class Shown(NamedTuple):
@@ -95,14 +86,6 @@ def holders_of(handout: Handout) -> list[Holder]:
         Holder(character.id, character.name, avatar_of(character), _how(latest[character], handout))
         for character in sorted(latest, key=sort_key)
     ]
-
-
-def readers_to_choose(viewer: Member, holders: list[Holder]) -> list[Reader]:
-    """The party but for those who have it as it stands. Whoever is playing tonight is ticked."""
-    up_to_date = [holder.id for holder in holders if holder.how == SHOWN]
-    party = Character.objects.known_to(viewer).party().exclude(id__in=up_to_date)
-    ordered = sorted(party, key=lambda each: (not each.playing, sort_key(each)))
-    return [Reader(each.id, each.name, each.playing) for each in ordered]
 
 
 def recent_showings(viewer: Member, limit: int) -> list[Shown]:

@@ -6,6 +6,7 @@ from uuid import UUID
 from campaign.models import Campaign, Member
 from rolls.models import Deception, Fact
 from story.models import Handout, Scene, SceneItem
+from story.services.improvising import record_improvised
 from story.services.mysteries import warning_before_deleting
 from story.services.scenes import add_to_pinned_scene, add_to_scene
 
@@ -30,6 +31,9 @@ class StoryScenes:
         # If the scene was deleted meanwhile, what the GM wrote is still worth keeping.
         elif scene := Scene.objects.filter(campaign=gm.campaign, id=scene_id).first():
             add_to_scene(gm, scene, secret)
+
+    def record_improvised(self, gm: Member, secret: Fact | Deception) -> None:
+        record_improvised(gm, secret)
 
     def handout_url(self, deception: Deception) -> str:
         handout = Handout.objects.filter(deception=deception).only("campaign").first()

@@ -1,12 +1,13 @@
 """Adventures, their scenes, and what is in each scene."""
 
 from django.db.models import Max, QuerySet
+from django.utils import timezone
 
 from campaign.models import Act, Campaign, Member
 from campaign.models.statements import prepared
 from campaign.services.acts import recording
 from characters.models import Character
-from rolls.models import Deception
+from rolls.models import Deception, JournalEntry, Roll
 from rulebook.refusal import Refusal
 from story.limits import ITEMS_IN_A_SCENE
 from story.models import Adventure, Handout, Scene, SceneContent, SceneItem
@@ -73,17 +74,33 @@ def move_scene(gm: Member, scene: Scene, places: int) -> None:
 
 def mark_played(gm: Member, scene: Scene, *, played: bool = True) -> None:
     with preparing(gm, scene):
-        scene.played = played
-        scene.save(update_fields=["played"])
+        scene.played, scene.played_at = played, timezone.now() if played else None
+        scene.save(update_fields=["played", "played_at"])
 
 
 def pin_scene(gm: Member, scene: Scene | None) -> None:
-    """Puts this scene on the Table in place of any other. None leaves the Table with no scene."""
+    """Puts this scene on the Table in place of any other. None leaves the Table with no scene.
+
+    The scene that it replaces counts as played if the party did anything there.
+    """
     with preparing(gm, scene), recording(gm, Act.Kind.SCENE, str(scene or ""), subject=scene):
+        left = pinned_scene(gm.campaign)
+        if scene and left and left != scene and _saw_play(left):
+            mark_played(gm, left)
         Scene.objects.filter(campaign=gm.campaign, pinned=True).update(pinned=False)
         if scene:
             scene.pinned = True
-            scene.save(update_fields=["pinned"])
+            scene.pinned_at = left.pinned_at if left and left == scene else timezone.now()
+            scene.save(update_fields=["pinned", "pinned_at"])
+
+
+def _saw_play(scene: Scene) -> bool:
+    """Whether anything was rolled or told in a session while it was pinned."""
+    since = {"campaign": scene.campaign_id, "created_at__gte": scene.pinned_at}
+    return scene.pinned_at is not None and any(
+        rows.filter(**since, session__isnull=False).exists()
+        for rows in (Roll.objects.all(), JournalEntry.objects.all())
+    )
 
 
 def pinned_scene(campaign: Campaign) -> Scene | None:
@@ -96,9 +113,21 @@ def _pinned(campaign: Campaign) -> QuerySet[Scene]:
 
 
 def next_unplayed_scene(campaign: Campaign) -> Scene | None:
-    """The pinned scene until it is played, and after that the first that is not."""
-    unplayed = Scene.objects.filter(campaign=campaign, played=False)
-    return unplayed.filter(pinned=True).first() or unplayed.first()
+    """The pinned scene until it is played, and then the one after the last that was played.
+
+    A scene that the party skipped comes up only when there is none further on.
+    """
+    scenes = Scene.objects.filter(campaign=campaign)
+    if pinned := scenes.filter(pinned=True, played=False).first():
+        return pinned
+    rows = list(scenes.values_list("id", "played", "played_at", named=True))
+    # A scene may have been imported as played, with no time. Of those, the furthest on is last.
+    played = [
+        (row.played_at or campaign.created_at, at) for at, row in enumerate(rows) if row.played
+    ]
+    after = max(played)[1] + 1 if played else 0
+    following = next((row for row in rows[after:] + rows[:after] if not row.played), None)
+    return following and scenes.get(id=following.id)
 
 
 def delete_scene(gm: Member, scene: Scene) -> None:

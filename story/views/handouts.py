@@ -20,7 +20,7 @@ from campaign.web.pages import (
     url_in,
 )
 from campaign.web.redirects import leave_for
-from story.forms.handouts import HandoutForm
+from story.forms.handouts import HandoutForm, ShowForm
 from story.forms.people import WhoForm
 from story.models import Handout, Mystery, Scene
 from story.presenters import handouts as presenters
@@ -52,6 +52,7 @@ def handout_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 def handout(request: HttpRequest, viewer: Member, handout_id: UUID) -> HttpResponse:
     handout = find(viewer, Handout.objects.select_related("deception__maker"), handout_id)
     holders = presenters.holders_of(handout)
+    up_to_date = [holder.id for holder in holders if holder.how == presenters.SHOWN]
     context = {
         "title": handout.title,
         "handout": handout,
@@ -59,7 +60,7 @@ def handout(request: HttpRequest, viewer: Member, handout_id: UUID) -> HttpRespo
         "tag": presenters.tag_of(handout),
         "holders": holders,
         "delete_warning": warning_before_deleting(handout),
-        "readers": presenters.readers_to_choose(viewer, holders),
+        "readers": ShowForm(viewer=viewer, holders=up_to_date)["characters"],
         "scenes": links_to(Scene.objects.holding(handout)),
         "mysteries": links_to(Mystery.objects.filter(ways__handout=handout)),
     }

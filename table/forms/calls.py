@@ -6,9 +6,11 @@ from uuid import UUID
 from django import forms
 
 from campaign import limits
+from campaign.models import Member
 from characters.models import Character
 from characters.services.sheets import load_sheets
 from rolls.forms.circumstances import ChipsForm
+from rolls.forms.pickers import who_field
 from rolls.services.checks import Circumstances
 from rolls.services.other_rolls import Side
 from rulebook.refusal import Refusal
@@ -30,7 +32,6 @@ class CellField(forms.CharField):
 class CallBarForm(ChipsForm):
     """A ticked row is for all the `characters`, and a ticked cell for its own character alone."""
 
-    characters = ListField(forms.UUIDField())
     rows = ListField(forms.CharField())
     cells = ListField(CellField(), label="Cell")
     on_topic = ListField(CellField())
@@ -39,6 +40,10 @@ class CallBarForm(ChipsForm):
     task = forms.CharField(label="What for", max_length=limits.LINE, required=False)
     roll_now = forms.BooleanField(required=False)
 
+    def __init__(self, *args: Any, viewer: Member) -> None:
+        super().__init__(*args, viewer=viewer)
+        self.fields["characters"] = who_field(viewer, required=False)
+
     def cells_ticked(self) -> list[tuple[Character, str]]:
         data = self.cleaned_data
         keys = {*data["rows"], *(key for _, key in data["cells"])}
@@ -46,7 +51,7 @@ class CallBarForm(ChipsForm):
             raise Refusal("Tap a skill, or one character’s level, first.")
         if len(keys) > MOST_SKILLS:
             raise Refusal(f"A call offers {MOST_SKILLS} skills at most.")
-        rows = ((who, key) for key in dict.fromkeys(data["rows"]) for who in data["characters"])
+        rows = ((who.id, key) for key in dict.fromkeys(data["rows"]) for who in data["characters"])
         return self._with_characters(list(dict.fromkeys([*data["cells"], *rows])))
 
     def terms(self) -> dict[str, Any]:
@@ -57,6 +62,7 @@ class CallBarForm(ChipsForm):
             "dc": circumstances.dc,
             "difficulty": data.get("difficulty", ""),
             "modifier": data["modifier"] or 0,
+            "edge": circumstances.edge,
             "on_topic": set(data["on_topic"]),
             "roll_now": data["roll_now"],
         }
@@ -79,6 +85,7 @@ class CallBarForm(ChipsForm):
                 Circumstances(
                     on_topic=(character.id, key) in data["on_topic"],
                     modifiers=usual.modifiers if (character, key) in ticked else (),
+                    edge=usual.edge if (character, key) in ticked else 0,
                     visibility=usual.visibility,
                 ),
             )

@@ -1,7 +1,9 @@
 """The GM's feed: what needs them, and under that what has happened, each thing once."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -13,10 +15,18 @@ from rolls.presenters.blocks import latest_blocks
 from rolls.presenters.knowledge.journal import recent_tellings
 from rolls.presenters.knowledge.waiting import Waiting, waiting_for_gm
 from rulebook.game import Feature
+from story.models import NoteToSelf
 from story.presenters.handouts import recent_showings
 
 FEED_LENGTH = 12
 SCARE_COLUMNS = ("target", "target__name", "affected", "roll__who", "roll__total")
+
+
+class JottedNote(NamedTuple):
+    id: UUID
+    at: datetime
+    text: str
+    done: bool
 
 
 class Pending(NamedTuple):
@@ -51,7 +61,18 @@ def _notes(viewer: Member) -> list[tuple[str, Any]]:
     return [
         *(("telling", each) for each in recent_tellings(viewer, FEED_LENGTH)),
         *(("showing", each) for each in recent_showings(viewer, FEED_LENGTH)),
+        *(("note", each) for each in _notes_to_self(viewer)),
     ]
+
+
+def _notes_to_self(gm: Member) -> list[JottedNote]:
+    return [JottedNote(*row) for row in _latest_notes_to_self(gm)]
+
+
+@prepared
+def _latest_notes_to_self(gm: Member) -> QuerySet[NoteToSelf, tuple]:
+    notes = NoteToSelf.objects.filter(campaign=gm.campaign_id)
+    return notes.values_list("id", "created_at", "text", "done")[:FEED_LENGTH]
 
 
 def _highest_scares(campaign: Campaign) -> list[Mapping[str, Any]]:

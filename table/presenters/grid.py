@@ -1,24 +1,34 @@
 """The skills of those who are playing, side by side."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from campaign.text import sort_key
 from characters.models import Character
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import COLOURS, Avatar, avatar_of
 from characters.services.sheets import Ability, Sheet
 from rolls.presenters.roller import common_skills
 from rulebook.numbers import signed
 
 # Any other skill is a search away. A grid that is larger than this is slower than that search.
 MOST_CELLS = 400
+SPARE_COLOURS = 4  # avatar-6 to avatar-9 in table.css
+ARTICLES = frozenset({"a", "an", "the"})
+TITLES = frozenset(
+    """
+    aunt baron baroness big brother captain count countess dame doctor dr father king lady little
+    lord madam master miss mistress mother mr mrs ms old prince princess professor queen saint
+    sergeant sir sister st uncle young
+    """.split()  # noqa: SIM905
+)
 
 
 class Head(NamedTuple):
     id: UUID
     name: str
+    short_name: str
     avatar: Avatar
     status: str
     player_id: UUID | None
@@ -52,10 +62,42 @@ class Grid(NamedTuple):
 
 
 def heads_of(seated: Sequence[Character], names: Mapping[Character, str]) -> list[Head]:
+    avatars = _distinct_avatars(seated)
+    short = {character: _short_name(character.name) for character in seated}
+    times = Counter(short.values())
     return [
-        Head(each.id, names[each], avatar_of(each), each.status_line, each.player_id)
-        for each in seated
+        Head(
+            character.id,
+            names[character],
+            short[character] if times[short[character]] == 1 else names[character],
+            avatars[character],
+            character.status_line,
+            character.player_id,
+        )
+        for character in seated
     ]
+
+
+def _distinct_avatars(party: Iterable[Character]) -> dict[Character, Avatar]:
+    """Avatars to stand side by side. Where two share a colour, the newer takes a spare one."""
+    avatars: dict[Character, Avatar] = {}
+    for character in sorted(party, key=lambda character: character.created_at):
+        avatar, taken = avatar_of(character), {other.colour for other in avatars.values()}
+        free = (
+            c for c in (avatar.colour, *reversed(range(COLOURS + SPARE_COLOURS))) if c not in taken
+        )
+        avatars[character] = avatar._replace(colour=next(free, avatar.colour))
+    return avatars
+
+
+def _short_name(name: str) -> str:
+    """Petra for Petra Voss, Quill for Doctor Quill, and Pit Crew for The Pit Crew."""
+    first, *rest = name.split() or [name]
+    if first.endswith(("'s", "’s")):
+        return name
+    if rest and first.lower() in ARTICLES:
+        return " ".join(rest)
+    return rest[-1] if rest and first.lower().rstrip(".") in TITLES else first.rstrip(",")
 
 
 def grid_of(sheets: Sequence[Sheet], heads: Sequence[Head]) -> Grid:

@@ -1,7 +1,7 @@
 """Prepared things as lines with their buttons, for the pinned scene and for what the box finds."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,14 +12,17 @@ from campaign.text import in_quotes
 from campaign.web.pages import url_in
 from characters.models import Character
 from characters.presenters.avatars import Avatar, avatar_of
-from characters.services.sheets import Sheet
+from characters.services.sheets import Ability, Sheet
 from rolls.models import Deception, Fact
 from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge.holdings import Holding, holdings, terms_of
-from rolls.presenters.roller import common_skills
+from rolls.presenters.roller import choices_of, common_skills
 from story.models import Handout, PreparedCheck, Showing
+from story.presenters.excerpts import opening_of
 from story.presenters.handouts import tag_of
 from story.presenters.scenes import Contents
+
+MOST_CHIPS = 3
 
 
 class SecretItem(NamedTuple):
@@ -43,6 +46,8 @@ class PersonItem(NamedTuple):
     id: UUID
     name: str
     role: str
+    description: str  # how it opens
+    gm_notes: str  # how they open
     avatar: Avatar
     chips: list[Chip]
     statements: list[SecretItem]
@@ -50,6 +55,17 @@ class PersonItem(NamedTuple):
     roll_url: str
     say_url: str
     show_url: str  # empty once the players know of them
+
+
+class NpcCard(NamedTuple):
+    """All that the GM needs to play an NPC, which the box shows for their name."""
+
+    person: PersonItem
+    description: str
+    gm_notes: str
+    best: list[Chip]
+    others: list[Chip]  # what anyone can roll
+    choices: dict[str, Any]
 
 
 class PlainItem(NamedTuple):
@@ -60,6 +76,7 @@ class PlainItem(NamedTuple):
     terms: str
     url: str
     act_url: str
+    is_partly_shown: bool = False  # some who are playing have the handout, and some do not
 
 
 class Things(NamedTuple):
@@ -75,11 +92,10 @@ def things_of(
     contents: Contents,
     sheets: Mapping[UUID, Sheet],
     seated: Sequence[Character],
-    most_chips: int | None,
 ) -> Things:
     secrets = secret_items(viewer, [*contents.facts, *contents.deceptions], seated)
     facts, deceptions = secrets[: len(contents.facts)], secrets[len(contents.facts) :]
-    people = {npc.id: _person_item(viewer, sheets[npc.id], most_chips) for npc in contents.npcs}
+    people = {npc.id: _person_item(viewer, sheets[npc.id]) for npc in contents.npcs}
     unowned: list[SecretItem] = []
     for deception, item in zip(contents.deceptions, deceptions, strict=True):
         if deception.maker_id in people:
@@ -119,23 +135,46 @@ def _secret_item(viewer: Member, secret: Fact | Deception, held: list[Holding]) 
     )
 
 
-def _person_item(viewer: Member, sheet: Sheet, most_chips: int | None) -> PersonItem:
-    """Their best skills come first, and then whatever anyone can roll."""
+def npc_card(viewer: Member, sheet: Sheet) -> NpcCard:
     npc = sheet.character
-    skills = [ability for ability in sheet.trained if ability.level]
-    skills.sort(key=lambda ability: -ability.rolled_at().value)
-    skills += sheet.attributes
-    if most_chips is None:
-        skills += [each for each in common_skills(sheet) if each.key not in sheet.lines]
+    others = [skill for skill in common_skills(sheet) if skill.key not in sheet.lines]
+    return NpcCard(
+        _person_item(viewer, sheet),
+        npc.description,
+        npc.gm_notes,
+        best=_chips(sheet, _best_first(sheet)),
+        others=_chips(sheet, others),
+        choices=choices_of(viewer, npc),
+    )
+
+
+def _best_first(sheet: Sheet) -> list[Ability]:
+    """What they are trained in, and after that their attributes."""
+
+    def ranked(abilities: list[Ability]) -> list[Ability]:
+        rollable = (ability for ability in abilities if ability.level)
+        return sorted(rollable, key=lambda ability: -ability.rolled_at().value)
+
+    return ranked(sheet.trained) + ranked(sheet.attributes)
+
+
+def _chips(sheet: Sheet, abilities: list[Ability]) -> list[Chip]:
+    return [
+        Chip(ability.key, f"{ability.name} {sheet.game.show(ability.rolled_at().value)}")
+        for ability in abilities
+    ]
+
+
+def _person_item(viewer: Member, sheet: Sheet) -> PersonItem:
+    npc = sheet.character
     return PersonItem(
         id=npc.id,
         name=npc.name,
         role=npc.role,
+        description=opening_of(npc.description),
+        gm_notes=opening_of(npc.gm_notes),
         avatar=avatar_of(npc),
-        chips=[
-            Chip(ability.key, f"{ability.name} {sheet.game.show(ability.rolled_at().value)}")
-            for ability in skills[:most_chips]
-        ],
+        chips=_chips(sheet, _best_first(sheet)[:MOST_CHIPS]),
         statements=[],
         url=url_in(viewer, "story:person", npc.id),
         roll_url=url_in(viewer, "rolls:check", npc.id),
@@ -160,6 +199,7 @@ def _handout_items(
                 " · ".join(filter(None, terms)),
                 url_in(viewer, "story:handout", handout.id),
                 url_in(viewer, "story:show_handout", handout.id),
+                is_partly_shown=0 < len(readers) < len(seated),
             )
         )
     return items
@@ -176,7 +216,7 @@ def _check_items(viewer: Member, checks: Sequence[PreparedCheck]) -> list[PlainI
         PlainItem(
             check.id,
             check.task,
-            terms_in_words(check.options.all()),
+            f"{terms_in_words(check.options.all())} · {check.get_visibility_display()}",
             url_in(viewer, "story:edit_check", check.id),
             url_in(viewer, "story:call_check", check.id),
         )

@@ -19,7 +19,6 @@ from table.presenters.items import Things, things_of
 
 # Of each kind of thing. Anything further is in reach of the box.
 MOST_OF_A_KIND = 15
-MOST_CHIPS = 2
 SCENES_BEFORE, SCENES_AFTER = 2, 8
 
 
@@ -74,7 +73,7 @@ def scene_pane(
         opening=opening_of(first_paragraph) if has_more else "",
         played=scene.played,
         url=url_in(viewer, "story:scene", scene.id),
-        things=things_of(viewer, shown, sheets, seated, MOST_CHIPS),
+        things=things_of(viewer, shown, sheets, seated),
         left_out=sum(map(len, _lists_in(contents))) - sum(map(len, _lists_in(shown))),
     )
 

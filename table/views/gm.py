@@ -3,8 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from campaign.models import Member
 from campaign.web.access import find, gm_view
@@ -15,18 +14,11 @@ from rolls.services.actions.gempunks import end_scares
 from rolls.services.actions.xina_healing import start_battle
 from rolls.services.calls import call_cells
 from rolls.services.other_rolls import roll_opposed
-from table.forms.box import BoxForm
+from story.services.improvising import go_off_script
+from table.forms.box import OffScriptForm
 from table.forms.calls import CallBarForm
 from table.forms.playing import PlayingForm
-from table.presenters.box import Typed, options_for
 from table.services.playing import clear_the_table, start_at_next_scene
-
-
-@gm_view
-@require_safe
-def box(request: HttpRequest, viewer: Member) -> HttpResponse:
-    typed = Typed(**cleaned(BoxForm(request.GET)))
-    return render(request, "table/gm/options.html", options_for(viewer, typed))
 
 
 @gm_view
@@ -35,7 +27,7 @@ def call(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = CallBarForm(request.POST, viewer=viewer)
     data = cleaned(form)
     if data["opposed"] or data["against"]:
-        roll_opposed(viewer, *form.sides())
+        roll_opposed(viewer, *form.sides(), task=data["task"])
     else:
         call_cells(viewer, form.cells_ticked(), **form.terms())
     return back_to_table(request, viewer)
@@ -45,6 +37,13 @@ def call(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, viewer: Member) -> HttpResponse:
     start_at_next_scene(viewer)
+    return back_to_table(request, viewer)
+
+
+@gm_view
+@require_POST
+def off_script(request: HttpRequest, viewer: Member) -> HttpResponse:
+    go_off_script(viewer, cleaned(OffScriptForm(request.POST))["title"])
     return back_to_table(request, viewer)
 
 

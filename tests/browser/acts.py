@@ -83,6 +83,8 @@ class GMTable(Screen):
     def improvise(self, question, skill=None, *, who=(), roll=True):
         self.choose(*who)
         self.look_up(question)
+        if not self.page.locator("#question").count():
+            self.tap(re.compile("^Ask"), within="#plain-words")
         if skill:
             self.tap(skill, "checkbox", "#question")
         self.act("Roll" if roll else "Ask", "#question")
@@ -94,6 +96,21 @@ class GMTable(Screen):
         self.choose(*who)
         self.look_up(words)
         self.act(re.compile("^Tell "), "#tell-words")
+
+    def enter(self, words):
+        """Types, and presses Enter without waiting to see what the box offers."""
+        self.write(self.page.locator("#box"), words)
+        with self.acting():
+            self.page.keyboard.press("Enter")
+
+    note = invent = enter
+
+    def off_script(self, title=""):
+        self.taps += 1
+        self.page.locator("#scene-menu > summary").click()
+        if title:
+            self.write(self.page.get_by_label("Where they go"), title)
+        self.act("Off script")
 
     def roll_dice(self, notation):
         self.look_up(notation)

@@ -51,14 +51,12 @@ def test_an_act_s_result_comes_in_the_reply_to_its_own_post(gm):
     expect(gm.log.locator(".line")).to_have_count(4)
 
 
-def test_a_picked_fact_stays_picked_and_keeps_its_rules(gm, table, dice):
+def test_a_picked_fact_keeps_its_rules(gm, table, dice):
     detail = prepare(table, "Who forged the mine's seal?", kind="critical_detail", dc=14, **TEXTS)
     gm.choose("Quill")
-    gm.look_up("Whose seal was forged")
+    gm.look_up("Whose seal was forged?")
     gm.tap(detail.question, "radio")
     expect(gm.page.locator("#fact-terms")).to_contain_text("DC 14")
-    gm.look_up("Whose stamp is this?")
-    expect(gm.page.get_by_role("radio", name=detail.question)).to_be_checked()
     dice(4)
     gm.act("Roll", "#question")
     assert Attempt.objects.values_list("fact", "band").get() == (detail.id, "no_idea")
@@ -122,10 +120,10 @@ def test_the_absent_are_left_out_and_a_skill_is_a_search_away(browse, site, xina
     gm = GMTable(browse(table, table.gm, viewport=LAPTOP))
     gm.page.get_by_text("Playing tonight").click()
     gm.act("Wren", "#playing")
-    expect(gm.page.locator("#party-grid .head-name")).to_have_text(["Petra Voss", "Quill", "Tam"])
+    expect(gm.page.locator("#party-grid .head-name")).to_have_text(["Petra", "Quill", "Tam"])
     expect(gm.page.locator("#grid-rows")).not_to_contain_text("Throwing")
     gm.look_up("throw")
-    gm.tap("Throwing", "checkbox", "#found-skills")
+    gm.tap("Throwing", within="#found-skills")
     expect(gm.page.locator("#call-words")).to_have_text("Throwing for everyone")
     gm.call(roll=True)
     assert sorted(Roll.objects.values_list("who", flat=True)) == ["Petra Voss", "Quill", "Tam"]
@@ -156,9 +154,11 @@ def test_both_screens_are_accessible_in_mid_session(browse, site, game, request)
     gm.tap("Party", "radio")
     gm.tap(table.wild, "checkbox", "#grid-rows")
     faults += faults_on(gm.page)
+    assert gm.page.locator("#party").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
     gm.tap("Feed 1", "radio")
-    gm.look_up("ninth")
-    faults += faults_on(gm.page)
+    for words in ("ninth", "Grue"):
+        gm.look_up(words)
+        faults += faults_on(gm.page)
 
     petra = Phone(browse(table, table.player, has_touch=True, is_mobile=True, **calm))
     petra.roll(table.talk)
@@ -177,7 +177,7 @@ def test_who_returns_to_everyone_though_a_redraw_took_the_button_before_its_repl
 
     gm.page.route("**/offer/", reply_late)
     gm.put(QUESTION, who=["Petra Voss", "Quill", "Tam", "Wren"])
-    expect(gm.page.locator("[name=who]:checked")).to_have_count(0)
+    expect(gm.page.locator("#party-grid thead :checked")).to_have_id("everyone")
 
 
 def test_a_question_is_withdrawn_from_the_feed_and_a_notice_leaves_call_in_reach(gm):

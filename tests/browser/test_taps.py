@@ -18,6 +18,9 @@ PAGE_IS_STILL = """() => {
   const page = document.scrollingElement;
   return !scrollX && !scrollY && page.scrollHeight <= innerHeight && page.scrollWidth <= innerWidth;
 }"""
+# The feed may move, to bring an act's result into view.
+PANES_ARE_SCROLLED = """() => [...document.querySelectorAll(".scrolls:not(#feed-contents)")]
+  .some((pane) => pane.scrollTop)"""
 
 
 @pytest.fixture(params=["gempunks", "xina"])
@@ -32,10 +35,10 @@ def within(screen, taps, texts=0):
     yield
     assert page.evaluate("window.sameLoad"), "a page was loaded"
     assert page.evaluate(PAGE_IS_STILL)
-    assert not page.evaluate("[...document.querySelectorAll('.scrolls')].some(e => e.scrollTop)")
+    assert not page.evaluate(PANES_ARE_SCROLLED)
     assert screen.taps <= taps
     assert screen.texts <= texts
-    expect(page.locator("[name=who]:checked")).to_have_count(0)
+    expect(page.locator("#everyone:not(:checked)")).to_have_count(0)
 
 
 def names(rows):
@@ -107,6 +110,17 @@ def test_the_gm_s_acts_are_within_their_budgets(browse, table):
     told = JournalEntry.objects.filter(question="Where do eels come from?", said_aloud=True)
     assert names(told) == everyone
     expect(gm.page.locator("#scene")).to_contain_text("Where do eels come from?")
+
+    with within(gm, 1, texts=1):
+        gm.note("Quill owes Grue twenty crowns")
+    expect(gm.log).to_contain_text("Quill owes Grue twenty crowns · note to self")
+
+    with within(gm, 2):
+        gm.off_script()
+    with within(gm, 1, texts=1):
+        gm.invent(f"Mother Quince, apothecary, {table.wild} {'+4' if is_gempunks else 13}")
+    expect(gm.page.locator("#scene h2")).to_have_text("Off script after The winding house")
+    expect(gm.page.locator("#scene .npc")).to_contain_text(f"apothecary {table.wild}")
 
 
 @pytest.mark.parametrize("table", ["gempunks"], indirect=True)

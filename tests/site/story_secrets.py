@@ -2,8 +2,8 @@
 
 from characters.services.lifecycle import create_character
 from rolls.models import JournalEntry
-from story.models import PreparedCheck, PreparedOption
-from story.services import checks, mysteries, scenes
+from story.models import Dismissal, PreparedCheck, PreparedOption
+from story.services import checks, improvising, loose_ends, mysteries, scenes
 from tests.story.preparing import fact, picture_file, show, submit, write_handout
 
 
@@ -21,6 +21,10 @@ def scenes_and_mysteries(twin):
         twin.post(gm, "story:pin", scene)
         twin.post(gm, "story:played", scene, played="1")
         mysteries.create_mystery(gm, "Zanzibar", [clue])
+        improvising.go_off_script(gm, "Zanzibar")
+        improvising.write_note_to_self(gm, "Zanzibar")
+        improvising.invent_npc(gm, "Zanzibar Sal", role="Zanzibar")
+        loose_ends.dismiss(gm, Dismissal.Kind.UNUSED, clue.id)
 
 
 def handouts_not_shown_to_them(twin):

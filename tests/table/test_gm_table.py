@@ -1,6 +1,7 @@
 """What the GM's three panes hold, and what the call bar and the box do."""
 
 import pytest
+from django.utils import timezone
 
 from characters.models import Character
 from characters.services.lifecycle import create_character
@@ -8,7 +9,7 @@ from rolls.models import Call, Roll
 from story.services.scenes import add_to_scene, create_scene, pin_scene
 from table.presenters.gm import MOST_SEATED
 from tests.helpers import soup, words
-from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
+from tests.table.evening import QUESTION, prepare, set_the_evening
 
 
 @pytest.fixture
@@ -30,10 +31,6 @@ def call(table, **data):
 
 def cell(table, character, skill):
     return f"{character.id}:{table.key(skill)}"
-
-
-def box(table, typed, **chosen):
-    return soup(table.get(table.gm, "table:box", words=typed, **chosen))
 
 
 class TestGrid:
@@ -62,13 +59,21 @@ class TestGrid:
     def test_namesakes_are_told_apart(self, table):
         table.character("Tam", table.player)
         assert sorted(texts(page_of(table), ".head-name")) == [
-            *("Petra Voss", "Quill", "Tam (player)", "Tam (third)", "Wren")
+            *("Petra", "Quill", "Tam (player)", "Tam (third)", "Wren")
         ]
+
+    def test_heads_have_short_names_and_colours_of_their_own(self, table):
+        for name in ("Doctor Aye", "The Pit Crew", "Ann Lee", "Ann Roe"):
+            table.character(name, table.other)
+        page = page_of(table)
+        assert texts(page, ".head-name")[:4] == ["Ann Lee", "Ann Roe", "Aye", "Petra"]
+        assert "Pit Crew" in texts(page, ".head-name")
+        assert len({str(avatar["class"]) for avatar in page.select("thead .avatar")}) == 8
 
     def test_a_first_draft_is_in_it_and_a_later_one_only_once_it_is_accepted(self, table):
         newcomer = table.seat("newcomer")
         _, second = (create_character(newcomer, name, newcomer) for name in ("Abe", "Abe's dog"))
-        assert texts(page_of(table), ".head-name")[:2] == ["Abe", "Petra Voss"]
+        assert texts(page_of(table), ".head-name")[:2] == ["Abe", "Petra"]
         assert "Abe's dog" in words(table.get(table.gm, "characters:approvals"))
         table.post(table.gm, "characters:accept", second)
         assert texts(page_of(table), ".head-name")[:2] == ["Abe", "Abe's dog"]
@@ -77,8 +82,9 @@ class TestGrid:
         for number in range(MOST_SEATED):
             table.character(f"Recruit {number}", table.other)
         page = page_of(table)
-        assert len(page.select("[name=who]")) == MOST_SEATED
-        assert len(page.select_one("#who")["data-everyone"].split()) == MOST_SEATED + 4
+        assert len(page.select(".head-name")) == MOST_SEATED
+        call(table, characters="everyone", rows=table.key("Items"))
+        assert Call.objects.get().callees.count() == MOST_SEATED + 4
         assert "4 more are playing" in page.text
 
     def test_whoever_is_away_is_named_under_it(self, table):
@@ -111,12 +117,17 @@ class TestCallBar:
         totals = dict(Roll.objects.values_list("who", "total"))
         assert totals == {"Petra Voss": 5, "Foreman Grue": 7}
 
+    def test_an_opposed_check_keeps_what_it_is_for(self, table):
+        cells = [cell(table, who, "Bluff") for who in (table.petra, table.tam)]
+        call(table, cells=cells, opposed="on", task="The last pie")
+        assert Roll.objects.get(who="Tam").about == "The last pie · Against Petra Voss"
+
     def test_what_cannot_be_called_is_refused_in_words(self, table, xina):
         stranger, bluff = xina.character("Stranger", xina.player), table.key("Bluff")
         for data, reason in (
             ({"characters": table.tam.id}, "Tap a skill"),
             ({"rows": bluff}, "Choose characters"),
-            ({"rows": bluff, "characters": stranger.id}, "Choose characters"),
+            ({"rows": bluff, "characters": stranger.id}, "no longer one of the choices"),
             ({"rows": "nothing", "characters": table.tam.id}, "not a skill"),
             ({"cells": "nobody:nothing"}, "valid"),
             ({"cells": ""}, "required"),
@@ -134,9 +145,19 @@ class TestScene:
             *("Invite your players", "Prepare a scene", "Start a session")
         ]
 
+    def test_the_next_three_things_are_for_the_first_evening(self, xina):
+        xina.start_session()
+        xina.campaign.sessions.update(ended_at=timezone.now())
+        xina.start_session()
+        assert not page_of(xina).select("#next-things")
+
     def test_a_gm_who_pinned_a_scene_first_can_still_invite_from_the_table(self, xina):
         pin_scene(xina.gm, create_scene(xina.gm, "The ford", ""))
-        assert texts(page_of(xina), "#party button") == ["Invite players", "New battle"]
+        assert texts(page_of(xina), "#party button") == [
+            "Invite players",
+            "Made-up check",
+            "New battle",
+        ]
 
     def test_a_fact_that_everyone_has_rolled_can_only_be_told(self, table):
         row = f"#scene-{table.fact.id}"
@@ -158,43 +179,6 @@ class TestScene:
         pin_scene(table.gm, scenes[10])
         offered = texts(page_of(table), "#scene-menu [id^=pin-]")
         assert offered == [f"Room {number}" for number in (8, 9, *range(11, 19))]
-
-
-class TestBox:
-    def test_dice_are_rolled_and_not_asked(self, table):
-        assert texts(box(table, "2d6 + 1d4 arrows"), "button") == ["Roll 2d6 + 1d4 arrows"]
-        assert box(table, "Dragons?").select("#question")
-
-    def test_it_finds_each_kind_of_thing_with_its_buttons(self, table):
-        create_scene(table.gm, "The ninth shaft")
-        for typed, button in (
-            ("grue", "Roll Foreman Grue: Insight +0"),
-            ("TALLY", "Show: The tally sheet"),
-            ("gallery shore", "Call: Shore up the gallery"),
-            ("ninth", "Pin: The ninth shaft"),
-        ):
-            assert box(table, typed).find("button", attrs={"aria-label": button}), typed
-
-    def test_the_same_words_are_the_same_fact(self, table):
-        options = box(table, QUESTION.lower())
-        assert [each["value"] for each in options.select("[name=same_as]")] == [str(table.fact.id)]
-        assert options.select("[name=same_as][checked]")
-        assert TEXTS["answer"] in options.text
-
-    def test_with_no_skill_ticked_every_subfield_can_still_be_counted(self, table):
-        assert texts(box(table, "Who lives in the woods?"), "#any-topic label") == [
-            "Quill: forests +2?"
-        ]
-        assert not box(table, "Who lives there?", skills=table.key("Bluff")).select("[name=topics]")
-
-    def test_words_too_long_for_a_question_can_still_be_told(self, table):
-        options = box(table, "On and on. " * 40)
-        assert options.select("#tell-words")
-        assert not options.select("#question")
-
-    def test_another_campaign_s_fact_cannot_be_picked(self, table, xina):
-        secret = prepare(set_the_evening(xina), "Who is the heir?", answer="The cook.")
-        assert "heir" not in box(table, "anything", same_as=secret.id).text
 
 
 class TestReply:
@@ -233,17 +217,12 @@ class TestReply:
 def test_a_prepared_call_lists_the_party_in_the_order_of_the_grid(table):
     table.character("Élodie", table.seat("fifth"))
     page = page_of(table)
-    everyone = {"characters": page.find(id="who")["data-everyone"].split()}
+    everyone = {"characters": "everyone"}
     table.send(table.gm, page.select_one("#scene-checks form")["action"], everyone)
     page = page_of(table)
-    assert texts(page, "#log .is-waiting b") == texts(page, ".head-name")
-
-
-def test_a_question_offers_skills_that_are_rolled_by_default_after_those_that_are_held(xina):
-    offered = texts(box(set_the_evening(xina), "Who hid here?"), "#question-skills label")
-    assert offered[:3] == ["History", "Naturalist", "Storytelling"]
-    assert "Jumping" in offered
-    assert "Thaumaturgy" not in offered
+    assert texts(page, "#log .is-waiting b") == [
+        head["aria-label"] for head in page.select("thead [aria-label][name]")
+    ]
 
 
 def test_the_feed_marks_whoever_was_fooled_as_the_scene_does(table, dice):

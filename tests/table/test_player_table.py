@@ -61,7 +61,9 @@ def test_unread_cards_come_one_at_a_time_and_can_all_be_put_away(table):
 
 def test_telling_others_in_a_session_leads_back_to_the_table(table):
     (entry,) = tell(table.gm, [table.petra], "You smell lamp oil.")
-    reply = table.post(table.player, "rolls:retell", entry, htmx=True, text="Gas!", everyone="on")
+    reply = table.post(
+        table.player, "rolls:retell", entry, htmx=True, text="Gas!", characters="everyone"
+    )
     assert reply["HX-Redirect"] == table.url("table:table")
     assert "Petra Voss told " in part_of(table, "#messages")
 

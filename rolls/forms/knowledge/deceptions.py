@@ -8,8 +8,8 @@ from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from characters.models import Character, Skill
 from characters.services.sheets import load_catalogue
-from rolls.forms.knowledge.fields import PickRow, subfields_field, who_field
-from rolls.forms.pickers import character_labels
+from rolls.forms.knowledge.fields import PickRow, subfields_field
+from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Deception
 from rolls.services.knowledge.deceptions import extra_subfields, is_examined
 

@@ -8,10 +8,10 @@ from uuid import UUID
 from django import forms
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Member
+from campaign.models import Campaign
 from characters.models import Character, Skill, Subfield, Subject, Topic
 from characters.services.sheets import ability_key
-from rolls.forms.pickers import PickCharacters, PickMany, PickOne, ability_labels
+from rolls.forms.pickers import PickMany, PickOne, ability_labels
 
 
 def parse_ids(text: str, separator: str | None = None) -> list[UUID]:
@@ -19,10 +19,6 @@ def parse_ids(text: str, separator: str | None = None) -> list[UUID]:
         return [UUID(part) for part in text.split(separator)]
     except ValueError as error:
         raise forms.ValidationError("That is not one of the choices.") from error
-
-
-def who_field(viewer: Member, **kwargs: Any) -> PickCharacters:
-    return PickCharacters(Character.objects.known_to(viewer).active(), label="Who", **kwargs)
 
 
 class PickRow(PickOne):

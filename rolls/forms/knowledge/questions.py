@@ -9,8 +9,8 @@ from campaign import limits
 from campaign.forms.fields import WholeNumberField
 from campaign.models import Member
 from characters.models import Character, Subfield
-from rolls.forms.knowledge.fields import PickRows, PickSkills, SkillChoice, parse_ids, who_field
-from rolls.forms.pickers import character_labels
+from rolls.forms.knowledge.fields import PickRows, PickSkills, SkillChoice, parse_ids
+from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Fact
 from rolls.services.knowledge.facts import SUBFIELD_KEY, SUBJECT_KEY, Scope, skills_of_preset
 from rulebook.game import Game

@@ -9,9 +9,10 @@ from campaign import limits
 from campaign.forms.fields import ProseField
 from campaign.models import Member
 from characters.models import Character
-from rolls.forms.knowledge.fields import PickSkills, parse_ids, who_field
-from rolls.forms.pickers import PickCharacters
+from rolls.forms.knowledge.fields import PickSkills, parse_ids
+from rolls.forms.pickers import WhoField, who_field
 from rolls.models import Deception, Fact, JournalEntry
+from rolls.services.knowledge.plot_hooks import highest_rollers
 from rolls.services.knowledge.secret_resolution import Allowed, allowed_by
 from rolls.services.knowledge.wording import Wording
 
@@ -31,7 +32,8 @@ class AskForm(forms.Form):
             self.fields["skills"] = PickSkills(
                 viewer.campaign,
                 label="Roll with",
-                help_text="Players who are asked may use any skill. To roll for them, choose one.",
+                help_text="To roll for them, choose one. If you choose one and ask, the fact "
+                "allows only that skill from then on.",
             )
 
     def skills(self) -> Allowed:
@@ -54,6 +56,16 @@ class TellForm(WordsForm):
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["characters"] = who_field(viewer)
+
+
+class HookForm(WordsForm):
+    """A plot hook that nobody made goes to those who rolled highest, or to some of them."""
+
+    def __init__(self, *args: Any, viewer: Member, fact: Fact, **kwargs: Any) -> None:
+        super().__init__(*args, secret=fact, **kwargs)
+        highest = [character_id for character_id, _ in highest_rollers([fact]).get(fact.detail, [])]
+        everyone = Character.objects.filter(id__in=highest)
+        self.fields["characters"] = who_field(viewer, everyone=everyone)
 
 
 class WordingForm(forms.Form):
@@ -84,19 +96,14 @@ class WordingForm(forms.Form):
 class RetellForm(forms.Form):
     with_question = forms.BooleanField(required=False)
     with_picture = forms.BooleanField(required=False)
-    everyone = forms.BooleanField(required=False)
 
     def __init__(self, *args: Any, entry: JournalEntry, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         party = Character.objects.filter(campaign=entry.campaign_id).party()
-        self.others = party.exclude(id=entry.character_id)
+        others = party.exclude(id=entry.character_id)
         longest = JournalEntry.LONGEST if entry.is_handout else max(limits.TEXT, len(entry.text))
         self.fields["text"] = ProseField(required=False, max_length=longest)
-        self.fields["characters"] = PickCharacters(self.others, label="To whom", required=False)
-
-    def hearers(self) -> list[Character]:
-        data = self.cleaned_data
-        return list(self.others.present() if data["everyone"] else data["characters"])
+        self.fields["characters"] = WhoField(others, label="To whom")
 
 
 class ResearchForm(forms.Form):

@@ -21,6 +21,7 @@ from characters.services.play import admit_to_roll
 from characters.services.sheets import Ability, load_sheet
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Roll, Visibility
 from rolls.services.checks import throw, unsaved_roll
+from rolls.services.knowledge.facts import settle_skills
 from rolls.services.knowledge.journal import delete_entries, entry_for, write_entries
 from rolls.services.knowledge.offers import (
     Outcome,
@@ -98,7 +99,14 @@ def ask_or_roll(
     *,
     roll_now: bool,
 ) -> Outcome:
-    return roll_for(gm, secret, characters, skills) if roll_now else ask(gm, secret, characters)
+    """`skills` are those that the GM has chosen for a fact that allows any."""
+    if roll_now:
+        return roll_for(gm, secret, characters, skills)
+    with acting_as_gm(gm):
+        if skills and isinstance(secret, Fact):
+            # An offer has no skills of its own, so the choice has to be the fact's.
+            secret = settle_skills(gm, secret, skills)
+        return ask(gm, secret, characters)
 
 
 def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Outcome:

@@ -80,6 +80,16 @@ def widen_scope(gm: Member, fact: Fact, scope: Scope, *, deduced: bool = False) 
     return fact
 
 
+def settle_skills(gm: Member, fact: Fact, skills: Sequence[tuple[Skill, str]]) -> Fact:
+    """Gives a fact that allows any skill these instead, and returns it as it now stands."""
+    require_own_campaign(gm, fact, *(skill for skill, _ in skills))
+    with acting_as_gm(gm):
+        if not FactSkill.objects.filter(fact=fact).exists():
+            _store_skills(fact, skills)
+            publish(gm, deciding(fact))
+        return Fact.objects.with_rules().get(id=fact.id)
+
+
 def skills_of_preset(fact: Fact) -> list[tuple[Skill, str]]:
     """A preset such as sabotage names its own skill."""
     if not fact.rules.skill_key:

@@ -33,10 +33,11 @@ def improvise(
             existing = with_same_words(gm.campaign, fact.question)
         if existing:
             fact = widen_scope(gm, existing, scope, deduced=fact.deduced)
+            scenes.add(gm, fact)
         else:
             save_fact(gm, fact, scope)
+            scenes.record_improvised(gm, fact)
             act.data["made"] = True
-        scenes.add(gm, fact)
         return ask_or_roll(gm, fact, characters, scope.skills, roll_now=roll_now)
 
 
@@ -58,7 +59,7 @@ def make_statement(
     )
     with making(gm, statement):
         make_deception(gm, statement)
-        scenes.add(gm, statement)
+        scenes.record_improvised(gm, statement)
         if listeners := list(listeners):
             return ask_or_roll(gm, statement, listeners, roll_now=roll_now)
     return Outcome(statement)

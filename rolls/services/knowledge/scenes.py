@@ -21,6 +21,9 @@ class Scenes(Protocol):
     def add(self, gm: Member, secret: Fact | Deception, scene_id: UUID | None) -> None:
         """Puts the secret in that scene or, given None, in the pinned one if there is one."""
 
+    def record_improvised(self, gm: Member, secret: Fact | Deception) -> None:
+        """Records that a new secret was made up on the spot, and puts it in the pinned scene."""
+
     def handout_url(self, deception: Deception) -> str:
         """The page of the handout that this deception belongs to, if it belongs to one."""
 
@@ -51,6 +54,11 @@ def links_to(secret: Fact | Deception) -> list[tuple[str, str]]:
 def add(gm: Member, secret: Fact | Deception, scene_id: UUID | None = None) -> None:
     for scenes in _registered:
         scenes.add(gm, secret, scene_id)
+
+
+def record_improvised(gm: Member, secret: Fact | Deception) -> None:
+    for scenes in _registered:
+        scenes.record_improvised(gm, secret)
 
 
 def handout_url(deception: Deception) -> str:

@@ -74,12 +74,11 @@ def entry(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpRe
 @require_POST
 def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
     found = _find_entry(viewer, journalentry_id)
-    form = RetellForm(request.POST, entry=found)
-    data = cleaned(form)
+    data = cleaned(RetellForm(request.POST, entry=found))
     heard = journals.retell(
         viewer,
         found,
-        form.hearers(),
+        data["characters"],
         data["text"],
         with_question=data["with_question"],
         with_picture=data["with_picture"],

@@ -20,7 +20,6 @@ from rolls.presenters.knowledge.holdings import terms_of
 from rolls.presenters.knowledge.odds import party_odds
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.facts import is_in_use
-from rolls.services.knowledge.offers import Outcome, free_to_roll
 from rolls.services.knowledge.secret_resolution import resolution_of
 from rolls.views.knowledge.shared import find_secret, require_deceptions
 
@@ -108,9 +107,6 @@ def _grid(
 def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> dict[str, Any]:
     campaign = viewer.campaign
     party = list(Character.objects.known_to(viewer).party())
-    free = free_to_roll(Outcome(secret), party)
-    addressed = list(secret.addressed_to.all()) if isinstance(secret, Deception) else []
-    ticked = addressed or [each for each in free if each.playing]
     page = Paginator(records.involved(secret), RECORDS_PER_PAGE).get_page(request.GET.get("page"))
     return {
         "secret_id": secret.id,
@@ -122,9 +118,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
         "scenes": scenes.links_to(secret),
         "terms": records.terms(secret),
         "odds": party_odds(campaign, resolution_of(secret), party),
-        "ask_form": AskForm(
-            viewer=viewer, secret=secret, initial={"characters": [each.id for each in ticked]}
-        ),
+        "ask_form": AskForm(viewer=viewer, secret=secret),
         "page": page,
         "records": records.records(secret, list(page)),
     }

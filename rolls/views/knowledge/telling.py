@@ -11,7 +11,7 @@ from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import back_to_table, cleaned, is_htmx, refresh_or_redirect, url_in
-from rolls.forms.knowledge.telling import AskForm, TellForm, WordingForm, WordsForm
+from rolls.forms.knowledge.telling import AskForm, HookForm, TellForm, WordingForm, WordsForm
 from rolls.models import Attempt, Deception, Fact, Offer, Research
 from rolls.services.knowledge import attempts, journal, offers, wording
 from rolls.services.knowledge.facts import mark_delivered
@@ -91,7 +91,7 @@ def deliver_hook(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpRes
     if "another_way" in request.POST:
         mark_delivered(viewer, fact)
     else:
-        data = cleaned(TellForm(request.POST, viewer=viewer, secret=fact))
+        data = cleaned(HookForm(request.POST, viewer=viewer, fact=fact))
         journal.tell(viewer, data["characters"], data["text"], secret=fact, band=Band.ANSWER)
     return refresh_or_redirect(request, fact.get_absolute_url())
 

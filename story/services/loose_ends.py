@@ -1,0 +1,36 @@
+"""What the GM does with a loose end, other than tie it up."""
+
+from uuid import UUID
+
+from django.utils import timezone
+
+from campaign.models import Member
+from rulebook.refusal import Refusal
+from story.models import Dismissal, Scene, SceneItem
+from story.services.permissions import preparing
+from story.services.scenes import add_to_scene, next_unplayed_scene
+
+
+def dismiss(gm: Member, kind: str, about: UUID) -> None:
+    """Dismissing it again moves the time on, which covers whatever has happened to it since."""
+    with preparing(gm):
+        Dismissal.objects.update_or_create(
+            campaign=gm.campaign, kind=kind, about=about, defaults={"created_at": timezone.now()}
+        )
+
+
+def restore(gm: Member, kind: str, about: UUID) -> None:
+    with preparing(gm):
+        Dismissal.objects.filter(campaign=gm.campaign, kind=kind, about=about).delete()
+
+
+def bring_along(gm: Member, item: SceneItem) -> Scene:
+    """Moves something from a scene that was played to the next one."""
+    with preparing(gm, item):
+        scene, content = next_unplayed_scene(gm.campaign), item.content
+        if scene is None:
+            raise Refusal("No scene is waiting to be played. Prepare one, and bring this to it.")
+        item.delete()
+        add_to_scene(gm, scene, content)
+        scene.items.filter(**SceneItem.pointing_to(content)).update(brought_along=True)
+        return scene
