@@ -28,6 +28,8 @@ UNSPACED = (
     r"\u3005-\u3007\u3040-\u30fa\u30fc-\u9fff\U00020000-\U0003ffff"  # Chinese and Japanese
 )
 _WORD = re.compile(f"[{UNSPACED}]+|[^{_PUNCTUATION}{UNSPACED}]+")
+# A word of a name, as it is written. Each unspaced letter is one, and an apostrophe ends one.
+NAME_WORD = re.compile(f"[{UNSPACED}]|[^{_PUNCTUATION}{UNSPACED}]+")
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 # Letters whose accent Unicode does not split off, and marks that people type for an apostrophe.
 _PLAIN_FORMS = str.maketrans(
@@ -49,7 +51,7 @@ def search_words(text: str) -> list[str]:
 
     They are stored for searching, so changing them needs a migration.
     """
-    return _WORD.findall(_without_accents(text))
+    return _WORD.findall(without_accents(text))
 
 
 def is_unspaced(word: str) -> bool:
@@ -93,8 +95,8 @@ def sort_key(name: object) -> Any:
 
 @lru_cache(maxsize=8192)
 def _sort_key(name: str) -> Any:
-    return _natural_order(_without_accents(name))
+    return _natural_order(without_accents(name))
 
 
-def _without_accents(text: str) -> str:
+def without_accents(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text))).translate(_PLAIN_FORMS)

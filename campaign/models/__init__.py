@@ -5,7 +5,12 @@ from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSessi
 from campaign.models.events import Event, Unread
 from campaign.models.members import Departure, Invite, Member, Receipt, new_invite_token
 from campaign.models.pictures import Picture
-from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
+from campaign.models.searchable import (
+    PlayersSearchTextField,
+    Searchable,
+    SearchableQuerySet,
+    SearchTextField,
+)
 
 __all__ = [
     "EVERYONE",
@@ -24,6 +29,7 @@ __all__ = [
     "Notice",
     "PasswordReset",
     "Picture",
+    "PlayersSearchTextField",
     "Receipt",
     "SearchTextField",
     "Searchable",

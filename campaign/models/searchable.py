@@ -3,6 +3,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from django.db import models
 from django.db.models import Q
 
+from campaign.markdown import for_players
 from campaign.text import search_words, searchable
 
 M = TypeVar("M", bound=models.Model)
@@ -24,10 +25,20 @@ class SearchTextField(models.TextField):
         return name, path, self.sources, {}
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        texts = (getattr(model_instance, source) for source in self.sources)
+        texts = (self.words_of(getattr(model_instance, source)) for source in self.sources)
         folded = searchable(" ".join(texts))
         setattr(model_instance, self.attname, folded)
         return folded
+
+    def words_of(self, text: str) -> str:
+        return text
+
+
+class PlayersSearchTextField(SearchTextField):
+    """Leaves out what players cannot read: marked text, links' targets and files' names."""
+
+    def words_of(self, text: str) -> str:
+        return for_players(text)
 
 
 class SearchableQuerySet(models.QuerySet[M]):

@@ -15,9 +15,11 @@ from campaign.models import (
     GameSession,
     Member,
     Picture,
+    PlayersSearchTextField,
     Searchable,
     SearchableQuerySet,
     SearchTextField,
+    act_field,
 )
 from campaign.text import searchable
 
@@ -82,7 +84,7 @@ class Page(Searchable, CampaignRow):
     hidden = models.BooleanField(default=True)
 
     name_words = SearchTextField("name")
-    search_text = SearchTextField("name", "role", "description")
+    search_text = PlayersSearchTextField("name", "role", "description")
     gm_search_text = SearchTextField("name", "role", "description", "gm_notes")
 
     objects = PageQuerySet.as_manager()
@@ -130,7 +132,7 @@ class Page(Searchable, CampaignRow):
             alias = self.aliases.create(
                 campaign_id=self.campaign_id, name=self.name, public=not self.hidden
             )
-            alias.known_by.set(self.showings.values_list("character", flat=True))
+            alias.known_by.set([showing.character for showing in self.showings.all()])
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=list(fields))
@@ -151,6 +153,7 @@ class PageShowing(CampaignRow):
     page = models.ForeignKey(Page, models.CASCADE, related_name="showings")
     character = models.ForeignKey("characters.Character", models.CASCADE, related_name="+")
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True, related_name="+")
+    act = act_field()
 
     class Meta:
         ordering = ["created_at"]

@@ -13,12 +13,13 @@ from campaign.models import (
     CampaignRow,
     Member,
     Picture,
+    PlayersSearchTextField,
     Searchable,
     SearchableQuerySet,
     SearchTextField,
 )
 from characters.models.catalogue import CharacterClass, Skill, Spelt, Subfield, Subject
-from characters.models.pages import FROM_CHARACTER, Page, audience_of, shown_to
+from characters.models.pages import FROM_CHARACTER, Page, PageShowing, audience_of, shown_to
 from rulebook.game import Feature
 
 
@@ -101,7 +102,7 @@ class Character(Searchable, CampaignRow):
     # Cleared for someone who is away, so that acts for the whole party leave them out.
     playing = models.BooleanField(default=True)
 
-    search_text = SearchTextField("name", "role", "description")
+    search_text = PlayersSearchTextField("name", "role", "description")
     gm_search_text = SearchTextField("name", "role", "description", "notes", "gm_notes")
     notes_search_text = SearchTextField("notes")
 
@@ -125,7 +126,7 @@ class Character(Searchable, CampaignRow):
         if is_new:
             Page.of(self).save(force_insert=True)
             return
-        sources = FROM_CHARACTER.keys()
+        sources = set(FROM_CHARACTER)
         if saved is not None:
             sources &= {self._meta.get_field(name).attname for name in saved}
         if words := {FROM_CHARACTER[source]: getattr(self, source) for source in sources}:
@@ -163,6 +164,11 @@ class Character(Searchable, CampaignRow):
         """Every attribute of the campaign's game, in its order."""
         attributes = self.campaign.game.attributes.items()
         return {name: self.attributes.get(name, attribute.usual) for name, attribute in attributes}
+
+    def is_known_to(self, other: "Character") -> bool:
+        """Whether the other's player may be told this one's name."""
+        showings = PageShowing.objects.filter(page=self.id, character=other)
+        return not self.hidden or showings.exists()
 
     def assign(self, **fields: Any) -> Self:
         """Sets fields without saving. An attribute is given by its key, as in `dx=12`."""

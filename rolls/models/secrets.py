@@ -146,12 +146,11 @@ class Deception(Secret):
     def rules(self) -> knowledge.Contest:
         return kinds.contests()[self.kind]
 
-    @property
-    def speaker(self) -> str:
-        """The name under which players hear it, if it is spoken."""
+    def speaker_to(self, hearer: Character) -> str:
+        """The name under which they hear it, if it is spoken."""
         if not self.rules.is_spoken:
             return ""
-        return self.maker.name if self.maker and not self.maker.hidden else "Someone"
+        return self.maker.name if self.maker and self.maker.is_known_to(hearer) else "Someone"
 
     def label_of(self, band: str) -> str:
         if band == knowledge.Band.ANSWER:

@@ -43,6 +43,12 @@ class Told:
     heard_from: str = ""
     retold_to: str = ""
     research_id: UUID | None = None
+    how: str = ""  # they looked into it, if it came by research
+    # What its player makes of it, and whether the viewer is that player.
+    stance: str = ""
+    starred: bool = False
+    remark: str = ""
+    is_own: bool = False
     can_examine: bool = False
     physical_dice: bool = False
 
@@ -96,6 +102,7 @@ def told_all(viewer: Member, rows: Iterable[JournalEntry], *, whole: bool = Fals
             and entry.deception_id is not None
             and (entry.deception_id, entry.character_id) not in examined,
             physical_dice=_takes_typed_dice(viewer),
+            is_own=entry.character.player_id == viewer.id,
         )
         for entry in rows
     ]
@@ -108,6 +115,7 @@ def told(
     retold_to: str = "",
     can_examine: bool = False,
     physical_dice: bool = False,
+    is_own: bool = False,
 ) -> Told:
     is_cut_short = not whole and len(entry.text) > EXCERPT
     return Told(
@@ -125,6 +133,11 @@ def told(
         heard_from=entry.heard_from,
         retold_to=retold_to,
         research_id=entry.research.id if hasattr(entry, "research") else None,
+        how=entry.how,
+        stance=entry.stance,
+        starred=entry.starred,
+        remark=entry.remark,
+        is_own=is_own,
         can_examine=can_examine,
         physical_dice=physical_dice,
     )
@@ -184,7 +197,8 @@ def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> As
     allowed, deception = allowed_by(offer.secret), offer.deception
     has_more_skills = not allowed and len(sheet.catalogue) > MOST_SKILLS
     abilities = _found(sheet, skill_query) if has_more_skills else usable(sheet, allowed)
-    question, speaker = offer.secret.question, deception.speaker if deception else ""
+    question = offer.secret.question
+    speaker = deception.speaker_to(sheet.character) if deception else ""
     return Ask(
         id=offer.id,
         who=sheet.character.name,

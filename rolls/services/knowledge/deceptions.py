@@ -135,7 +135,9 @@ def _save(deception: Deception, subfields: Sequence[Subfield]) -> None:
 
 def _shown_to_players(deception: Deception) -> tuple[object, ...]:
     minutes = deception.rules.repeatable and deception.minutes
-    return deception.kind, deception.question, deception.speaker, minutes, allowed_by(deception)
+    asked = deception.offer_set.filter(state=Offer.State.OPEN).select_related("character")
+    speakers = [deception.speaker_to(offer.character) for offer in asked]
+    return deception.kind, deception.question, speakers, minutes, allowed_by(deception)
 
 
 def _keep_first(

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import uuid4
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
 from campaign.models import Act, Audience, CampaignRow, Event, Member, Picture, Unread
@@ -13,7 +14,7 @@ from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.unread import pass_on_unread
 from campaign.text import search_words, sorted_names
-from characters.models import Character
+from characters.models import Character, Page
 from characters.services.permissions import require_control
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Research
 from rolls.services.knowledge.offers import pointing_to
@@ -34,7 +35,7 @@ def entry_for(attempt: Attempt, text: str) -> JournalEntry:
         act_id=attempt.act_id,
         question=attempt.asked,
         text=text,
-        speaker=attempt.deception.speaker if attempt.deception else "",
+        speaker=attempt.deception.speaker_to(attempt.character) if attempt.deception else "",
         **pointing_to(attempt.secret),
     )
 
@@ -85,7 +86,7 @@ def tell(
             characters,
             text=text,
             question=question or (secret.question if secret else ""),
-            speaker=secret.speaker if isinstance(secret, Deception) else "",
+            spoken=secret if isinstance(secret, Deception) else None,
             band=band or _band_with_words(secret, text),
             **pointing_to(secret),
         )
@@ -114,6 +115,12 @@ def show_handout(
         )
 
 
+def introduce(gm: Member, characters: Iterable[Character], page: Page, words: str) -> None:
+    """The line by which players notice that they have been shown a page."""
+    with acting_as_gm(gm):
+        _tell_each(gm, characters, text=words, page=page, picture_id=page.picture_id)
+
+
 @contextmanager
 def showing(
     gm: Member, title: str, characters: Iterable[Character], subject: CampaignRow | None = None
@@ -140,7 +147,7 @@ def retell(
         raise Refusal(f"Write what {teller} tells them.")
     if teller in hearers or any(hearer.hidden and not member.is_gm for hearer in hearers):
         raise Refusal("Choose among the other characters.")
-    if teller.hidden and not all(hearer.is_npc for hearer in hearers):
+    if not all(hearer.is_npc or teller.is_known_to(hearer) for hearer in hearers):
         raise Refusal(f"The hearers would learn who told them. Show {teller} to the players first.")
     if len(text) * len(hearers) > MOST_RETOLD:
         most = MOST_RETOLD // len(text)
@@ -165,6 +172,19 @@ def retell(
             fact_id=entry.fact_id,
             deception_id=entry.deception_id,
         )
+
+
+def annotate_entry(member: Member, entry: JournalEntry, **marks: Any) -> None:
+    """Takes any of `stance`, `starred` and `remark`. They are the player's, so no GM sets them."""
+    if entry.character.player_id != member.id:
+        raise PermissionDenied(f"Only {entry.character}’s player can mark this.")
+    with acting(member):
+        if not (stored := JournalEntry.objects.filter(id=entry.id).first()):
+            raise Refusal("That entry has been taken back.")
+        for name, value in marks.items():
+            setattr(stored, name, value)
+        stored.save(update_fields=list(marks))
+        publish(member, entry.character.controllers)
 
 
 def ask_to_research(member: Member, entry: JournalEntry, how: str) -> None:
@@ -222,13 +242,19 @@ def _answering(gm: Member, research: Research, text: str) -> Iterator[None]:
 
 
 def _tell_each(
-    member: Member, characters: Iterable[Character], **fields: Any
+    member: Member,
+    characters: Iterable[Character],
+    spoken: Deception | None = None,
+    **fields: Any,
 ) -> list[JournalEntry]:
     characters, telling = list(dict.fromkeys(characters)), uuid4()
     require_own_campaign(member, *characters)
     if not characters:
         raise Refusal("Choose who is told.")
     entries = [JournalEntry(character=each, telling=telling, **fields) for each in characters]
+    if spoken:
+        for entry in entries:
+            entry.speaker = spoken.speaker_to(entry.character)
     return write_entries(member, entries)
 
 
