@@ -1,15 +1,11 @@
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Q
 from django.urls import reverse
 
-from campaign.models import Member
-from campaign.models.statements import prepared
-from campaign.text import sort_key, sorted_names
-from campaign.web.pages import url_in
+from campaign.text import sort_key
 from characters.presenters.avatars import Avatar, avatar_of
 from rolls.models import JournalEntry
 from story.models import Handout, Showing
@@ -33,16 +29,6 @@ class Holder(NamedTuple):
     name: str
     avatar: Avatar
     how: str
-
-
-class Shown(NamedTuple):
-    """One act of showing, for the GM's feed."""
-
-    id: UUID
-    at: datetime
-    title: str
-    url: str
-    to_whom: str
 
 
 def tag_of(handout: Handout) -> str:
@@ -86,40 +72,6 @@ def holders_of(handout: Handout) -> list[Holder]:
         Holder(character.id, character.name, avatar_of(character), _how(latest[character], handout))
         for character in sorted(latest, key=sort_key)
     ]
-
-
-def recent_showings(viewer: Member, limit: int) -> list[Shown]:
-    """A player gets none: what they were shown is in their journal."""
-    if not viewer.is_gm:
-        return []
-    times = dict(_latest_acts(viewer, limit=limit))
-    names: dict[tuple[Any, UUID, str], list[str]] = {}
-    for telling, handout_id, title, name in _shown_in(viewer, list(times)):
-        names.setdefault((telling, handout_id, title), []).append(name)
-    return [
-        Shown(
-            telling,
-            times[telling],
-            title,
-            url_in(viewer, "story:handout", handout_id),
-            sorted_names(readers),
-        )
-        for (telling, handout_id, title), readers in names.items()
-    ]
-
-
-@prepared
-def _latest_acts(gm: Member, *, limit: int) -> QuerySet[Showing, tuple[Any, datetime]]:
-    acts = Showing.objects.filter(campaign=gm.campaign_id).values_list("entry__telling")
-    return acts.annotate(at=Min("created_at")).order_by("-at")[:limit]
-
-
-@prepared
-def _shown_in(gm: Member, tellings: list[UUID]) -> QuerySet[Showing, tuple]:
-    showings = Showing.objects.filter(campaign=gm.campaign_id, entry__telling__in=tellings)
-    return showings.reverse().values_list(
-        "entry__telling", "handout", "entry__question", "entry__character__name"
-    )
 
 
 def _how(entry: JournalEntry, handout: Handout) -> str:

@@ -11,12 +11,10 @@ from campaign.models import Campaign, Member
 from campaign.models.statements import prepared
 from rolls.models import Scare
 from rolls.presenters.actions import Sleight, unsettled_sleights
-from rolls.presenters.blocks import latest_blocks
-from rolls.presenters.knowledge.journal import recent_tellings
+from rolls.presenters.acts import FeedItem, latest_items
 from rolls.presenters.knowledge.waiting import Waiting, waiting_for_gm
 from rulebook.game import Feature
 from story.models import NoteToSelf
-from story.presenters.handouts import recent_showings
 
 FEED_LENGTH = 12
 SCARE_COLUMNS = ("target", "target__name", "affected", "roll__who", "roll__total")
@@ -47,26 +45,14 @@ def pending_for(gm: Member) -> Pending:
     return Pending(waiting_for_gm(campaign), unsettled_sleights(gm), scares)
 
 
-def feed_for(viewer: Member) -> list[tuple[str, Any]]:
-    """The newest first, each with the name of its kind."""
-    blocks, notes = latest_blocks(viewer, FEED_LENGTH), _notes(viewer)
-    if len(blocks) >= FEED_LENGTH:
-        # Further back than this, there are rolls that the feed does not hold.
-        notes = [note for note in notes if note[1].at > blocks[FEED_LENGTH - 1].at]
-    merged = [*(("block", block) for block in blocks), *notes]
-    return sorted(merged, key=lambda item: item[1].at, reverse=True)
-
-
-def _notes(viewer: Member) -> list[tuple[str, Any]]:
-    return [
-        *(("telling", each) for each in recent_tellings(viewer, FEED_LENGTH)),
-        *(("showing", each) for each in recent_showings(viewer, FEED_LENGTH)),
-        *(("note", each) for each in _notes_to_self(viewer)),
-    ]
-
-
-def _notes_to_self(gm: Member) -> list[JottedNote]:
-    return [JottedNote(*row) for row in _latest_notes_to_self(gm)]
+def feed_for(gm: Member) -> list[FeedItem | JottedNote]:
+    """The newest first."""
+    items = latest_items(gm, FEED_LENGTH)
+    notes = [JottedNote(*row) for row in _latest_notes_to_self(gm)]
+    if len(items) >= FEED_LENGTH:  # further back, there are rolls that the feed does not hold
+        notes = [note for note in notes if note.at > items[-1].at]
+    feed: list[FeedItem | JottedNote] = [*items, *notes]
+    return sorted(feed, key=lambda item: item.at, reverse=True)
 
 
 @prepared

@@ -29,5 +29,5 @@ def table(request: HttpRequest, viewer: Member) -> HttpResponse:
 def log(request: HttpRequest, viewer: Member) -> HttpResponse:
     """All of the Table that a new roll changes."""
     if viewer.is_gm:
-        return render(request, "table/gm/feed.html#log", {"feed": feed_for(viewer)})
+        return render(request, "table/gm/log.html", {"feed": feed_for(viewer)})
     return render(request, "table/player_log.html", strip_of(viewer))

@@ -4,7 +4,6 @@ import pytest
 
 from campaign.models import Event, Picture
 from rolls.models import Attempt, Deception, JournalEntry, Offer
-from rolls.presenters.knowledge.journal import recent_tellings
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout, tell
 from tests.helpers import soup, words
@@ -89,9 +88,8 @@ def test_the_gm_tells_anyone_anything_and_the_feed_has_it_once(xina):
     ids = [each.id for each in party]
     xina.post(xina.gm, "rolls:tell_anything", characters=ids, text="You are followed.")
     assert [told(each) for each in party] == [["You are followed."]] * 2
-    (telling,) = recent_tellings(xina.gm, 5)
-    assert (telling.to_whom, telling.text) == ("Ilsa and Odo", "You are followed.")
-    assert recent_tellings(xina.other, 5) == []
+    (telling,) = soup(xina.get(xina.gm, "table:log")).select(".act")
+    assert [p.text for p in telling.select("p")] == ["You told Ilsa and Odo", "You are followed."]
 
 
 class TestHandouts:

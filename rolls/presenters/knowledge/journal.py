@@ -4,24 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, QuerySet, prefetch_related_objects
-from django.db.models.functions import Left
-from django.utils.text import Truncator
+from django.db.models import QuerySet, prefetch_related_objects
 
 from campaign.models import Event, Member
 from campaign.models.statements import prepared
 from campaign.services.unread import unread_ids
-from campaign.text import has_words, in_quotes, names_in_words, search_words, sorted_names
+from campaign.text import has_words, in_quotes, names_in_words, search_words
 from characters.services.sheets import Ability, Sheet, sheets_by_id
 from rolls.models import Attempt, JournalEntry, Offer
 from rolls.models.journal import JournalEntryQuerySet
 from rolls.services.knowledge.secret_resolution import allowed_by, names_of, usable
 
 EXCERPT = 800
-FEED_EXCERPT = 200
 MOST_ASKS = 10
 MOST_SKILLS = 100  # a larger catalogue is searched, not listed
 MOST_SKILLS_FOUND = 12
@@ -66,16 +62,6 @@ class Ask:
     choices: list[tuple[str, str]]  # ability key, then its name and level
     has_more_skills: bool
     physical_dice: bool
-
-
-class Telling(NamedTuple):
-    id: UUID
-    at: datetime
-    who: str  # empty for the GM
-    to_whom: str
-    question: str
-    text: str
-    altered: bool
 
 
 def entries(viewer: Member, query: str = "") -> JournalEntryQuerySet:
@@ -214,30 +200,6 @@ def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> As
         ],
         has_more_skills=has_more_skills,
         physical_dice=_takes_typed_dice(viewer),
-    )
-
-
-def recent_tellings(viewer: Member, limit: int) -> list[Telling]:
-    """What the GM told with no roll, and what characters retold, once for all their hearers."""
-    tellings: dict[UUID, Telling] = {}
-    hearers = defaultdict(list)
-    for key, hearer, at, who, question, altered, start in _latest_tellings(viewer, limit=limit):
-        text = Truncator(start).chars(FEED_EXCERPT)
-        tellings.setdefault(
-            key, Telling(key, at, who, "", question, text, viewer.is_gm and altered)
-        )
-        hearers[key].append(hearer)
-    return [each._replace(to_whom=sorted_names(hearers[each.id])) for each in tellings.values()]
-
-
-@prepared
-def _latest_tellings(viewer: Member, *, limit: int) -> QuerySet[JournalEntry, tuple]:
-    readable = JournalEntry.objects.readable_by(viewer).filter(telling__isnull=False)
-    spoken = readable.exclude(is_handout=True, heard_from="")
-    latest = spoken.values("telling").annotate(at=Max("created_at")).order_by("-at")[:limit]
-    return readable.filter(telling__in=latest.values("telling")).values_list(
-        *("telling", "character__name", "created_at", "heard_from", "question", "altered"),
-        Left("text", FEED_EXCERPT + 1),
     )
 
 
