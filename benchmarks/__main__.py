@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from benchmarks import load, pages, phone, stalls, targets, transfers
+from benchmarks import load, memory, pages, phone, stalls, targets, transfers
 from benchmarks.bench import Bench, Campaign, Campaigns, running
 from benchmarks.results import Column, Results
 from benchmarks.wire import Browser
-from tests.hosting.conftest import installed
+from tests.hosting.conftest import POSTGRESQL, installed
 from tests.hosting.installation import Installation
 from tests.programs import free_port
 
@@ -27,15 +27,29 @@ SECTIONS: dict[str, tuple[str, Callable[[Bench, Campaigns, Column], None]]] = {
     "table": ("One table, in baselines", targets.time_one_table),
     "phone": ("On a slow phone", phone.time_phone),
     "club": ("The club, in baselines", targets.time_club),
-    "stalls": ("A roll at another table: p95 in baselines, during", stalls.time_stalls),
+    "stalls": (
+        "A roll at another table, in baselines: p95 (and the longest), during",
+        stalls.time_stalls,
+    ),
     "transfers": ("Imports, exports and commands", transfers.time_transfers),
 }
-PARTS = ("pages", *SECTIONS, "crowd")
+WITH_CAMPAIGNS = ("pages", *SECTIONS)
+PARTS = (*WITH_CAMPAIGNS, "crowd", "memory")
 # What is not about the rules is timed for the first game only.
 FOR_ONE_GAME = ("stalls", "transfers")
 
 
 def main(options: Namespace, folder: Path, results: Results) -> None:
+    if set(options.only) & set(WITH_CAMPAIGNS):
+        _time_campaigns(options, folder, results)
+    if "crowd" in options.only:
+        with ExitStack() as stack:
+            _time_crowd(options, _install(stack, folder / "crowd"), results)
+    if "memory" in options.only:
+        memory.measure(folder / "memory", options.megabytes, results)
+
+
+def _time_campaigns(options: Namespace, folder: Path, results: Results) -> None:
     with ExitStack() as stack:
         installations = {game: _install(stack, folder / game) for game in options.games}
         # Nothing is timed by the clock yet, so the games can be prepared side by side.
@@ -51,10 +65,9 @@ def main(options: Namespace, folder: Path, results: Results) -> None:
                     pages.report(results, game, surveys, bench.baseline_seconds())
             for part, (title, measure) in SECTIONS.items():
                 if part in options.only and (game == options.games[0] or part not in FOR_ONE_GAME):
+                    allowance = 2 if POSTGRESQL and part in ("table", "club") else 1
                     with running(installation, options.tries) as bench:
-                        measure(bench, campaigns, Column(results, title, game))
-        if "crowd" in options.only:
-            _time_crowd(options, _install(stack, folder / "crowd"), results)
+                        measure(bench, campaigns, Column(results, title, game, allowance))
 
 
 def _install(stack: ExitStack, folder: Path) -> Installation:
@@ -103,6 +116,7 @@ parser.add_argument("--games", "--game", choices=GAMES, nargs="+", default=GAMES
 parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
 parser.add_argument("--rolls", type=int, nargs=2, default=[1000, 100_000])
 parser.add_argument("--tables", type=int, default=200)
+parser.add_argument("--megabytes", type=int, default=1000, help="of pictures, for `memory`")
 parser.add_argument("--tries", type=int, default=15, help="for each median")
 parser.add_argument("--keep", type=Path, help="a folder that keeps SQLite campaigns between runs")
 

@@ -83,13 +83,13 @@ class Bench:
 
 
 @contextmanager
-def running(installation: Installation, tries: int) -> Iterator[Bench]:
+def running(installation: Installation, tries: int, *, backups: bool = False) -> Iterator[Bench]:
     port, baseline_port = free_port(), free_port()
     database = installation.folder.parent / f"baseline-{baseline_port}.sqlite3"
     baseline = [Path(__file__).with_name("baseline.py"), database, baseline_port, BASELINE_SESSION]
     with (
         listening(baseline_port, sys.executable, *map(str, baseline)),
-        installation.serving("--no-backups", port=port) as server,
+        installation.serving(*([] if backups else ["--no-backups"]), port=port) as server,
     ):
         process = psutil.Process(server.process.pid)
         yield Bench(installation, port, process, Browser(baseline_port, BASELINE_SESSION), tries)

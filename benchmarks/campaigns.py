@@ -1,19 +1,22 @@
 """Builds what is timed. These run inside the installation, through `Installation.ask`."""
 
+import os
 import random
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks import club
-from campaign.models import Member, User
+from campaign.models import Member, Picture, User
 from characters.models import Character, Skill
 from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep, salt_road
 from rollkeeper.demo.stage import Stage
 from rolls.models import Roll
 from rolls.services.knowledge.attempts import roll_for
+from story.models import Handout
 from tests.site.routes import routes
 
 STORIES = {story.GAME: story for story in (salt_road, harrow_deep)}
@@ -64,6 +67,22 @@ def small_tables(count: int) -> list[dict[str, Any]]:
                 stage.check("Wren", "History")
             tables.append(_describe(stage, wren))
     return tables
+
+
+def fill_with_pictures(campaign_id: str, megabytes: int, password: str) -> str:
+    """Handouts of a megabyte each, which nothing will decode.
+
+    Their GM becomes the host, with that password. Returns a session of theirs.
+    """
+    for number in range(megabytes):
+        content, preview = b"RIFF....WEBP" + os.urandom(900_000 - 12), os.urandom(100_000)
+        picture = Picture.objects.create(
+            campaign_id=campaign_id, content=content, preview=preview, width=3072, height=2304
+        )
+        Handout.objects.create(campaign_id=campaign_id, title=f"Map {number}", picture=picture)
+    seat = Member.objects.get(campaign=campaign_id, role=Member.Role.GM)
+    User.objects.filter(id=seat.user_id).update(is_host=True, password=make_password(password))
+    return _session(seat)
 
 
 def _stage(game: str) -> Stage:

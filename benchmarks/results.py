@@ -30,8 +30,10 @@ class Results:
 class Column:
     """One game's column of one table."""
 
-    def __init__(self, results: Results, table: str, game: str) -> None:
-        self.results, self.table, self.game = results, table, game.capitalize()
+    def __init__(self, results: Results, table: str, game: str, allowance: float = 1) -> None:
+        """`allowance` multiplies each target that is in baselines."""
+        self.results, self.table, self.game = results, table, game[0].upper() + game[1:]
+        self.allowance = allowance
 
     def note(self, row: str, cell: str, target: str = "") -> None:
         print(f"{self.game}: {row}: {cell}", file=sys.stderr, flush=True)
@@ -40,6 +42,7 @@ class Column:
     def figures(self, row: str, *values: float, most: float = 0, unit: str = "") -> None:
         """Several values become a range. One that misses its target of `most` is in bold."""
         cell = "–".join(dict.fromkeys(map(rounded, (min(values), max(values))))) + unit
+        most *= 1 if unit else self.allowance
         missed = most and max(values) > most
         self.note(row, f"**{cell}**" if missed else cell, f"{most:,g}{unit}" if most else "")
 

@@ -17,10 +17,11 @@ from websockets.exceptions import InvalidStatus
 
 from benchmarks.bench import Bench, Campaign, Campaigns, Job, seconds
 from benchmarks.load import listen
-from benchmarks.results import Column
+from benchmarks.results import Column, rounded
 from benchmarks.transfers import import_archive
 from benchmarks.wire import Browser
 
+MOST_BASELINES = 25
 FEWEST_ROLLS, PAUSE_SECONDS, HELD_SECONDS = 20, 0.02, 3
 STALLED, EXPORTS, SIGN_INS, SOCKETS, DRAFTS, LONG_FACTS = 8, 8, 30, 990, 300, 1000
 
@@ -37,6 +38,10 @@ def time_stalls(bench: Bench, campaigns: Campaigns, column: Column) -> None:
         "Importing an archive of 50 MB of text, and deleting it": partial(
             _import_and_delete, bench.browsers(small)[0], small, _long_texts(bench, small)
         ),
+        **{
+            f"Importing {what}": partial(_import, bench.browsers(small)[0], small.urls[route], text)
+            for what, (route, text) in _long_imports(small).items()
+        },
         f"One player opens {SOCKETS} sockets": lambda: asyncio.run(_open_sockets(player, club)),
         f"One player makes {DRAFTS} drafts": partial(_make_drafts, player, club),
         # These two come last, because the server may work on after their clients have gone.
@@ -50,18 +55,21 @@ def time_stalls(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     baseline, roll = bench.baseline_seconds(), partial(elsewhere.roll, bench.browsers(elsewhere)[1])
     roll()
     for name, job in cases.items():
-        column.figures(name, _p95_during(job, roll) / baseline, most=25)
+        p95, longest = (took / baseline for took in rolls_during(job, roll))
+        cell = f"**{rounded(p95)}**" if p95 > MOST_BASELINES else rounded(p95)
+        column.note(name, f"{cell} ({rounded(longest)})", str(MOST_BASELINES))
 
 
-def _p95_during(job: Job, roll: Job) -> float:
+def rolls_during(job: Job, roll: Job, pause: float = PAUSE_SECONDS) -> tuple[float, float]:
+    """The 95th percentile of their times, and the longest, which shows a single long stall."""
     times: list[float] = []
     with ThreadPoolExecutor() as pool:
         running = pool.submit(job)
         while len(times) < FEWEST_ROLLS or not running.done():
-            sleep(PAUSE_SECONDS)
+            sleep(pause)
             times.append(seconds(roll))
         running.result()
-    return quantiles(times, n=20, method="inclusive")[-1]
+    return quantiles(times, n=20, method="inclusive")[-1], max(times)
 
 
 def _preview(gm: Browser, campaign: Campaign) -> None:
@@ -71,6 +79,34 @@ def _preview(gm: Browser, campaign: Campaign) -> None:
     }
     for route, text in texts.items():
         gm.upload(campaign.urls[route], "file", text.encode())
+
+
+def _long_imports(campaign: Campaign) -> dict[str, tuple[str, str]]:
+    def many(count: int, text: str) -> str:
+        return "".join(text.format(n=number) for number in range(count))
+
+    scene = (
+        "## Room {n}\n\nIt is dark.\n\n### Fact: Who built room {n}? (History)\n\nAnswer: Ur.\n\n"
+        "### NPC: Guard {n}\n\nHe is bored.\n\n### Handout: Note {n}\n\nGo away.\n\n"
+    )
+    return {
+        "an adventure of 1,000 headings": (
+            "transfer:import_adventure",
+            "# The long crawl\n\n" + many(249, scene),
+        ),
+        "9,000 facts": (
+            "transfer:import_facts",
+            "Question,Skills,Answer\n" + many(9000, "Who rang bell {n}?,History,He.\n"),
+        ),
+        "1,000 skills": (
+            "transfer:import_skills",
+            "Name,Type\n" + many(1000, f"Craft {{n}},{campaign.skill_type}\n"),
+        ),
+    }
+
+
+def _import(gm: Browser, url: str, text: str) -> None:
+    gm.submit(url, {"text": text, "confirm": ""})
 
 
 @contextmanager

@@ -9,8 +9,10 @@ from benchmarks import load
 from benchmarks.bench import Bench, Campaign, Campaigns
 from benchmarks.results import Column
 from benchmarks.wire import Browser
+from tests.hosting.conftest import POSTGRESQL
 
 SLOW_TRIES = 5  # for what takes a good part of a second
+SEARCH_TARGET = 4 if POSTGRESQL else 5  # PostgreSQL is allowed twice each target, so 8
 SEARCHES = ("basilisk", "veteran", "success history", "v")  # from no match to nearly all
 
 
@@ -37,7 +39,7 @@ def time_one_table(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     filters = _filters(bench.browsers(long)[1], history)
     filtered = [figure for query in filters for figure in page(long, f"{history}?{query}")]
     column.figures("The same, filtered", *filtered, most=6)
-    column.figures("The same, searched", *_searches(bench, long), most=5)
+    column.figures("The same, searched", *_searches(bench, long), most=SEARCH_TARGET)
     column.figures(f"Statistics, {size}", *page(long, long.urls["rolls:statistics"]), most=20)
     column.figures("Disk for a roll", long.bytes_per_roll / 1000, most=1.5, unit=" kB")
 
@@ -81,7 +83,9 @@ def time_club(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     for name, browser in (("The GM's", gm), ("A player's", player)):
         table = bench.in_baselines(partial(browser.get, club.table))
         column.figures(f"{name} Table", table, most=15)
-    column.figures(f"Search History, {club.rolls:,} rolls", *_searches(bench, club), most=5)
+    column.figures(
+        f"Search History, {club.rolls:,} rolls", *_searches(bench, club), most=SEARCH_TARGET
+    )
     column.figures("Edit a skill", edit("characters:edit_skill", "description"), most=25)
     column.figures("Edit the house rules", edit("characters:house_rules", "points"), most=25)
     for each, members, most in ((small, 4, 25), (club, len(club.sessions), 200)):

@@ -14,6 +14,8 @@ import sys
 import threading
 import time
 from enum import IntEnum
+from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -37,17 +39,13 @@ class Failure(IntEnum):
 
 def main(folder: Path, side: int, megabytes: int) -> None:
     _stay_small(megabytes)
-    import pyvips
-
-    pyvips.cache_set_max(0)
-    pyvips.operation_block_set("VipsForeignLoad", True)
-    for loader in LOADERS:
-        pyvips.operation_block_set(f"VipsForeignLoad{loader}", False)
     try:
         width, height = _write(_read(folder / "upload", side), folder / "content")
         if _box(width, height, PREVIEW_SIDE) < max(width, height):
             _write(_read(folder / "content", PREVIEW_SIDE), folder / "preview")
-    except (pyvips.Error, MemoryError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
+    except ImportError:
+        raise  # the installation is at fault, and not the picture
+    except Exception as error:  # decoders report a damaged file in many ways
         words = f"{type(error).__name__}: {error}"
         print(words, file=sys.stderr)
         sys.exit(Failure.OUT_OF_MEMORY if "memory" in words.lower() else Failure.UNREADABLE)
@@ -70,10 +68,19 @@ def _watch_memory(megabytes: int) -> None:
     os._exit(Failure.OUT_OF_MEMORY)
 
 
-def _read(path: Path, side: int) -> Any:
-    """Upright, in sRGB and no larger than is asked. Most formats are shrunk as they are read."""
+@cache
+def _vips() -> Any:
     import pyvips
 
+    pyvips.cache_set_max(0)
+    pyvips.operation_block_set("VipsForeignLoad", True)
+    for loader in LOADERS:
+        pyvips.operation_block_set(f"VipsForeignLoad{loader}", False)
+    return pyvips
+
+
+def _read(path: Path, side: int) -> Any:
+    """Upright, in sRGB and no larger than is asked. Most formats are shrunk as they are read."""
     options = {"size": "down", "export_profile": "srgb"}
     with path.open("rb") as file:
         is_heic = file.read(12)[8:] in HEIC_BRANDS
@@ -82,23 +89,23 @@ def _read(path: Path, side: int) -> Any:
         box = _box(whole.width, whole.height, side)
         # Copied, so that the whole photograph is let go before the encoder needs its memory.
         return whole.thumbnail_image(box, **options).copy_memory()
-    header = pyvips.Image.new_from_file(str(path))
-    _check_size(header.width, header.height)
-    box = _box(header.width, header.height, side)
-    return pyvips.Image.thumbnail(str(path), box, fail_on="truncated", **options)
+    width, height = attrgetter("width", "height")(_vips().Image.new_from_file(str(path)))
+    _check_size(width, height)
+    box = _box(width, height, side)
+    return _vips().Image.thumbnail(str(path), box, fail_on="truncated", **options)
 
 
 def _read_heic(path: Path) -> Any:
     import pillow_heif
-    import pyvips
 
     pillow_heif.options.DECODE_THREADS = 1
     photo = pillow_heif.open_heif(path)
     _check_size(*photo.size)
-    pixels = pyvips.Image.new_from_memory(photo.data, *photo.size, len(photo.mode), "uchar")
+    decoded = photo.data  # this takes the most memory of all, so libvips is loaded after it
+    pixels = _vips().Image.new_from_memory(decoded, *photo.size, len(photo.mode), "uchar")
     pixels = pixels.copy(interpretation="srgb" if "RGB" in photo.mode else "b-w")
     if profile := photo.info.get("icc_profile"):
-        pixels.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
+        pixels.set_type(_vips().GValue.blob_type, "icc-profile-data", profile)
     return pixels
 
 

@@ -16,6 +16,7 @@ from django.urls import Resolver404, resolve
 
 from campaign.web.preview import PREFIXED
 from rollkeeper.errors import NO_ROOM, TOO_LARGE, UNFINISHED, problem
+from rollkeeper.hosting.process import give_back_memory
 from rollkeeper.hosting.spooling import (
     NoRoom,
     TooLarge,
@@ -118,6 +119,7 @@ class Lanes:
             self.job_turns.of(account),
         ):
             await self.job_threads(scope, body, reply)
+        await asyncio.to_thread(give_back_memory)
 
 
 def _has_files(scope: Any) -> bool:

@@ -1,5 +1,6 @@
 """What the server asks of the operating system."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -32,6 +33,12 @@ def allow_many_connections() -> None:
         wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+
+
+def give_back_memory() -> None:
+    """glibc keeps what a large job has freed, for each thread, unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def stop_with_parent() -> None:

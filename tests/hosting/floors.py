@@ -46,7 +46,11 @@ def test_the_one_line_start_serves_from_a_git_url_and_takes_a_picture(tmp_path):
         campaign = soup(host.get("/")).select_one("a[href^='/c/']")["href"]
         handout = host.post(
             reverse("story:new_handout", args=[campaign.split("/")[2]]),
-            data={"title": "A map", "csrfmiddlewaretoken": host.cookies["csrftoken"]},
+            data={
+                "title": "A map",
+                "version": "new",
+                "csrfmiddlewaretoken": host.cookies["csrftoken"],
+            },
             files={"picture": picture_file()},
             follow_redirects=True,
         )

@@ -37,7 +37,8 @@ def size() -> int:
 
 
 def dump(target: Path, *options: str) -> None:
-    _run("pg_dump", "--format=custom", f"--file={target}", *options, _database())
+    # Most of a large dump is pictures, on which harder compression spends minutes for little.
+    _run("pg_dump", "--format=custom", "--compress=1", f"--file={target}", *options, _database())
 
 
 @contextmanager
@@ -92,6 +93,7 @@ def load(backup: Path, pictures: Iterable[tuple[PictureFile, bytes]] | None) -> 
             for file, content in pictures or ()
         ),
         [b"COMMIT;\n"],  # which psql never gets if anything before it fails
+        [b"ANALYZE;\n"],  # or queries would be planned as if every table were tiny
     )
     careful = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}"]
     with (

@@ -31,6 +31,7 @@ class Command(BaseCommand):
             _refuse_unless_ready()
             count = _copy_everything()
             note_move_to_postgresql(settings.DATA_FOLDER)
+            _execute(["ANALYZE"])  # or queries would be planned as if every table were tiny
         self.stdout.write(f"Copied {count:,} rows. The SQLite file is as it was.")
 
 
