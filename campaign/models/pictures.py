@@ -1,6 +1,14 @@
 from django.db import models
+from django.db.models.functions import Length
 
 from campaign.models.campaigns import CampaignRow
+
+
+class PictureQuerySet(models.QuerySet["Picture"]):
+    def stored_bytes(self) -> int:
+        """With their previews. It reads no picture."""
+        size = models.Sum(Length("content") + Length("preview"), default=0)
+        return self.aggregate(size=size)["size"]
 
 
 class Picture(CampaignRow):
@@ -14,6 +22,8 @@ class Picture(CampaignRow):
     preview = models.BinaryField(default=b"")
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
+
+    objects = PictureQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"A picture of {self.width} × {self.height}"

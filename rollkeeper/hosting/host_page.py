@@ -11,8 +11,6 @@ from uuid import uuid4
 from django import forms
 from django.conf import settings
 from django.core.management import CommandError
-from django.db.models import Count, Sum
-from django.db.models.functions import Length
 from django.http import FileResponse, HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import reverse
@@ -40,14 +38,11 @@ class DiskUse(NamedTuple):
 
 
 def disk_use() -> DiskUse:
-    pictures = Picture.objects.aggregate(
-        count=Count("*"), size=Sum(Length("content") + Length("preview"), default=0)
-    )
-    kept = backups.own_backups()
+    pictures, kept = Picture.objects.stored_bytes(), backups.own_backups()
     return DiskUse(
-        pictures=pictures["size"],
-        picture_count=pictures["count"],
-        other_data=max(0, backups.engine().size() - pictures["size"]),
+        pictures=pictures,
+        picture_count=Picture.objects.count(),
+        other_data=max(0, backups.engine().size() - pictures),
         backups=bytes_in(*kept),
         backup_count=len(kept),
         latest_backup_at=datetime.fromtimestamp(kept[0].stat().st_mtime, UTC) if kept else None,

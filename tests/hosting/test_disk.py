@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Picture
 from campaign.services import disk
 from tests.helpers import words
 from tests.hosting.conftest import on_sqlite
@@ -46,3 +46,10 @@ def test_an_archive_is_refused_by_a_nearly_full_disk_and_leaves_nothing(
     assert "disk is too full" in words(reply)
     assert Campaign.objects.count() == 1
     assert client.get("/healthz").status_code == 503
+
+
+def test_an_archive_that_would_fill_the_disk_is_not_written(xina, monkeypatch):
+    Picture.objects.create(campaign=xina.campaign, content=bytes(2000), width=1, height=1)
+    usage = shutil.disk_usage(".")._replace(free=disk.RESERVE + 1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    assert "disk is too full" in words(xina.get(xina.gm, "transfer:export_archive"))

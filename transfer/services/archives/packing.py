@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.db import connection
 
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Member, Picture
+from campaign.services.disk import require_room
 from campaign.services.permissions import require_gm
 from transfer.services.archives.format import FORMAT, MANIFEST, SETTINGS, VERSION, Table, tables
 
@@ -23,6 +24,7 @@ BEGIN_READING = {
 def write_archive(gm: Member, file: IO[bytes]) -> None:
     """The campaign as it stands at one moment. People can play on meanwhile."""
     require_gm(gm)
+    require_room(Picture.objects.filter(campaign=gm.campaign_id).stored_bytes())
     with _snapshot(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         campaign = Campaign.objects.get(id=gm.campaign_id)
         manifest = {
