@@ -86,6 +86,7 @@ TEMPLATES = [
             "builtins": [
                 "campaign.templatetags.controls",
                 "campaign.templatetags.markdown",
+                "story.templatetags.story",
                 "crispy_forms.templatetags.crispy_forms_tags",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "django.templatetags.static",
@@ -214,6 +215,7 @@ QUOTAS = {
         "CAMPAIGNS": 50,  # that one account runs
         "CHARACTERS": 5000,  # in a campaign, NPCs included
         "PLAYER_CHARACTERS": 50,  # of one player in a campaign
+        "PAGES": 10_000,  # in a campaign, characters' included
         "PICTURES": 2000,  # in a campaign
         "MEGABYTES": 1000,  # of pictures and imports, in all the campaigns that one account runs
         "PICTURE_MEMORY": 275,  # megabytes, for opening one; a 48-megapixel HEIC takes about 260

@@ -43,6 +43,7 @@ urlpatterns = [
     path(entry, journal.entry, name="entry"),
     path(entry + "correct/", acts.correct, name="correct_entry"),
     path(entry + "take-back/", acts.take_back, name="take_back_entry"),
+    path(entry + "marks/", journal.annotate, name="annotate"),
     path(entry + "retell/", journal.retell, name="retell"),
     path(entry + "examine/", journal.examine, name="examine"),
     path(entry + "research/", journal.research, name="research"),

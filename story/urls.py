@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from story.views import checks, handouts, mysteries, notes, people, pictures, scenes, search
+from story.views import checks, handouts, mysteries, notes, pages, pictures, scenes, search
 
 app_name = "story"
 
@@ -13,12 +13,22 @@ adventure_pages = [
 scene_pages = [
     path("", scenes.scene, name="scene"),
     path("edit/", scenes.edit, name="edit_scene"),
+    path("picture/", pictures.scene_picture, name="scene_picture"),
     path("pin/", scenes.pin, name="pin"),
     path("played/", scenes.played, name="played"),
     path("move/", scenes.move, name="move_scene"),
     path("add/", scenes.add, name="add_to_scene"),
     path("remove/", scenes.remove, name="remove_from_scene"),
     path("delete/", scenes.delete, name="delete_scene"),
+]
+
+page_pages = [
+    path("", pages.page, name="page"),
+    path("edit/", pages.edit, name="edit_page"),
+    path("picture/", pictures.page_picture, name="page_picture"),
+    path("show/", pages.show, name="show_page"),
+    path("hide/", pages.hide, name="hide_page"),
+    path("delete/", pages.delete, name="delete_page"),
 ]
 
 check_pages = [
@@ -58,9 +68,14 @@ story_pages: list[URLPattern | URLResolver] = [
     path("mysteries/", mysteries.mystery_list, name="mysteries"),
     path("mysteries/new/", mysteries.edit, name="new_mystery"),
     path("mysteries/<uuid:mystery_id>/", include(mystery_pages)),
-    path("people/", people.people_list, name="people"),
-    path("people/new/", people.new, name="new_person"),
-    path("people/<uuid:character_id>/", people.person, name="person"),
+    path("pages/", pages.page_list, name="pages"),
+    path("pages/new/", pages.new, name="new_page"),
+    path("pages/complete/", pages.complete, name="complete"),
+    path("pages/attach/", pictures.attach, name="attach"),
+    path("pages/<uuid:page_id>/", include(page_pages)),
+    path("people/", pages.page_list, {"kind": "person"}, name="people"),
+    path("people/new/", pages.new_person, name="new_person"),
+    path("people/<uuid:character_id>/", pages.person, name="person"),
     path("people/<uuid:character_id>/portrait/", pictures.portrait, name="portrait"),
     path("notes/", notes.notes, name="notes"),
     path("notes/<uuid:character_id>/", notes.notes, name="character_notes"),

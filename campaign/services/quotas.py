@@ -26,6 +26,10 @@ def check_room_for_characters(member: Member, total: int) -> None:
         _check("PLAYER_CHARACTERS", total, "A player can have {:,} characters. Delete one first.")
 
 
+def check_room_for_pages(total: int) -> None:
+    _check("PAGES", total, "A campaign can hold {:,} pages. Delete some first.")
+
+
 def check_room_for_pictures(total: int) -> None:
     _check("PICTURES", total, "A campaign can hold {:,} pictures. Remove some first.")
 

@@ -14,6 +14,8 @@ from campaign import limits
 from campaign.models import Member
 from rulebook.refusal import Refusal
 
+LAST_PAGE = 100
+
 Form = TypeVar("Form", bound=forms.BaseForm)
 
 
@@ -35,6 +37,14 @@ def _reversed(prefix: str, name: str, *ids: Any, **query: str) -> str:
 def typed_query(request: HttpRequest) -> str:
     """The words in a page's search box."""
     return request.GET.get("q", "")[: limits.LINE].replace("\0", "").strip()
+
+
+def page_number(request: HttpRequest) -> int:
+    """For a list that is paged without being counted."""
+    try:
+        return forms.IntegerField(min_value=1, max_value=LAST_PAGE).clean(request.GET.get("page"))
+    except forms.ValidationError:
+        return 1
 
 
 def bind(request: HttpRequest, form_class: type[Form], **kwargs: Any) -> Form:

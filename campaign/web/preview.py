@@ -7,7 +7,8 @@ link, form and refresh of that tab stays in the preview, and no view or template
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -35,8 +36,13 @@ class PreviewMiddleware(Middleware):
 
 def table_url(seat: Member, *, seen_as: Member | None) -> str:
     """The Table as a player sees it or, with None, as the GM does."""
-    with _reversing_under(f"/as/{seen_as.id}/" if seen_as else "/"):
+    with previewing(seen_as and seen_as.id):
         return seat.campaign.get_absolute_url()
+
+
+def previewing(player_id: UUID | None) -> AbstractContextManager[None]:
+    """Inside it, URLs lead to pages as that player sees them or, with None, as the GM does."""
+    return _reversing_under(f"/as/{player_id}/" if player_id else "/")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import re
 from typing import NamedTuple
+from uuid import UUID
 from zlib import crc32
 
 from django.urls import reverse
@@ -19,10 +20,11 @@ class Avatar(NamedTuple):
 
 
 def avatar_of(character: Character) -> Avatar:
-    words = BRACKETED.sub(" ", character.name).split()
-    letters = [next(filter(str.isalnum, word), "") for word in words]
-    initials = "".join(letters)[:2].upper() or character.name[:1]
-    url = ""
-    if character.portrait_id:
-        url = reverse("story:picture", args=[character.campaign_id, character.portrait_id])
-    return Avatar(initials, crc32(character.name.encode()) % COLOURS, url)
+    return avatar_for(character.name, character.campaign_id, character.portrait_id)
+
+
+def avatar_for(name: str, campaign_id: UUID, picture_id: UUID | None) -> Avatar:
+    letters = [next(filter(str.isalnum, word), "") for word in BRACKETED.sub(" ", name).split()]
+    initials = "".join(letters)[:2].upper() or name[:1]
+    url = reverse("story:picture", args=[campaign_id, picture_id]) if picture_id else ""
+    return Avatar(initials, crc32(name.encode()) % COLOURS, url)

@@ -7,14 +7,15 @@ from rollkeeper.demo.stage import Stage
 from rolls.models import Deception, Visibility
 from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
-from rolls.services.knowledge.journal import retell, tell
+from rolls.services.knowledge.journal import annotate_entry, retell, tell
 from story.models import Dismissal
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout
 from story.services.improvising import invent_npc, write_note_to_self
 from story.services.loose_ends import dismiss
 from story.services.mysteries import add_way
-from story.services.notes import save_note
+from story.services.notes import save_note, save_page_note
+from story.services.pages import show_page
 from story.services.scenes import add_to_pinned_scene
 
 NAME, GAME = "Harrow Deep", "gempunks"
@@ -93,7 +94,14 @@ def what_they_know(stage: Stage) -> None:
     words = "They sealed it for the gas, I'm sure of it."
     retell(stage.players[0], told, [quill, tam], words, with_question=True)
     roll_for(stage.gm, stage.prepared["Was the winch tampered with?"], [tam])
-    tell(stage.gm, [quill], "The dust on the foreman's boots is faintly green.")
+    (dust,) = tell(stage.gm, [quill], "The dust on Grue's boots is faintly green.")
+    annotate_entry(stage.players[1], dust, starred=True, remark="He has been down there.")
+    alibi = stage.prepared["Where was Grue when the cable went?"]
+    tell(stage.gm, [quill], alibi.answer, secret=alibi)
+    for entry in tell(stage.gm, [petra, tam], alibi.falsehood, secret=alibi):
+        stance = "doubted" if entry.character == petra else "believed"
+        annotate_entry(entry.character.player or stage.gm, entry, stance=stance)
+    show_page(stage.gm, stage.prepared["The Velmark Company"], [petra])
 
 
 def the_foreman_s_story(stage: Stage) -> None:
@@ -120,7 +128,9 @@ def tonight(stage: Stage) -> None:
     ask(stage.gm, stage.prepared["Who really owns the mine?"], stage.party[:3])
     call_prepared_check(stage.gm, stage.prepared["Shore up the gallery"], stage.party[1:])
     save_note(stage.players[1], None, PARTY_PAGE)
-    save_note(stage.players[0], stage.party[0], "Grue knew my sister. He must not see my papers.")
+    save_note(stage.players[0], stage.party[0], "Nobody here must see my papers.")
+    grue = stage.cast["Foreman Grue"].page
+    save_page_note(stage.players[0], stage.party[0], grue, "He knew my sister.")
 
 
 SCENES = (at_the_pithead, what_they_know, the_foreman_s_story, tonight)

@@ -2,6 +2,7 @@
 
 from rollkeeper.demo.drawings import route_map, silhouette
 from rollkeeper.demo.stage import Stage
+from story.services.attachments import attach
 from story.services.handouts import Authenticity, create_handout
 from story.services.mysteries import create_mystery
 from story.services.portraits import replace_portrait
@@ -55,6 +56,15 @@ def write(stage: Stage) -> None:
         lead="The widow who keeps the lamp room was there.",
         falsehood="Something to do with flooding.",
     )
+    stage.prepared["Where was Grue when the cable went?"] = stage.fact(
+        "Where was Grue when the cable went?",
+        "People",
+        kind="useful_fact",
+        answer="In the winding house, alone, with a spanner.",
+        clue="Not where he says.",
+        lead="Whoever carries the lamps sees everything.",
+        falsehood="In the lamp room, counting hooks.",
+    )
     winch = stage.fact("Was the winch tampered with?", kind="sabotage")
     owner = stage.fact(
         "Who really owns the mine?",
@@ -89,6 +99,25 @@ def write(stage: Stage) -> None:
         "Shore up the gallery", "an hour", ("Items", {"dc": 6}), ("Nature", {"dc": 8})
     )
 
+    attach(
+        gm, route_map(("Gate", 90, 300), ("Lamp room", 260, 140), ("Pit", 520, 220)), "yard.webp"
+    )
+    stage.page(
+        "The lamp room",
+        "place",
+        shown=True,
+        role="Where every shift begins",
+        description="A hundred named hooks. Grue counts them himself.\n\n![[yard.webp]]",
+        gm_notes="One hook has had its name filed off. It was [[The widow's son]]'s.",
+    )
+    stage.page(
+        "The Velmark Company",
+        "group",
+        role="Owns the mine, on paper",
+        description="Pays on time, and has never been seen.",
+        gm_notes="A brass plate and a cousin of the Assayer.",
+        other_names=["the Company"],
+    )
     adventure = create_adventure(
         gm, "The Singing Seam", "A mine has fallen in, and its owner would like it left that way."
     )

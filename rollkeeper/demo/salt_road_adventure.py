@@ -2,6 +2,7 @@
 
 from rollkeeper.demo.drawings import route_map, silhouette
 from rollkeeper.demo.stage import Stage
+from story.services.attachments import attach
 from story.services.handouts import create_handout
 from story.services.mysteries import create_mystery
 from story.services.portraits import replace_portrait
@@ -70,6 +71,15 @@ def write(stage: Stage) -> None:
         "Keep your feet in the sandstorm", "", ("HT", {"difficulty": "Complex"})
     )
 
+    attach(gm, route_map(("Town", 80, 310), ("Well", 300, 180), ("Pans", 550, 110)), "road.webp")
+    stage.page(
+        "The Guild",
+        "group",
+        shown=True,
+        role="Owns the wells",
+        description="Sells water by the cup, all along the road.\n\n![[road.webp]]",
+        gm_notes="Would rather lose a caravan than lower a price.",
+    )
     adventure = create_adventure(
         gm, "Bitter Well", "Six days of water, nine days of road, and somebody following."
     )

@@ -12,7 +12,7 @@ from django.utils import timezone
 from campaign.models import GameSession, Member, User
 from campaign.services.campaigns import create_campaign
 from campaign.services.sessions import start_session
-from characters.models import Character, Skill, Subfield, TopicChoice
+from characters.models import Character, Page, Skill, Subfield, TopicChoice
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.awards import end_session_with_award
@@ -27,6 +27,7 @@ from rolls.services.indexing import index_campaign
 from rolls.services.knowledge.facts import Scope, save_fact
 from story.models import Adventure, PreparedCheck, PreparedOption, SceneContent
 from story.services.checks import save_check
+from story.services.pages import create_page
 from story.services.scenes import add_to_scene, create_scene, mark_played, pin_scene
 
 Episode = Callable[["Stage"], object]
@@ -105,6 +106,12 @@ class Stage:
             mark_played(self.gm, scene)
         if pinned:
             pin_scene(self.gm, scene)
+
+    def page(self, name: str, kind: str, *, shown: bool = False, **words: Any) -> Page:
+        """One that is shown has been known to everyone from the start."""
+        page = self.prepared[name] = create_page(self.gm, name, kind, **words)
+        page.change(hidden=not shown)
+        return page
 
     def side(self, who: str, what: str, **terms: Any) -> tuple[Character, Ability, Circumstances]:
         sheet = load_sheet(self.cast[who])

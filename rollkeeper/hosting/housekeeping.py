@@ -22,6 +22,7 @@ from campaign.web.idempotency import discard_old_receipts
 from notifications.services.delivery import discard_stale_messages
 from rollkeeper.hosting.backups import back_up_after_play, back_up_daily
 from rollkeeper.hosting.database import empty_the_log, shrink_if_due
+from story.services.attachments import discard_unused_attachments
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ TIDYING: list[Chore] = [
     discard_old_tries,
     discard_stale_messages,
     discard_expired_invites,
+    discard_unused_attachments,
     discard_unused_pictures,
     partial(call_command, "clearsessions"),
 ]

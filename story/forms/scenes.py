@@ -5,7 +5,7 @@ from django import forms
 from campaign.forms.fields import LineField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
-from story.forms.fields import MarkdownField
+from story.forms.fields import LinkedField
 from story.limits import WAYS_TO_A_MYSTERY
 from story.models import Adventure, Mystery, Scene, SceneContent
 from story.services.contents import KINDS
@@ -13,7 +13,7 @@ from story.services.contents import KINDS
 
 class AdventureForm(VersionedForm):
     title = LineField()
-    notes = MarkdownField()
+    notes = LinkedField()
 
     def __init__(self, *args: Any, adventure: Adventure, **kwargs: Any) -> None:
         initial = {"title": adventure.title, "notes": adventure.notes}
@@ -22,7 +22,7 @@ class AdventureForm(VersionedForm):
 
 class SceneForm(VersionedForm):
     title = LineField()
-    notes = MarkdownField()
+    notes = LinkedField()
 
     def __init__(self, *args: Any, scene: Scene, **kwargs: Any) -> None:
         initial = {"title": scene.title, "notes": scene.notes, "adventure": scene.adventure}

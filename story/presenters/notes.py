@@ -1,10 +1,15 @@
 from django.db.models import Q
+from django.utils.safestring import SafeString
 
+from campaign.markdown import render
 from campaign.models import Member
 from campaign.text import sort_key
 from campaign.web.pages import url_in
 from characters.models import Character
 from story.models import Note
+from story.presenters.links import PageLinks
+
+MOST_NOTES_ON_PAGES = 100
 
 
 def note_links(viewer: Member) -> list[tuple[str, str]]:
@@ -20,4 +25,18 @@ def note_links(viewer: Member) -> list[tuple[str, str]]:
             (each.name, url_in(viewer, "story:character_notes", each.id))
             for each in sorted(characters.only("name"), key=sort_key)
         ),
+    ]
+
+
+def notes_on_pages(character: Character, links: PageLinks) -> list[tuple[str, str, SafeString]]:
+    """The name, address and words of each. A page that they no longer know has no address."""
+    notes = Note.objects.filter(character=character).exclude(about="").order_by("-created_at")
+    return [
+        (
+            page.name if page else note.about,
+            url_in(links.viewer, "story:page", page.id) if page else "",
+            render(note.text, links),
+        )
+        for note in notes[:MOST_NOTES_ON_PAGES]
+        for page in [links.names.pages.get(note.page_id) if note.page_id else None]
     ]

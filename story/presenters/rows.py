@@ -38,7 +38,7 @@ def listing_of(content: SceneContent) -> Listing:
         case PreparedCheck():
             kind, detail = "check", terms_in_words(content.options.all())
         case Character():
-            url = reverse("story:person", args=[content.campaign_id, content.id])
+            url = reverse("story:page", args=[content.campaign_id, content.id])
             return Listing(
                 "person", content.id, content.name, content.role, url, avatar_of(content)
             )

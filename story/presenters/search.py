@@ -6,10 +6,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from campaign.markdown import for_players
 from campaign.models import GameSession, Member
 from campaign.text import search_words, searchable, sort_key
 from campaign.web.pages import url_in
-from characters.models import Character
+from characters.models import Character, Page
 from rolls.models import Deception, Fact, JournalEntry
 from rolls.models.search import search_rolls
 from rolls.presenters import log
@@ -99,16 +100,16 @@ def _by_title(rows: QuerySet[Any], field: str, query: str, wanted: slice) -> lis
     return sorted(rows.filter(id__in=ids), key=lambda row: ids.index(row.id))
 
 
-def _people(viewer: Member, query: str, wanted: slice) -> list[Match]:
+def _pages(viewer: Member, query: str, wanted: slice) -> list[Match]:
     return [
         Match(
-            person.id,
-            person.name,
-            url_in(viewer, "story:person", person.id),
-            person.role,
-            [person.description, *([person.notes, person.gm_notes] if viewer.is_gm else [])],
+            page.id,
+            page.name,
+            page.get_absolute_url(),
+            for_players(page.role) or page.get_kind_display(),
+            [page.description, page.gm_notes] if viewer.is_gm else [for_players(page.description)],
         )
-        for person in _by_title(Character.objects.found_by(viewer, query), "name", query, wanted)
+        for page in _by_title(Page.objects.found_by(viewer, query), "name", query, wanted)
     ]
 
 
@@ -168,7 +169,7 @@ NOT_PLAIN_HANDOUTS = Deception.objects.exclude(handout__isnull=False, honest=Tru
 SOURCES: dict[str, tuple[str, Finder]] = {
     "scene": ("Scenes", _prepared(Scene.objects, "notes", title_field="title")),
     "adventure": ("Adventures", _prepared(Adventure.objects, "notes", title_field="title")),
-    "person": ("People", _people),
+    "page": ("Pages", _pages),
     "fact": ("Facts", _prepared(Fact.objects, *Band, "notes")),
     "deception": ("Deceptions", _prepared(NOT_PLAIN_HANDOUTS, "truth", "notes")),
     "handout": ("Handouts", _prepared(Handout.objects, "text", title_field="title")),

@@ -6,10 +6,21 @@ from collections.abc import Iterator, Sequence
 
 from merge3 import Merge3
 
+from rulebook.refusal import Refusal
+
 # A line comes with the blank lines above it, which keep paragraphs apart.
 LINE = re.compile(r"\s*.+")
 # A diff can take time in the square of the lines, and this runs while other writers wait.
 MOST_LINES_COMPARED = 1000
+
+
+def merge_within(longest: int, base: str, stored: str, typed: str) -> str:
+    merged = merge(base, stored, typed)
+    if len(merged) > longest:
+        raise Refusal(
+            f"With what others have added, this would be longer than {longest:,} characters."
+        )
+    return merged
 
 
 def merge(base: str, stored: str, typed: str) -> str:

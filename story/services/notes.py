@@ -3,12 +3,12 @@
 from campaign.models import Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting
-from characters.models import Character
+from characters.models import Character, Page
 from characters.services.permissions import require_control
 from rulebook.refusal import Refusal
 from story.limits import LONG_TEXT
 from story.models import Note
-from story.services.merging import merge
+from story.services.merging import merge_within
 
 
 def save_note(member: Member, character: Character | None, text: str, base: str = "") -> Note:
@@ -22,11 +22,21 @@ def save_note(member: Member, character: Character | None, text: str, base: str 
         note, _ = Note.objects.get_or_create(
             campaign=member.campaign, character=character, about=""
         )
-        note.text = merge(base, note.text, text)
-        if len(note.text) > LONG_TEXT:
-            raise Refusal(
-                f"With what others have added, this would be longer than {LONG_TEXT:,} characters."
-            )
+        note.text = merge_within(LONG_TEXT, base, note.text, text)
         note.save()
         publish(member, note.audience)
     return note
+
+
+def save_page_note(member: Member, character: Character, page: Page, text: str) -> None:
+    """What a character's player writes on a page that they know."""
+    require_control(member, character)
+    with acting(member):
+        if not Page.objects.known_to(member).filter(id=page.id).exists():
+            raise Refusal("That page is no longer there.")
+        key = {"campaign": member.campaign, "character": character, "page": page}
+        if text:
+            Note.objects.update_or_create(**key, defaults={"text": text, "about": page.name})
+        else:
+            Note.objects.filter(**key).delete()
+        publish(member, character.controllers)

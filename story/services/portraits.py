@@ -1,14 +1,15 @@
 """Characters' portraits, and who may see a picture."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from uuid import UUID
 
 from campaign.models import Member, Picture
 from campaign.services.permissions import acting
 from campaign.services.pictures import discard_if_unused, store_picture
-from characters.models import Character
+from characters.models import Character, Page
 from characters.services.editing import set_portrait
 from characters.services.permissions import require_control
 from rolls.models import JournalEntry
+from story.services.attachments import is_in_a_page_shown_to
 
 
 def replace_portrait(member: Member, character: Character, picture: Picture | None) -> None:
@@ -21,12 +22,11 @@ def replace_portrait(member: Member, character: Character, picture: Picture | No
         discard_if_unused(earlier)
 
 
-def pictures_visible_to(viewer: Member) -> QuerySet[Picture]:
-    """A player sees the portraits of those they may know, and what is in their own journals."""
-    pictures = Picture.objects.filter(campaign=viewer.campaign_id)
-    if viewer.is_gm:
-        return pictures
-    return pictures.filter(
-        Exists(Character.objects.known_to(viewer).filter(portrait=OuterRef("id")))
-        | Exists(JournalEntry.objects.readable_by(viewer).filter(picture=OuterRef("id")))
+def may_see_picture(viewer: Member, picture_id: UUID) -> bool:
+    """A player sees those on the pages that they know, and those in their own journals."""
+    return (
+        viewer.is_gm
+        or Page.objects.known_to(viewer).filter(picture=picture_id).exists()
+        or JournalEntry.objects.readable_by(viewer).filter(picture=picture_id).exists()
+        or is_in_a_page_shown_to(viewer, picture_id)
     )

@@ -3,9 +3,10 @@
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from campaign.models import Act, Campaign, Member
+from campaign.models import Act, Campaign, Member, Picture
 from campaign.models.statements import prepared
 from campaign.services.acts import recording
+from campaign.services.pictures import discard_if_unused, store_picture
 from characters.models import Character
 from rolls.models import Deception, JournalEntry, Roll
 from rulebook.refusal import Refusal
@@ -54,6 +55,21 @@ def edit_scene(
             scene.position = _next_position(Scene.objects.filter(campaign=gm.campaign))
         scene.title, scene.notes, scene.adventure = title, notes, adventure
         scene.save()
+
+
+def set_notes(gm: Member, row: Scene | Adventure, notes: str) -> None:
+    with preparing(gm, row):
+        row.notes = notes
+        row.save(update_fields=["notes"])
+
+
+def set_picture(gm: Member, scene: Scene, picture: Picture | None) -> None:
+    """`picture` is an unsaved one from `read_picture`, or None to remove it."""
+    with preparing(gm, scene):
+        scene.refresh_from_db(fields=["picture"])
+        earlier, scene.picture = scene.picture_id, picture and store_picture(gm.campaign, picture)
+        scene.save(update_fields=["picture"])
+        discard_if_unused(earlier)
 
 
 def move_scene(gm: Member, scene: Scene, places: int) -> None:

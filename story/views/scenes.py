@@ -1,11 +1,13 @@
+from functools import partial
 from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from campaign.markdown import render
 from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import (
@@ -21,10 +23,12 @@ from story.forms.scenes import AdventureForm, ContentForm, SceneForm
 from story.models import Adventure, Mystery, PreparedCheck, Scene, SceneContent
 from story.presenters import mysteries
 from story.presenters.finder import find_to_add
+from story.presenters.links import links_for
 from story.presenters.rows import listing_of
 from story.presenters.scenes import adventure_rows, neighbours_of, scene_rows, sections_of
 from story.services import scenes
 from story.services.contents import KINDS
+from story.views.editing import Text, editable_page
 from story.web import FORM, named_in_query
 
 SCENES_PER_PAGE = 40
@@ -61,15 +65,17 @@ def _scene_list(
     loose_checks = PreparedCheck.objects.filter(
         campaign=viewer.campaign, scene_items=None
     ).prefetch_related("options__skill", "options__subject")
+    notes = adventure.notes if adventure else ""
     context = {
         "title": "Story",
+        "notes": render(notes, links_for(request)),
         "adventure": adventure,
         "adventures": adventure_rows(viewer.campaign),
         "page": page,
         "scenes": scene_rows(page, page.start_index()),
         "loose_checks": [listing_of(check) for check in loose_checks[:MOST_LOOSE_CHECKS]],
     }
-    return render(request, "story/story.html", context)
+    return editable_page(request, "story/story.html", _notes_of(viewer, adventure), context)
 
 
 @gm_view
@@ -107,6 +113,7 @@ def scene(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse:
     context = {
         "title": scene.title,
         "scene": scene,
+        "notes": render(scene.notes, links_for(request)),
         "previous": previous,
         "following": following,
         "sections": sections_of(scene),
@@ -114,7 +121,7 @@ def scene(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse:
         "query": query,
         "found": found,
     }
-    return render(request, "story/scene.html", context)
+    return editable_page(request, "story/scene.html", _notes_of(viewer, scene), context)
 
 
 @gm_view
@@ -184,6 +191,10 @@ def remove(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse
     scene = find(viewer, Scene, scene_id)
     scenes.remove_from_scene(viewer, scene, _content(request, viewer))
     return refresh_or_redirect(request, scene.get_absolute_url())
+
+
+def _notes_of(gm: Member, row: Scene | Adventure | None) -> dict[str, Text]:
+    return {"notes": Text(row.notes, partial(scenes.set_notes, gm, row))} if row else {}
 
 
 def _content(request: HttpRequest, viewer: Member) -> SceneContent:

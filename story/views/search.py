@@ -1,21 +1,19 @@
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.models import Member
 from campaign.web.access import member_view
-from campaign.web.pages import typed_query
+from campaign.web.pages import LAST_PAGE, page_number, typed_query
 from story.presenters import search as presenters
 
 HITS_OF_EACH_KIND = 5
 HITS_PER_PAGE = 30
-LAST_PAGE = 100
 
 
 @member_view
 def search(request: HttpRequest, viewer: Member) -> HttpResponse:
     """A few hits of each kind or, with `kind`, a page of that kind alone."""
-    query, kind, page = typed_query(request), request.GET.get("kind", ""), _page_number(request)
+    query, kind, page = typed_query(request), request.GET.get("kind", ""), page_number(request)
     if kind in presenters.SOURCES:
         skip = (page - 1) * HITS_PER_PAGE
         groups = presenters.search(viewer, query, HITS_PER_PAGE, [kind], skip)
@@ -29,10 +27,3 @@ def search(request: HttpRequest, viewer: Member) -> HttpResponse:
         "next_page": page + 1 if page < LAST_PAGE else None,
     }
     return render(request, "story/search.html", context)
-
-
-def _page_number(request: HttpRequest) -> int:
-    try:
-        return forms.IntegerField(min_value=1, max_value=LAST_PAGE).clean(request.GET.get("page"))
-    except forms.ValidationError:
-        return 1

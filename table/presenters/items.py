@@ -176,7 +176,7 @@ def _person_item(viewer: Member, sheet: Sheet) -> PersonItem:
         avatar=avatar_of(npc),
         chips=_chips(sheet, _best_first(sheet)[:MOST_CHIPS]),
         statements=[],
-        url=url_in(viewer, "story:person", npc.id),
+        url=url_in(viewer, "story:page", npc.id),
         roll_url=url_in(viewer, "rolls:check", npc.id),
         say_url=url_in(viewer, "rolls:say", npc.id),
         show_url=url_in(viewer, "characters:show", npc.id) if npc.hidden else "",

@@ -38,7 +38,7 @@ def test_a_hearer_gets_the_teller_s_words_and_name_only(gempunks, fact, quill, t
     reply = retell(gempunks, quill, tam, "Giants did.")
     assert "Quill told Tam." in words(gempunks.client(quill.player).get(reply["HX-Redirect"]))
     heard = journal(gempunks, gempunks.other)
-    assert heard.startswith("Heard from Quill Giants did.")
+    assert "Giants did. Heard from Quill" in heard
     assert "tower" not in heard
     assert "Passed on to Tam" in journal(gempunks, gempunks.player)
     assert marks(gempunks)[1] == "Tam: Told, heard from Quill in changed words"
@@ -157,7 +157,7 @@ class TestHandouts:
         (entry,) = show_handout(gempunks.gm, [quill], "A saga", "x" * JournalEntry.LONGEST)
         for number in range(11):
             gempunks.character(f"Miner {number}", gempunks.other)
-        terms = {"text": entry.text, "everyone": "on"}
+        terms = {"text": entry.text, "characters": "everyone"}
         reply = gempunks.post(gempunks.player, "rolls:retell", entry, htmx=True, **terms)
         assert words(reply) == "A text this long can be passed to 10 characters at a time."
 

@@ -68,6 +68,7 @@ FOR_PLAYERS = {
     "rolls:show_call",
     "rolls:statistics",
     # Knowledge
+    "rolls:annotate",
     "rolls:entry",
     "rolls:examine",
     "rolls:journal",
@@ -76,7 +77,10 @@ FOR_PLAYERS = {
     "rolls:retell",
     # Story
     "story:character_notes",
+    "story:complete",
     "story:notes",
+    "story:page",
+    "story:pages",
     "story:people",
     "story:person",
     "story:picture",

@@ -80,7 +80,7 @@ def test_a_player_reaches_nothing_of_another_player_s_character(samples):
         owned = [r for r in IN_CAMPAIGN if any(name in r.path for name in OWNER_S)]
         found = answers(table.client(table.other), table.campaign, owned, most=2)
         # The party knows each other's names, faces and descriptions.
-        assert 200 in found.pop("story:person")
+        assert 302 in found.pop("story:person")
         assert other_than(found, 403, 404, 405) == {}
 
 

@@ -90,9 +90,9 @@ def test_a_forgery_is_rolled_by_its_maker_and_exposed_by_an_equal_check(gempunks
     show(gempunks, handout, petra)
     examine(gempunks, petra)
     assert told(petra)[-1] == "That is a forgery.\nThe ink is new."
-    assert "Vale" not in words(journal(gempunks, gempunks.player))
-    assert "Has forged or faked A farewell" in words(
-        gempunks.get(gempunks.gm, "story:person", forger)
+    assert "Vale" not in soup(journal(gempunks, gempunks.player)).select_one("#entries").text
+    assert "Has said, forged or faked A farewell" in words(
+        gempunks.get(gempunks.gm, "story:page", forger)
     )
 
 

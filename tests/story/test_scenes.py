@@ -89,7 +89,7 @@ def test_a_thing_is_found_added_to_several_scenes_and_taken_out_of_one(gempunks,
     for scene in (quay, quay, office):
         gempunks.post(gm, "story:add_to_scene", scene, person=elodie.id)
     assert found(quay) == []
-    assert "Appears in The quay The office" in words(gempunks.get(gm, "story:person", elodie))
+    assert "Appears in The quay The office" in words(gempunks.get(gm, "story:page", elodie))
     gempunks.post(gm, "story:remove_from_scene", quay, person=elodie.id)
     assert (contents_of(quay).npcs, contents_of(office).npcs) == ([], [elodie])
     gempunks.post(gm, "story:delete_scene", office)

@@ -80,10 +80,10 @@ def test_each_finds_only_what_they_may_know(gempunks):
 
     counts = {kind: len(titles) for kind, titles in found(gm, "eels").items()}
     ones = dict.fromkeys(("scene", "adventure", "fact", "mystery"), 1)
-    assert counts == {**ones, "person": 3, "handout": 2, "journal": 2, "note": 2, "roll": 2}
+    assert counts == {**ones, "page": 3, "handout": 2, "journal": 2, "note": 2, "roll": 2}
     theirs = found(player, "eels")
     assert len(theirs.pop("roll")) == 1
-    assert theirs == {"person": ["Monger"], "journal": ["Price list"], "note": ["The party’s page"]}
+    assert theirs == {"page": ["Monger"], "journal": ["Price list"], "note": ["The party’s page"]}
     assert "Fears" not in words(gempunks.get(player, "story:search", q="clerk"))
 
 
@@ -99,10 +99,10 @@ def test_it_says_when_there_are_more_and_pages_through_them_all(xina):
         xina.character(f"Guard {number}")
     xina.character("Abel", role="Captain of the guard")
     page, names = soup(xina.get(xina.gm, "story:search", q="guard")), []
-    assert len(page.select("#hits-person li")) == 5
+    assert len(page.select("#hits-page li")) == 5
     while more := page.find("a", string=lambda text: "There are more" in (text or "")):
         page = soup(xina.client(xina.gm).get(xina.url("story:search") + more["href"]))
-        names += [title.text.strip() for title in page.select("#hits-person .serif")]
+        names += [title.text.strip() for title in page.select("#hits-page .serif")]
     assert names == [*(f"Guard {number}" for number in range(1, 36)), "Abel"]
 
 

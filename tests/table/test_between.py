@@ -56,7 +56,7 @@ def test_a_player_finds_the_date_in_their_zone_the_recap_and_only_their_own_news
     page = landing(gempunks, gempunks.player)
     assert "Next game Saturday 7 January, 04:30" in page
     assert "Last time · Session 1 The snapped cable It was cut." in page
-    assert "Petra learned Why was it sealed? Bad air." in page
+    assert "Petra learned Bad air." in page
     for hidden in ("Who dug it?", "Tam's", "unmasked"):
         assert hidden not in page
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django import forms
 
 from campaign import limits
-from campaign.forms.fields import ProseField
+from campaign.forms.fields import LineField, ProseField
 from campaign.models import Member
 from characters.models import Character
 from rolls.forms.knowledge.fields import PickSkills, parse_ids
@@ -106,6 +106,14 @@ class RetellForm(forms.Form):
         self.fields["characters"] = WhoField(others, label="To whom")
 
 
+class MarksForm(forms.Form):
+    """What a player makes of an entry. Each button sends one field, and leaves the others be."""
+
+    stance = forms.ChoiceField(choices=JournalEntry.Stance.choices, required=False)
+    starred = forms.BooleanField(required=False)
+    remark = LineField(label="Your line", required=False)
+
+
 class ResearchForm(forms.Form):
     how = forms.CharField(max_length=limits.LINE, required=False)
 
@@ -123,9 +131,10 @@ class FilterForm(forms.Form):
     q = forms.CharField(max_length=limits.LINE, required=False)
     scene = forms.UUIDField(required=False)
     character = forms.UUIDField(required=False)
+    session = forms.UUIDField(required=False)
     show = forms.CharField(required=False)
 
     @property
     def values(self) -> dict[str, Any]:
         self.full_clean()
-        return {"q": "", "scene": None, "character": None, "show": "", **self.cleaned_data}
+        return dict.fromkeys(self.fields) | {"q": "", "show": ""} | self.cleaned_data

@@ -24,8 +24,15 @@ from campaign.web.pages import (
 from campaign.web.redirects import leave_for
 from characters.models import Character
 from characters.services.sheets import load_sheet
-from rolls.forms.knowledge.telling import FilterForm, ResearchForm, RetellForm, TakeUpForm
+from rolls.forms.knowledge.telling import (
+    FilterForm,
+    MarksForm,
+    ResearchForm,
+    RetellForm,
+    TakeUpForm,
+)
 from rolls.models import JournalEntry, Offer
+from rolls.presenters.knowledge import casebook
 from rolls.presenters.knowledge import journal as presenters
 from rolls.services.knowledge import attempts
 from rolls.services.knowledge import journal as journals
@@ -39,11 +46,7 @@ NOTICE_LENGTH = 200
 @member_view
 def journal(request: HttpRequest, viewer: Member) -> HttpResponse:
     chosen = FilterForm(request.GET).values
-    entries = presenters.entries(viewer, chosen["q"])
-    if chosen["character"]:
-        entries = entries.filter(character=chosen["character"])
-    if chosen["show"] == "handouts":
-        entries = entries.filter(is_handout=True)
+    entries = casebook.filtered(viewer, chosen)
     page = Paginator(entries, ENTRIES_PER_PAGE).get_page(request.GET.get("page"))
     own = Character.objects.controlled_by(viewer).filter(player__isnull=False)
     is_filtered = any(chosen.values())
@@ -52,7 +55,11 @@ def journal(request: HttpRequest, viewer: Member) -> HttpResponse:
         "is_filtered": is_filtered,
         "page": page,
         "held": [] if is_filtered else presenters.awaiting_words(viewer),
-        "entries": presenters.told_all(viewer, page),
+        "cases": casebook.cases(viewer, list(page)),
+        "starred": [] if is_filtered or page.number > 1 else casebook.starred(viewer),
+        "reader": casebook.only_character(viewer),
+        "filters": [(key, label) for key, (label, _) in casebook.FILTERS.items()],
+        "sessions": viewer.campaign.sessions.only("campaign", "number", "title"),
         "characters": sorted(own.values_list("id", "name"), key=lambda each: sort_key(each[1])),
     }
     template = "gm_journals.html" if viewer.is_gm else "player_journal.html"
@@ -111,6 +118,14 @@ def research(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> Htt
         journals.ask_to_research(viewer, found, cleaned(ResearchForm(request.POST))["how"])
     elif hasattr(found, "research"):
         journals.withdraw_research(viewer, found.research)
+    return refresh_or_redirect(request, url_in(viewer, "rolls:journal"))
+
+
+@member_view
+@require_POST
+def annotate(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
+    entry, marks = _find_entry(viewer, journalentry_id), cleaned(MarksForm(request.POST))
+    journals.annotate_entry(viewer, entry, **{n: marks[n] for n in marks if n in request.POST})
     return refresh_or_redirect(request, url_in(viewer, "rolls:journal"))
 
 

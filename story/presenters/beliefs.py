@@ -1,0 +1,181 @@
+"""What each character holds to be true about one page, side by side. For GMs only."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+from uuid import UUID
+
+from django.utils.text import Truncator
+
+from campaign.markdown import plain_text
+from campaign.text import in_quotes, searchable, sort_key
+from campaign.web.pages import url_in
+from campaign.web.preview import previewing
+from characters.models import Character, Page
+from characters.presenters.avatars import Avatar, avatar_of
+from rolls.models import JournalEntry
+from rolls.models.journal import JournalEntryQuerySet
+from rolls.presenters.knowledge.holdings import TOLD, Mark, mark_of
+from rulebook.knowledge import Band
+from story.presenters.mentions import entries_about
+from story.services.names import Names
+
+MOST_ENTRIES = 120
+MOST_QUESTIONS = 12
+MOST_OWN_BELIEFS = 12
+MOST_HEADS = 16
+LONGEST_WORDS = 240
+
+
+class Believer(NamedTuple):
+    name: str
+    avatar: Avatar
+    how: str  # "from Isk, session 2"
+    stance: str
+    starred: bool
+    remark: str
+    url: str
+
+
+@dataclass
+class Account:
+    """One version of the answer, with everyone who was given it."""
+
+    words: str
+    mark: Mark
+    believers: list[Believer] = field(default_factory=list)
+
+    @property
+    def is_false(self) -> bool:
+        return self.mark.mark == Band.FALSEHOOD
+
+
+class Question(NamedTuple):
+    id: UUID  # of its first entry
+    words: str
+    url: str  # of the fact or the lie, if there is one
+    accounts: list[Account]
+
+
+class Head(NamedTuple):
+    id: UUID
+    name: str
+    avatar: Avatar
+    knows_of_it: bool
+    false_beliefs: int
+    own_page_url: str  # the page as their player sees it
+
+
+class Beliefs(NamedTuple):
+    heads: list[Head]
+    more_heads: int
+    questions: list[Question]
+    more: bool
+
+
+def beliefs_about(page: Page, names: Names, shown: set[UUID]) -> Beliefs:
+    """`shown` holds the characters who were shown the page."""
+    gm = names.viewer
+    party = Character.objects.known_to(gm).party().exclude(id=page.id)
+    characters = sorted(
+        party.only("campaign", "name", "player", "portrait", "playing"),
+        key=lambda character: (not character.playing, sort_key(character)),
+    )
+    held = _with_secrets(JournalEntry.objects.readable_by(gm).filter(character__in=party))
+    entries = list(islice(entries_about(page, names, held), MOST_ENTRIES + 1))
+    questions = _questions(entries[:MOST_ENTRIES], names)
+    misled = Counter(
+        name
+        for question in questions
+        for name in {b.name for a in question.accounts if a.is_false for b in a.believers}
+    )
+    heads, gms = [], set(gm.campaign.members.filter(role=gm.role).values_list("id", flat=True))
+    for character in characters[:MOST_HEADS]:
+        knows = not page.hidden or character.id in shown
+        with previewing(character.player_id):
+            url = page.get_absolute_url() if knows and character.player_id not in gms else ""
+        avatar, false_beliefs = avatar_of(character), misled[character.name]
+        heads.append(Head(character.id, character.name, avatar, knows, false_beliefs, url))
+    # What has misled someone matters most, and then what is newest.
+    questions.sort(key=lambda question: not any(each.is_false for each in question.accounts))
+    more = len(entries) > MOST_ENTRIES or len(questions) > MOST_QUESTIONS
+    return Beliefs(heads, len(characters[MOST_HEADS:]), questions[:MOST_QUESTIONS], more)
+
+
+def beliefs_of(npc: Character, names: Names) -> list[Question]:
+    """What an NPC has been told, by the party or by anyone else."""
+    entries = _with_secrets(JournalEntry.objects.readable_by(names.viewer).filter(character=npc))
+    return _questions(entries[:MOST_OWN_BELIEFS], names)
+
+
+def _with_secrets(entries: JournalEntryQuerySet) -> JournalEntryQuerySet:
+    related = ("character", "session", "attempt", "original", "fact", "deception__maker")
+    return entries.select_related(*related)
+
+
+def _questions(entries: Iterable[JournalEntry], names: Names) -> list[Question]:
+    """Takes the newest first."""
+    by_question: dict[Hashable, list[JournalEntry]] = defaultdict(list)
+    for entry in entries:
+        first = entry.original or entry
+        key = entry.secret.detail if entry.secret else first.telling or first.id
+        by_question[key].append(entry)
+    return [_question(together, names) for together in by_question.values()]
+
+
+def _question(entries: list[JournalEntry], names: Names) -> Question:
+    accounts: dict[Hashable, Account] = {}
+    for entry in _still_held(entries):
+        words, mark = _words_of(entry), _mark_of(entry)
+        account = accounts.setdefault((searchable(words), mark.mark), Account(words, mark))
+        account.believers.insert(0, _believer(entry, names))
+    secret, words = entries[0].secret, next(filter(None, (e.question for e in entries)), "")
+    if (deception := entries[0].deception) and deception.rules.is_spoken:
+        words = f"{deception.maker or 'Someone'} said {in_quotes(deception.question)}"
+    elif secret:
+        words = secret.question
+    url = secret.get_absolute_url() if secret else ""
+    true_first = sorted(accounts.values(), key=lambda account: account.is_false)
+    return Question(entries[-1].id, words, url, true_first)
+
+
+def _still_held(entries: list[JournalEntry]) -> Iterable[JournalEntry]:
+    """Each character's latest word at first hand, and their latest from each other teller."""
+    latest: dict[Hashable, JournalEntry] = {}
+    for entry in entries:
+        source = entry.character_id, entry.heard_from
+        # Drawing a blank takes away nothing that they were told before.
+        if source not in latest or (
+            _mark_of(latest[source]).mark == Band.NO_IDEA and not entry.is_handout
+        ):
+            latest[source] = entry
+    return latest.values()
+
+
+def _words_of(entry: JournalEntry) -> str:
+    words = plain_text(entry.text[: 4 * LONGEST_WORDS]) if entry.is_handout else entry.text
+    return Truncator(words or entry.question).chars(LONGEST_WORDS)
+
+
+def _mark_of(entry: JournalEntry) -> Mark:
+    band = entry.attempt.band if entry.attempt else entry.band
+    if entry.altered:
+        return Mark(TOLD, "In changed words")
+    if entry.secret and band:
+        return mark_of(entry.secret, band)
+    return Mark(TOLD, "Shown" if entry.is_handout else "Told")
+
+
+def _believer(entry: JournalEntry, names: Names) -> Believer:
+    source = f"from {entry.heard_from}" if entry.heard_from else ""
+    return Believer(
+        entry.character.name,
+        avatar_of(entry.character),
+        ", ".join(filter(None, (source, str(entry.session or "").lower()))),
+        entry.stance,
+        entry.starred,
+        entry.remark,
+        url_in(names.viewer, "rolls:entry", entry.id),
+    )

@@ -1,0 +1,125 @@
+"""Draws the links and pictures in a text, for one viewer."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.html import escape, format_html
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign import limits
+from campaign.markdown import Extension, Link, Picture, Span, render
+from campaign.markdown.marks import WEB_ADDRESS
+from campaign.text import has_words, search_words, searchable
+from campaign.web.pages import url_in
+from characters.models import Page
+from story.models import Adventure, Handout, Scene
+from story.services.attachments import Attachments
+from story.services.names import Names, name_in
+
+MOST_COMPLETIONS = 8
+
+
+class PageLinks(Extension):
+    """For a player, a link is made only from words that they read and a name that they know."""
+
+    def __init__(self, names: Names) -> None:
+        self.names, self.viewer = names, names.viewer
+        self.attachments = Attachments(self.viewer.campaign_id)
+        self.page: Page | None = None
+
+    def on(self, page: Page) -> Self:
+        """For a page's own texts, which need no link to it."""
+        links = copy(self)
+        links.page = page
+        return links
+
+    def link(self, link: Link) -> SafeString | None:
+        target = link.target if self.viewer.is_gm else link.words
+        if page_id := self.names.page_named(target):
+            return self._anchor(page_id, link.words)
+        if not (self.viewer.is_gm and (name := name_in(target))):
+            return None
+        if titled := self.titles.get(searchable(target)) or self.titles.get(searchable(name)):
+            return self._anchor(titled[1], link.words, f"story:{titled[0]}")
+        if self.viewer.campaign.archived:
+            return None
+        return format_html(
+            '<a class="page-link is-missing" href="{}?{}" title="Make this page">{}</a>',
+            url_in(self.viewer, "story:new_page"),
+            urlencode({"name": name[: limits.NAME]}),
+            link.words,
+        )
+
+    def spans(self, text: str) -> Iterator[Span]:
+        """A name is a link once in a paragraph, and not at all if two pages have it."""
+        linked = {self.page and self.page.id}
+        for start, end, (page_id, *others) in self.names.mentions_in(text):
+            if not others and page_id not in linked:
+                linked.add(page_id)
+                yield Span(start, end, self._anchor(page_id, text[start:end]))
+
+    def picture(self, picture: Picture) -> SafeString | None:
+        if WEB_ADDRESS.match(picture.source):
+            return None
+        # Otherwise a player could find the GM's pictures by writing guesses at their names.
+        may_see = self.viewer.is_gm or (self.page and not self.names.pages[self.page.id].is_played)
+        if may_see and (picture_id := self.attachments.picture_id(picture.source)):
+            url = url_in(self.viewer, "story:picture", picture_id)
+            return format_html(
+                '<a class="text-picture" href="{0}">'
+                '<img src="{0}?preview" alt="{1}" loading="lazy"></a>',
+                url,
+                (self.viewer.is_gm and picture.words) or "A picture",
+            )
+        return None if self.viewer.is_gm else mark_safe("")
+
+    def in_plain_text(self, text: str) -> SafeString:
+        """For words that are not Markdown, such as what a character was told."""
+        html, place = [], 0
+        for span in self.spans(text):
+            html += [escape(text[place : span.start]), span.html]
+            place = span.end
+        return mark_safe("".join([*html, escape(text[place:])]))
+
+    def description_of(self, page: Page) -> SafeString:
+        """Just what players read, whoever is looking."""
+        return render(page.description, self.on(page), for_players=True)
+
+    def _anchor(self, row_id: UUID, words: str, view: str = "story:page") -> SafeString:
+        url = url_in(self.viewer, view, row_id)
+        return format_html('<a class="page-link" href="{}">{}</a>', url, words)
+
+    @cached_property
+    def titles(self) -> dict[str, tuple[str, UUID, str]]:
+        """A GM can also link to a handout, an adventure or a scene. These are by folded title."""
+        models = {"handout": Handout, "adventure": Adventure, "scene": Scene}
+        return {
+            searchable(title): (kind, row_id, title)
+            for kind, model in models.items()
+            for rows in [QuerySet(model).filter(campaign=self.viewer.campaign_id).order_by()]
+            for row_id, title in rows.values_list("id", "title")
+        }
+
+
+def links_for(request: Any) -> PageLinks:
+    """The viewer's. Every text on a page shares them, so the names are read only once."""
+    if not hasattr(request, "page_links"):
+        request.page_links = PageLinks(Names(request.viewer))
+    return request.page_links
+
+
+def completions(links: PageLinks, query: str) -> list[tuple[str, str]]:
+    """Names, with what each is. Those that start with the query come first, then the newest."""
+    names, words, start = links.names, search_words(query), searchable(query)
+    offered = [(page.name, page.kind.capitalize()) for page in reversed(names.pages.values())]
+    if names.viewer.is_gm:
+        offered += [(alias, names.pages[page_id].name) for page_id, alias in names.aliases]
+        offered += [(title, kind.capitalize()) for kind, _, title in links.titles.values()]
+    matching = [pair for pair in offered if has_words(pair[0], words)]
+    matching.sort(key=lambda pair: not searchable(pair[0]).startswith(start))
+    return matching[:MOST_COMPLETIONS]
