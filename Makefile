@@ -12,7 +12,7 @@ dev: export ROLLKEEPER_DATA = $(CURDIR)/.dev-data
 dev: export DJANGO_SETTINGS_MODULE = rollkeeper.settings_dev
 dev: export DATABASE_URL =
 dev: export ROLLKEEPER_PUBLIC_URL =
-dev: .venv/requirements.installed
+dev: .venv/requirements-dev.installed
 	test -d .dev-data || $(BIN)/python manage.py demo --password rollkeeper
 	$(BIN)/watchfiles --ignore-paths .dev-data,tests,docs \
 		"$(BIN)/python manage.py serve --no-backups $(ARGS)" .

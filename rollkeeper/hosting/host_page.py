@@ -1,9 +1,9 @@
 """What the Host's page says of the disk, and the backup that the host can download from it."""
 
+import shutil
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from shutil import disk_usage
 from tempfile import gettempdir
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -46,7 +46,7 @@ def disk_use() -> DiskUse:
         backups=bytes_in(*kept),
         backup_count=len(kept),
         latest_backup_at=datetime.fromtimestamp(kept[0].stat().st_mtime, UTC) if kept else None,
-        free=disk_usage(settings.DATA_FOLDER).free,
+        free=shutil.disk_usage(settings.DATA_FOLDER).free,
     )
 
 
