@@ -136,14 +136,14 @@ def next_unplayed_scene(campaign: Campaign) -> Scene | None:
     scenes = Scene.objects.filter(campaign=campaign)
     if pinned := scenes.filter(pinned=True, played=False).first():
         return pinned
-    rows = list(scenes.values_list("id", "played", "played_at", named=True))
+    rows = list(scenes.values_list("id", "played", "played_at"))
     # A scene may have been imported as played, with no time. Of those, the furthest on is last.
-    played = [
-        (row.played_at or campaign.created_at, at) for at, row in enumerate(rows) if row.played
+    times = [
+        (at or campaign.created_at, place) for place, (_, played, at) in enumerate(rows) if played
     ]
-    after = max(played)[1] + 1 if played else 0
-    following = next((row for row in rows[after:] + rows[:after] if not row.played), None)
-    return following and scenes.get(id=following.id)
+    after = max(times)[1] + 1 if times else 0
+    unplayed = [scene_id for scene_id, played, _ in rows[after:] + rows[:after] if not played]
+    return scenes.get(id=unplayed[0]) if unplayed else None
 
 
 def delete_scene(gm: Member, scene: Scene) -> None:

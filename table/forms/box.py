@@ -1,7 +1,7 @@
 """What is typed into the GM's box."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from django import forms
 
@@ -37,7 +37,8 @@ class OffScriptForm(forms.Form):
     title = forms.CharField(max_length=limits.LINE, required=False)
 
 
-class TypedNpc(NamedTuple):
+@dataclass(frozen=True)
+class TypedNpc:
     """`Mother Quince, apothecary, Nature +4`, taken apart."""
 
     name: str

@@ -27,7 +27,8 @@ def call(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = CallBarForm(request.POST, viewer=viewer)
     data = cleaned(form)
     if data["opposed"] or data["against"]:
-        roll_opposed(viewer, *form.sides(), task=data["task"])
+        first, second = form.sides()
+        roll_opposed(viewer, first, second, data["task"])
     else:
         call_cells(viewer, form.cells_ticked(), **form.terms())
     return back_to_table(request, viewer)

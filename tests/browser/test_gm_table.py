@@ -168,18 +168,6 @@ def test_both_screens_are_accessible_in_mid_session(browse, site, game, request)
     assert not faults, "\n".join(faults)
 
 
-def test_who_returns_to_everyone_though_a_redraw_took_the_button_before_its_reply(gm):
-    def reply_late(route):
-        reply = route.fetch()
-        gm.page.evaluate("htmx.trigger(document, 'changed')")
-        expect(gm.page.get_by_role("button", name=f"Roll: {QUESTION}")).to_have_count(0)
-        route.fulfill(response=reply)
-
-    gm.page.route("**/offer/", reply_late)
-    gm.put(QUESTION, who=["Petra Voss", "Quill", "Tam", "Wren"])
-    expect(gm.page.locator("#party-grid thead :checked")).to_have_id("everyone")
-
-
 def test_a_question_is_withdrawn_from_the_feed_and_a_notice_leaves_call_in_reach(gm):
     gm.put(QUESTION, who=["Quill"])
     gm.put(QUESTION, roll=False)

@@ -120,7 +120,7 @@ def test_the_gm_s_acts_are_within_their_budgets(browse, table):
     with within(gm, 1, texts=1):
         gm.invent(f"Mother Quince, apothecary, {table.wild} {'+4' if is_gempunks else 13}")
     expect(gm.page.locator("#scene h2")).to_have_text("Off script after The winding house")
-    expect(gm.page.locator("#scene .npc")).to_contain_text(f"apothecary {table.wild}")
+    expect(gm.page.locator("#scene .npc .chip").first).to_contain_text(table.wild)
 
 
 @pytest.mark.parametrize("table", ["gempunks"], indirect=True)

@@ -160,3 +160,16 @@ def test_the_next_scene_is_the_one_after_the_last_that_was_played(xina):
     assert next_unplayed_scene(xina.campaign) == fourth
     mark_played(xina.gm, fourth)
     assert next_unplayed_scene(xina.campaign) == second
+
+
+def test_the_waiting_card_has_the_words_to_read_out_and_the_gm_sees_what_was_heard(table, dice):
+    fact = prepare(table, "Who has a key?", answer="Only the priest.")
+    dice(6)
+    table.post(table.gm, "rolls:offer_fact", fact, characters=table.quill.id, roll_now="on")
+    page = soup(table.get(table.gm, "table:table"))
+    assert texts(page, ".results li") == ["Answer for Quill Only the priest."]
+
+    table.post(table.gm, "rolls:release", fact, aloud="", named=fact.attempt_set.get().id)
+    card = soup(table.get(table.other, "table:table")).select_one("[placeholder='What you heard']")
+    table.send(table.other, card.find_parent("form")["action"], {"remark": "The priest, I think"})
+    assert "Quill wrote: “The priest, I think”" in words(table.get(table.gm, "rolls:fact", fact))

@@ -33,6 +33,7 @@ class Told:
     session: str
     is_entry: bool = False  # as opposed to a roll with no words yet
     is_cut_short: bool = False
+    said_aloud: bool = False  # so its player is invited to write down what they heard
     is_handout: bool = False
     picture_id: UUID | None = None
     speaker: str = ""
@@ -123,6 +124,7 @@ def told(
         stance=entry.stance,
         starred=entry.starred,
         remark=entry.remark,
+        said_aloud=entry.said_aloud,
         is_own=is_own,
         can_examine=can_examine,
         physical_dice=physical_dice,

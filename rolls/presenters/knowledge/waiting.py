@@ -1,7 +1,7 @@
 """What waits for the GM. Each list is cut short, oldest first: answering brings up the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -37,12 +37,14 @@ class Box(NamedTuple):
     label: str
     who: str
     text: str
+    prepared: str  # the fact's own words for this band
+    heard: list[tuple[str, str]]  # each character whose player wrote down what they heard
 
 
 class Held(NamedTuple):
     fact_id: UUID
     question: str
-    summary: list[tuple[Band, str]]  # who has each band
+    summary: list[tuple[Band, str, str]]  # who has each band, and what is written for it
     boxes: list[Box]
     attempt_ids: str
 
@@ -110,8 +112,9 @@ def _held(campaign: Campaign) -> QuerySet[Attempt, tuple]:
     return _results(Attempt.objects.filter(campaign=campaign.id, awaits_wording=True))
 
 
-def said_aloud(fact: Fact) -> list[Held]:
-    return _cards(_results(fact.attempt_set.filter(entry__said_aloud=True)), prefilled=False)
+def said_aloud(facts: Sequence[Fact | UUID]) -> list[Held]:
+    attempts = Attempt.objects.filter(fact__in=facts, entry__said_aloud=True)
+    return _cards(_results(attempts), most=len(facts), prefilled=False)
 
 
 def missed_hooks(campaign: Campaign) -> list[MissedHook]:
@@ -188,31 +191,43 @@ def _offers(campaign: Campaign) -> QuerySet[Offer, tuple]:
 
 
 def _results(attempts: QuerySet[Attempt]) -> QuerySet[Attempt, tuple]:
-    columns = ("id", "fact", "created_at", "band", "character__name")
+    columns = ("id", "fact", "created_at", "band", "character__name", "entry__remark")
     return attempts.order_by("created_at", "id").values_list(*columns)
 
 
-def _cards(results: Iterable[tuple], *, prefilled: bool = True) -> list[Held]:
-    groups: dict[UUID, dict[tuple[datetime, str], list[tuple[UUID, str]]]] = defaultdict(dict)
-    for attempt_id, fact_id, at, band, name in results:
-        groups[fact_id].setdefault((at, band), []).append((attempt_id, name))
+def _cards(
+    results: Iterable[tuple], *, most: int = MOST_CARDS, prefilled: bool = True
+) -> list[Held]:
+    groups: dict[UUID, dict[tuple[datetime, str], list[tuple]]] = defaultdict(dict)
+    for attempt_id, fact_id, at, band, name, heard in results:
+        groups[fact_id].setdefault((at, band), []).append((attempt_id, name, heard))
     # The newest, unlike the other lists: the table is waiting for the question just rolled.
-    latest = list(groups)[-MOST_CARDS:]
+    latest = list(groups)[-most:]
     facts = Fact.objects.in_bulk(latest) if latest else {}
     return [_card(facts[fact_id], groups[fact_id], prefilled) for fact_id in reversed(latest)]
 
 
-def _card(
-    fact: Fact, results: dict[tuple[datetime, str], list[tuple[UUID, str]]], prefilled: bool
-) -> Held:
+def _card(fact: Fact, results: dict[tuple[datetime, str], list[tuple]], prefilled: bool) -> Held:
     boxes = []
     by_band: dict[str, list[str]] = defaultdict(list)
     for at, band in sorted(results, key=lambda key: (key[0], list(LABELS).index(key[1]))):
-        ids, names = zip(*results[at, band], strict=True)
-        text = text_of(fact, band) if prefilled else ""
-        boxes.append(Box(ids[0], " ".join(map(str, ids)), LABELS[band], sorted_names(names), text))
+        ids, names, remarks = zip(*results[at, band], strict=True)
+        prepared = text_of(fact, band) if band else ""
+        boxes.append(
+            Box(
+                key=ids[0],
+                attempt_ids=" ".join(map(str, ids)),
+                label=LABELS[band],
+                who=sorted_names(names),
+                text=prepared if prefilled else "",
+                prepared=prepared,
+                heard=[(name, line) for name, line in zip(names, remarks, strict=True) if line],
+            )
+        )
         by_band[band] += names
-    summary = [(band, sorted_names(by_band[band])) for band in Band if band in by_band]
+    summary = [
+        (band, sorted_names(by_band[band]), getattr(fact, band)) for band in Band if band in by_band
+    ]
     everyone = " ".join(box.attempt_ids for box in boxes)
     return Held(fact.id, fact.question, summary, boxes[:MOST_BOXES], everyone)
 

@@ -65,7 +65,7 @@ def fact(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
     linked = Fact.objects.filter(campaign=viewer.campaign, detail=found.detail).exclude(id=fact_id)
     context = _record(request, viewer, found) | {
         "held_results": waiting.held_results(viewer.campaign, found),
-        "said_aloud": waiting.said_aloud(found),
+        "said_aloud": waiting.said_aloud([found]),
         "linked": [(other.question, other.get_absolute_url()) for other in linked],
     }
     return render(request, "rolls/facts/fact.html", context)
