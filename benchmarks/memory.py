@@ -115,7 +115,7 @@ class Host:
 
         def download(method: str, url: str, **form: str) -> None:
             with self._gm(bench, full) as gm, gm.stream(method, url, data=form) as reply:
-                assert reply.is_success
+                assert reply.is_success, reply.read()
                 with self.scratch.open("wb") as file:
                     file.writelines(reply.iter_raw())
 

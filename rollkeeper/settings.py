@@ -218,7 +218,7 @@ QUOTAS = {
         "PAGES": 10_000,  # in a campaign, characters' included
         "PICTURES": 2000,  # in a campaign
         "MEGABYTES": 1000,  # of pictures and imports, in all the campaigns that one account runs
-        "PICTURE_MEMORY": 275,  # megabytes, for opening one; a 48-megapixel HEIC takes about 260
+        "PICTURE_MEMORY": 265,  # megabytes, to open one; a 48-megapixel HEIC takes about 250
         "SOCKETS": 50,  # live pages that one account has open, in each worker
     }.items()
 }

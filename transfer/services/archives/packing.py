@@ -41,7 +41,9 @@ def _write_table(archive: ZipFile, table: Table, campaign: Campaign) -> int:
     encode = json.JSONEncoder(default=_as_text, ensure_ascii=False, separators=(",", ":")).encode
     rows: Any = table.rows_in(campaign).values(*(field.name for field in table.fields))
     if table.byte_fields:
-        rows = [_write_bytes(archive, table, row) for row in rows.iterator(chunk_size=4)]
+        # One by one, because to put whole rows in order SQLite would sort their bytes too.
+        ids = list(rows.values_list("id", flat=True))
+        rows = [_write_bytes(archive, table, rows.get(id=row_id)) for row_id in ids]
     else:
         rows = rows.iterator()
     count = 0
