@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from characters.views import approvals, awards, characters, plans, rules, seats, sessions, sheets
+from characters.views import (
+    approvals,
+    awards,
+    characters,
+    counters,
+    plans,
+    rules,
+    seats,
+    sessions,
+    sheets,
+)
 
 app_name = "characters"
 
@@ -11,6 +21,7 @@ character_pages = [
     path("plan/preview/", plans.preview, name="preview_plan"),
     path("edit/", characters.edit, name="edit"),
     path("status/", characters.set_status, name="set_status"),
+    path("counters/", counters.counter_list, name="counters_of"),
     path("propose/", characters.propose_skill, name="propose_skill"),
     path("practice/", characters.mark_practice, name="mark_practice"),
     path("hand-over/", characters.hand_over, name="hand_over"),
@@ -45,6 +56,11 @@ urlpatterns = [
     path("characters/award/", awards.award, name="award"),
     path("characters/approvals/", approvals.queue, name="approvals"),
     path("characters/<uuid:character_id>/", include(character_pages)),
+    path("counters/", counters.counter_list, name="counters"),
+    path("counters/add/", counters.add, name="add_counter"),
+    path("counters/change/", counters.change, name="change_counters"),
+    path("counters/<uuid:counter_id>/", counters.edit, name="edit_counter"),
+    path("counters/<uuid:counter_id>/remove/", counters.remove, name="remove_counter"),
     path("requests/<uuid:request_id>/approve/", approvals.approve, name="approve"),
     path("requests/<uuid:request_id>/refuse/", approvals.refuse, name="refuse"),
     path("requests/<uuid:request_id>/withdraw/", approvals.withdraw, name="withdraw"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from table.views import box, gm, table
+from table.views import box, gm, table, turns
 
 app_name = "table"
 
@@ -15,6 +15,7 @@ urlpatterns = [
     path("call/", gm.call, name="call"),
     path("start/", gm.start, name="start"),
     path("playing/", gm.playing, name="playing"),
+    path("turns/", turns.change, name="turns"),
     path("battle/", gm.new_battle, name="new_battle"),
     path("characters/<uuid:character_id>/turn/", gm.take_turn, name="take_turn"),
 ]

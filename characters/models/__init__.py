@@ -7,6 +7,7 @@ from characters.models.catalogue import (
     Subfield,
     Subject,
 )
+from characters.models.counters import Counter, CounterChange
 from characters.models.ledger import LedgerLine
 from characters.models.pages import Alias, Page, PageShowing
 from characters.models.requests import Request, RequestedTopic
@@ -16,6 +17,8 @@ __all__ = [
     "Alias",
     "Character",
     "CharacterClass",
+    "Counter",
+    "CounterChange",
     "Debut",
     "LedgerLine",
     "Page",

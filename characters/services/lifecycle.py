@@ -15,6 +15,7 @@ from characters.services.advancement.apply_plan import copy_skills
 from characters.services.advancement.budgets import overruling_budgets, within_budget
 from characters.services.advancement.requests import lapse
 from characters.services.consequences import require_agreement
+from characters.services.counters import copy_counters, give_starting_counters
 from characters.services.ledger import note, write_line
 from characters.services.permissions import changing_as, changing_as_gm, refuse_if_retired
 from characters.services.play import remember_debut
@@ -44,6 +45,7 @@ def create_character(author: Member, name: str, player: Member | None, **fields:
         character.assign(**fields).save(force_insert=True)
         if player:
             remember_debut(player)
+            give_starting_counters(character)
         if character.buys_skills and not campaign.game.has(Feature.SHARED_POOL):
             write_line(author, character, LedgerLine.Kind.START, "", points=campaign.points)
         publish(author, character.acquaintances)
@@ -62,6 +64,7 @@ def copy_character(author: Member, original: Character, *, agreed: str | None = 
         note(author, copy, f"Copied from {original}")
         with overruling_budgets([copy], agreed) if author.is_gm else within_budget(copy):
             copy_skills(author, sheet, copy)
+        copy_counters(author, original, copy)
         character_copied.send(Character, original=original, copy=copy)
         return copy
 

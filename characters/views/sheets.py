@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from campaign.models import Member
 from campaign.web.access import member_view
 from campaign.web.pages import typed_query, url_in
+from characters.presenters.counters import counters_of
 from characters.presenters.roster import roster_for
 from characters.presenters.sheets import ledger_of, ledger_rows, sheet_page
 from characters.services.advancement.approvals import waiting_count
@@ -45,7 +46,11 @@ def sheet(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespo
     loaded = load_sheet(readable(viewer, character_id))
     shown = sheet_page(viewer, loaded)
     rolls_here = shown.approvals and not shown.retired and not viewer.campaign.archived
-    context = {"sheet": shown, "to_roll_from": loaded if rolls_here else None}
+    context = {
+        "sheet": shown,
+        "to_roll_from": loaded if rolls_here else None,
+        "counters": counters_of(viewer, loaded.character),
+    }
     return render(request, "characters/sheet.html", context)
 
 

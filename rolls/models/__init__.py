@@ -1,6 +1,6 @@
 from rolls.models.attempts import Attempt, Offer
 from rolls.models.calls import Call, Callee, CallOption
-from rolls.models.effects import Observer, Scare, Treatment
+from rolls.models.effects import Observer, Recovery, Scare, Treatment
 from rolls.models.journal import JournalEntry, Research
 from rolls.models.rolls import Reveal, Roll, Void
 from rolls.models.search import RollText
@@ -20,6 +20,7 @@ __all__ = [
     "MakerCheck",
     "Observer",
     "Offer",
+    "Recovery",
     "Research",
     "Reveal",
     "Roll",

@@ -3,7 +3,7 @@
 from django.db import models
 
 from campaign.models import Act, CampaignRow
-from characters.models import Character
+from characters.models import Character, Counter
 from rolls.models.rolls import Roll
 
 
@@ -20,6 +20,17 @@ class Treatment(CampaignRow):
 
     def __str__(self) -> str:
         return f"{self.patient} +{self.hit_points} HP"
+
+
+class Recovery(CampaignRow):
+    """What a healing roll added to its patient's counter. It outlasts the battle."""
+
+    roll = models.ForeignKey(Roll, models.CASCADE)
+    counter = models.ForeignKey(Counter, models.CASCADE, related_name="+")
+    amount = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.counter} +{self.amount}"
 
 
 class Scare(CampaignRow):

@@ -6,8 +6,20 @@ from campaign.models import EVERYONE, Audience, Event, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from characters.models import Character
+from characters.services import counters
 from characters.services.advancement.practice import take_back_practice
-from rolls.models import Call, Callee, Observer, Reveal, Roll, Scare, Treatment, Visibility, Void
+from rolls.models import (
+    Call,
+    Callee,
+    Observer,
+    Recovery,
+    Reveal,
+    Roll,
+    Scare,
+    Treatment,
+    Visibility,
+    Void,
+)
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import audience_of, is_public
 from rolls.services.indexing import reindex_words
@@ -48,7 +60,7 @@ def hide_and_void(gm: Member, rolls: Sequence[Roll], reason: str) -> None:
         Reveal.objects.filter(roll__in=ids).delete()
         stored.update(visibility=Visibility.GM)
     reindex_words(stored)
-    _take_back_effects(standing)
+    _take_back_effects(gm, standing)
     for roll in rolls:
         publish(gm, audience_of(roll.visibility, roll.player_id, revealed=roll.id in revealed))
 
@@ -92,13 +104,15 @@ def _void(gm: Member, roll: Roll, reason: str) -> None:
     with recounting(stored):
         Void.objects.create(campaign=gm.campaign, roll=roll, author=gm, reason=reason)
     reindex_words(stored)
-    _take_back_effects([roll])
+    _take_back_effects(gm, [roll])
     publish(gm, _audience(roll), Event.Kind.VOIDED, roll)
     _ask_again(gm, roll)
 
 
-def _take_back_effects(rolls: Sequence[Roll]) -> None:
-    for effect in (Treatment, Scare, Observer):
+def _take_back_effects(gm: Member, rolls: Sequence[Roll]) -> None:
+    for recovery in Recovery.objects.filter(roll__in=rolls):
+        counters.move(gm, recovery.counter, -recovery.amount)
+    for effect in (Treatment, Recovery, Scare, Observer):
         effect.objects.filter(roll__in=rolls).delete()
     for roll in rolls:
         undo_practice(roll)

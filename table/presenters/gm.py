@@ -22,6 +22,7 @@ from story.services.scenes import pinned_scene
 from table.presenters.feed import feed_for, pending_for
 from table.presenters.grid import grid_of, heads_of
 from table.presenters.scene import cut_short, nearby_scenes, scene_pane
+from table.presenters.tracking import across_party, tracked_for
 
 # More than this can be playing, but the grid has no room for them.
 MOST_SEATED = 10
@@ -54,6 +55,9 @@ def gm_table(viewer: Member) -> dict[str, Any]:
     sheets = {sheet.character.id: sheet for sheet in load_sheets(campaign, [*seated, *npcs])}
     heads = heads_of(seated, names)
     grid = grid_of([sheets[each.id] for each in seated], heads)
+    head_ids = [head.id for head in heads]
+    tracked = tracked_for(viewer, head_ids, [npc.id for npc in npcs])
+    in_turns = {place.id for place in tracked.turns}
     heals = campaign.game.has(Feature.HEALING)
     return {
         "scene": scene and contents and scene_pane(viewer, scene, contents, sheets, seated),
@@ -66,6 +70,11 @@ def gm_table(viewer: Member) -> dict[str, Any]:
         "heads": heads,
         "grid": grid,
         "grid_rows": _draw_grid(rows=grid.rows),
+        "tracked": tracked,
+        "counter_rows": across_party(tracked.own, head_ids),
+        "npcs": npcs,
+        "in_turns": in_turns,
+        "could_take_turns": [(c.id, c.name) for c in (*seated, *npcs) if c.id not in in_turns],
         "choices": choices_for(viewer),
         "treated": heals and len(_treatments(campaign)),
         "pending": pending_for(viewer),

@@ -14,6 +14,7 @@ from rolls.presenters.blocks import latest_blocks
 from rolls.presenters.calls import asked_of
 from rolls.presenters.knowledge import journal
 from rolls.presenters.roller import choices_for
+from table.presenters.tracking import tracked_for
 
 LOG_LENGTH = 10
 MOST_UNREAD = 1  # so that the card is whole, and the skills stay in reach
@@ -35,6 +36,7 @@ def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
         "avatar": character and avatar_of(character),
         "others": [(each.id, each.name) for each in own if each != character],
         "choices": choices_for(viewer),
+        "tracked": tracked_for(viewer, [character.id] if character else []),
         "calls": asked_of(viewer, sheets),
         **strip_of(viewer),
     }

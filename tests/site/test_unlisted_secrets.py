@@ -29,6 +29,7 @@ READABLE = {
     "CallOption": "difficulty spelling",
     "Character": "name role description notes status_line",
     "CharacterClass": "name",
+    "Counter": "name",
     "Deception": "question",
     "Fact": "question",
     "FactSkill": "spelling",

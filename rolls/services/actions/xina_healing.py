@@ -4,7 +4,8 @@ from campaign.models import GMS, Campaign, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from characters.models import Character
-from rolls.models import Roll, Treatment
+from characters.services import counters
+from rolls.models import Recovery, Roll, Treatment
 from rolls.services import checks
 from rolls.services.actions.context import ActionContext, require_open, rule_of
 from rulebook.xina import healing as rules
@@ -30,6 +31,10 @@ def heal(context: ActionContext, patient: Character, damage: int, bleeding: str 
                 hit_points=healing.hit_points,
             )
             publish(context.author, GMS)
+        if healing.hit_points and (counter := counters.health_of(patient)):
+            # The roll does not say so, because the counter may be one that its healer cannot see.
+            amount = counters.move(context.author, counter, healing.hit_points)
+            Recovery.objects.create(campaign=campaign, roll=roll, counter=counter, amount=amount)
     return roll
 
 
