@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from story.views import checks, handouts, mysteries, notes, pages, pictures, scenes, search
+from story.views import (
+    checks,
+    chronicle,
+    handouts,
+    mysteries,
+    notes,
+    pages,
+    pictures,
+    scenes,
+    search,
+)
 
 app_name = "story"
 
@@ -82,6 +92,7 @@ story_pages: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("history/chronicle/", chronicle.chronicle, name="chronicle"),
     path("story/", include(story_pages)),
     path("search/", search.search, name="search"),
     path("pictures/<uuid:picture_id>/", pictures.picture, name="picture"),

@@ -15,6 +15,7 @@ campaign_pages = [
     path("story/<uuid:adventure_id>/adventure.md", exports.adventure, name="export_adventure"),
     path("facts/import/", imports.facts, name="import_facts"),
     path("facts/facts.csv", exports.facts, name="export_facts"),
+    path("history/chronicle.md", exports.chronicle, name="export_chronicle"),
     path("journal/<uuid:character_id>/journal.md", exports.journal, name="export_journal"),
 ]
 

@@ -8,11 +8,15 @@ from campaign.forms.versioned import VersionedForm
 
 TitleField = partial(forms.CharField, max_length=limits.NAME, required=False)
 SummaryField = partial(ProseField, required=False, help_text="Every player can read this.")
+NotesField = partial(
+    ProseField, label="GM notes", required=False, help_text="No player sees these."
+)
 
 
 class RecapForm(VersionedForm):
     title = TitleField()
     summary = SummaryField()
+    gm_notes = NotesField()
 
 
 class NextGameForm(forms.Form):

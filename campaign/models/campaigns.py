@@ -87,6 +87,7 @@ class GameSession(Searchable, CampaignRow):
     # Both are the GM's words for every member to read.
     title = models.CharField(max_length=limits.NAME, blank=True, default="")
     summary = models.TextField(blank=True, default="")
+    gm_notes = models.TextField(blank=True, default="")
     search_text = SearchTextField("title", "summary")
 
     objects = SearchableQuerySet.as_manager()

@@ -51,6 +51,7 @@ class Event(models.Model):
         REQUESTED = "requested"  # a request, research, or a player's deception or sleight
         ANSWERED = "answered"  # the request for approval
         AWARDED = "awarded"  # the ledger line
+        SESSION_STARTED = "session_started"  # the session before, which its players may read up
         SESSION_ENDED = "session_ended"  # the session
         GAME_SCHEDULED = "game_scheduled"  # none: the date is the campaign's
 
@@ -91,6 +92,7 @@ class Unread(models.Model):
     KINDS = {
         "journal": [Event.Kind.TOLD],
         "sheet": [Event.Kind.ANSWERED, Event.Kind.AWARDED],
+        "previously": [Event.Kind.SESSION_STARTED],  # a card on the Table, and no tab
     }
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="unread", db_index=False)

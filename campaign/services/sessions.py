@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from campaign.models import EVERYONE, Event, GameSession, Member
+from campaign.models import EVERYONE, GMS, Audience, Event, GameSession, Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.signals import session_ended
@@ -23,6 +23,10 @@ def start_session(gm: Member) -> GameSession:
             session.created_at = max(session.created_at, last.ended_at or last.created_at)
         session.save()
         publish(gm, EVERYONE)
+        if last:
+            players = gm.campaign.members.filter(role=Member.Role.PLAYER, removed=False)
+            readers = Audience.gms_and(*players.values_list("id", flat=True))
+            publish(gm, readers, Event.Kind.SESSION_STARTED, last)
     return session
 
 
@@ -33,6 +37,7 @@ def end_session(
     ended_at: datetime | None = None,
     title: str = "",
     summary: str = "",
+    gm_notes: str = "",
     next_game_at: datetime | None = None,
 ) -> None:
     """`ended_at` dates the end of a session that was left running.
@@ -49,7 +54,8 @@ def end_session(
             raise Refusal(f"{session} must end between its start and now.")
         session.ended_at = ended_at or now
         session.title, session.summary = title or session.title, summary or session.summary
-        session.save(update_fields=["ended_at", "title", "summary"])
+        session.gm_notes = gm_notes or session.gm_notes
+        session.save(update_fields=["ended_at", "title", "summary", "gm_notes"])
         session_ended.send(GameSession, gm=gm, session=session, backdated=ended_at is not None)
         publish(gm, EVERYONE, Event.Kind.SESSION_ENDED, session)
 
@@ -68,12 +74,16 @@ def reopen_session(gm: Member, session: GameSession) -> None:
         publish(gm, EVERYONE)
 
 
-def edit_recap(gm: Member, session: GameSession, *, title: str, summary: str) -> None:
+def edit_recap(
+    gm: Member, session: GameSession, *, title: str, summary: str, gm_notes: str = ""
+) -> None:
     with acting_as_gm(gm):
         require_own_campaign(gm, session)
-        session.title, session.summary = title, summary
-        session.save(update_fields=["title", "summary"])
-        publish(gm, EVERYONE)
+        session.refresh_from_db()
+        is_news = (title, summary) != (session.title, session.summary)
+        session.title, session.summary, session.gm_notes = title, summary, gm_notes
+        session.save(update_fields=["title", "summary", "gm_notes"])
+        publish(gm, EVERYONE if is_news else GMS)
 
 
 def schedule_next_game(gm: Member, when: datetime | None) -> None:

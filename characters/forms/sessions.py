@@ -1,7 +1,7 @@
 from typing import Any
 
 from campaign.forms.fields import MomentField, WholeNumberField
-from campaign.forms.sessions import SummaryField, TitleField
+from campaign.forms.sessions import NotesField, SummaryField, TitleField
 from campaign.models import Campaign
 from characters.forms.campaigns import LARGEST_AWARD, AwardForm
 from rulebook.game import Feature
@@ -10,6 +10,7 @@ from rulebook.game import Feature
 class EndSessionForm(AwardForm):
     title = TitleField()
     summary = SummaryField()
+    gm_notes = NotesField()
     next_game_at = MomentField(label="Next game", required=False)
     points = WholeNumberField(
         label="Points for each",
@@ -22,6 +23,8 @@ class EndSessionForm(AwardForm):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, campaign=campaign, **kwargs)
-        self.order_fields(["title", "summary", "next_game_at", "points", "recipients", "reason"])
+        self.order_fields(
+            ["title", "summary", "gm_notes", "next_game_at", "points", "recipients", "reason"]
+        )
         if not campaign.game.has(Feature.POINTS):
             del self.fields["points"], self.fields["recipients"], self.fields["reason"]

@@ -41,7 +41,8 @@ def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRespo
         intro = f"{session} has already ended."
     elif LedgerLine.objects.filter(session=session).awards().exists():
         intro = "Points have already been awarded in this session. These would be more."
-    initial = {"title": session.title, "summary": session.summary, "next_game_at": planned}
+    initial = {name: getattr(session, name) for name in ("title", "summary", "gm_notes")}
+    initial["next_game_at"] = planned
     form = bind(request, EndSessionForm, campaign=campaign, initial=initial)
     if form.is_valid():
         with refusals_on(form):
@@ -50,7 +51,16 @@ def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRespo
                 sessions.schedule_next_game(viewer, None)
             return redirect(url_in(viewer, "rolls:recap", session.id))
     title, back = f"End session {session.number}", campaign.get_absolute_url()
-    return form_page(request, form, title=title, intro=intro, submit="End the session", back=back)
+    return form_page(
+        request,
+        form,
+        "history/session_form.html",
+        session=session,
+        title=title,
+        intro=intro,
+        submit="End the session",
+        back=back,
+    )
 
 
 @gm_view

@@ -51,6 +51,11 @@ def counts_for(seat: Member) -> Counter[str]:
     return Counter(dict(zip(GM_KINDS if seat.is_gm else PLAYER_KINDS, row, strict=False)))
 
 
+def total_of(counts: Counter[str]) -> int:
+    """Last session's chronicle is there to be read, but nobody is waiting for that."""
+    return counts.total() - counts["previously"]
+
+
 class Attention:
     """For templates. Nothing is read until one asks."""
 
@@ -64,7 +69,7 @@ class Attention:
 
     @property
     def total(self) -> int:
-        return self.counts.total()
+        return total_of(self.counts)
 
     def under(self, tab: str) -> int:
         return sum(self.counts[kind] for kind in KINDS_BY_TAB.get(tab, [tab]))

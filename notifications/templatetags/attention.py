@@ -1,7 +1,7 @@
 from django import template
 
 from campaign.models import Member
-from notifications.presenters.attention import Attention, counts_for
+from notifications.presenters.attention import Attention, counts_for, total_of
 
 register = template.Library()
 
@@ -14,4 +14,4 @@ def under(attention: Attention, tab: str) -> int:
 @register.filter
 def things_waiting(seat: Member) -> int:
     """For the home page, which belongs to no one campaign."""
-    return counts_for(seat).total()
+    return total_of(counts_for(seat))

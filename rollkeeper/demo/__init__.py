@@ -16,6 +16,6 @@ def add_samples(gm: User, players: Sequence[User] = (), rolls: int = USUAL_ROLLS
     for story in (salt_road, harrow_deep):
         stage = Stage(gm, story.NAME, story.GAME, players or PLAYERS)
         story.prepare(stage)
-        stage.play(story.SCENES, rolls)
+        stage.play(story.last_time, story.SCENES, rolls)
         campaigns.append(stage.campaign)
     return campaigns

@@ -1,5 +1,6 @@
 """A mining-town mystery, for Gempunks."""
 
+from campaign.services.acts import undo_act
 from characters.services.editing import propose_skill, set_status_line
 from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep_adventure
@@ -69,6 +70,20 @@ def prepare(stage: Stage) -> None:
     propose_skill(third, tam, "Whistling Through Teeth", useless=True)
     set_status_line(third, tam, "Coughing, one hand bandaged")
     harrow_deep_adventure.write(stage)
+
+
+def last_time(stage: Stage) -> None:
+    petra, quill, tam = stage.party[:3]
+    tell(stage.gm, stage.party, "Six men are under the rock, and the wheel is still turning.")
+    question = "Who rang the alarm?"
+    (heard,) = tell(stage.gm, [petra], "The widow, before the roof fell.", question, band="answer")
+    tell(stage.gm, [tam], "The foreman, as soon as he heard.", question, band="falsehood")
+    retell(stage.players[0], heard, [quill], "Somebody knew that it was coming.")
+    (mistake,) = tell(stage.gm, [tam], "The Assayer was there that night.")
+    assert mistake.act
+    undo_act(stage.gm, mistake.act)
+    summary = "You reached Harrow Deep at dusk, an hour after the eighth level fell in."
+    stage.sum_up("Six men down", summary, "They like the widow. Bring her back.")
 
 
 def at_the_pithead(stage: Stage) -> None:

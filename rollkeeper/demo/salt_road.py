@@ -91,6 +91,16 @@ def prepare(stage: Stage) -> None:
     salt_road_adventure.write(stage)
 
 
+def last_time(stage: Stage) -> None:
+    ilsa, odo, wren = stage.party[:3]
+    tell(stage.gm, stage.party, "Something pale keeps the same pace as the last wagon.")
+    question = "Why does Dray count the water twice?"
+    (heard,) = tell(stage.gm, [wren], "Two of the casks are full of sand.", question, band="answer")
+    retell(stage.players[2], heard, [ilsa, odo], "We have less water than he says.")
+    summary = "You joined nine wagons on the salt pans, and something began to follow them."
+    stage.sum_up("White ground", summary, "Wren has not said that she opened the casks.")
+
+
 def on_the_pans(stage: Stage) -> None:
     stage.check("Ilsa Marrow", "Survival [desert]")
     stage.check("Brother Odo", "Science", on_topic=True)

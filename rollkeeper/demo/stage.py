@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import F
 
-from campaign.models import GameSession, Member, User
+from campaign.models import Act, Event, GameSession, Member, User
 from campaign.services.campaigns import create_campaign
-from campaign.services.sessions import start_session
+from campaign.services.sessions import edit_recap, start_session
+from campaign.services.unread import mark_read
 from characters.models import Character, Page, Skill, Subfield, TopicChoice
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
@@ -20,15 +21,15 @@ from characters.services.lifecycle import create_character
 from characters.services.play import accept
 from characters.services.sheets import Ability, load_sheet, load_sheets
 from rolls.forms.actions import actions_in
-from rolls.models import Fact, Roll, Visibility
+from rolls.models import Fact, JournalEntry, Roll, Visibility
 from rolls.services.actions.context import ActionContext
 from rolls.services.checks import Circumstances, modifiers_of, roll_check, throw, unsaved_roll
 from rolls.services.indexing import index_campaign
 from rolls.services.knowledge.facts import Scope, save_fact
-from story.models import Adventure, PreparedCheck, PreparedOption, SceneContent
+from story.models import Adventure, PreparedCheck, PreparedOption, Scene, SceneContent
 from story.services.checks import save_check
 from story.services.pages import create_page
-from story.services.scenes import add_to_scene, create_scene, mark_played, pin_scene
+from story.services.scenes import add_to_scene, create_scene, mark_played, pin_scene, pinned_scene
 
 Episode = Callable[["Stage"], object]
 ROLLS_PER_SESSION = 250
@@ -113,6 +114,11 @@ class Stage:
         page.change(hidden=not shown)
         return page
 
+    def sum_up(self, title: str, summary: str, gm_notes: str) -> None:
+        session = self.campaign.open_session()
+        assert session
+        edit_recap(self.gm, session, title=title, summary=summary, gm_notes=gm_notes)
+
     def side(self, who: str, what: str, **terms: Any) -> tuple[Character, Ability, Circumstances]:
         sheet = load_sheet(self.cast[who])
         ability = next(ability for ability in sheet.rollable if ability.name == what)
@@ -126,9 +132,10 @@ class Stage:
         context = ActionContext(character.player or self.gm, load_sheet(character), ability)
         return actions_in(self.campaign.game)[action].perform(context, **fields)
 
-    def play(self, episodes: Sequence[Episode], rolls: int) -> None:
+    def play(self, last_time: Episode, episodes: Sequence[Episode], rolls: int) -> None:
         """Ends with exactly `rolls` rolls: tonight's episodes as they fit, and the rest earlier."""
-        past = [self._past_session() for _ in range(max(2, rolls // ROLLS_PER_SESSION))]
+        past = [self._past_session() for _ in range(max(2, rolls // ROLLS_PER_SESSION) - 1)]
+        past.append(self._past_session(last_time))
         start_session(self.gm)
         made = Roll.objects.filter(campaign=self.campaign)
         for episode in episodes:
@@ -146,14 +153,26 @@ class Stage:
         subfield = Subfield.objects.filter(skill=skill, name=name).first()
         return TopicChoice(subfield, tuple(subjects) if subfield else (topic,))
 
-    def _past_session(self) -> GameSession:
+    def _past_session(self, episode: Episode | None = None) -> GameSession:
         session = start_session(self.gm)
+        if episode:
+            tonight = pinned_scene(self.campaign)
+            pin_scene(self.gm, Scene.objects.filter(campaign=self.campaign, played=True).first())
+            episode(self)
+            pin_scene(self.gm, tonight)
+            for player in self.players:
+                mark_read(player, [Event.Kind.TOLD])
         end_session_with_award(self.gm, session, points=3 if session.number <= 2 else 0)
         return session
 
     def _backdate(self, sessions: list[GameSession]) -> None:
         for weeks, session in enumerate(reversed(sessions), start=1):
-            session.created_at = timezone.now() - timedelta(weeks=weeks)
+            earlier_by = timedelta(weeks=weeks)
+            for model in (Act, JournalEntry):
+                model.objects.filter(session=session).update(
+                    created_at=F("created_at") - earlier_by
+                )
+            session.created_at -= earlier_by
             session.ended_at = session.created_at + EVENING
         GameSession.objects.bulk_update(sessions, ["created_at", "ended_at"])
 

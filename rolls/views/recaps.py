@@ -12,7 +12,7 @@ from campaign.models import GameSession, Member
 from campaign.services.sessions import edit_recap
 from campaign.web.access import find, gm_view, member_view
 from campaign.web.pages import bind, form_page, refusals_on, url_in
-from rolls.presenters.history.recaps import counts_in, public_text, recap_of
+from rolls.presenters.history.recaps import awards_in, counts_in, public_text
 
 SESSIONS_PER_PAGE = 20
 
@@ -20,7 +20,7 @@ SESSIONS_PER_PAGE = 20
 @member_view
 @require_safe
 def sessions(request: HttpRequest, viewer: Member) -> HttpResponse:
-    paginator = Paginator(viewer.campaign.sessions.defer("summary"), SESSIONS_PER_PAGE)
+    paginator = Paginator(viewer.campaign.sessions.defer("summary", "gm_notes"), SESSIONS_PER_PAGE)
     page = paginator.get_page(request.GET.get("page"))
     counts = counts_in(viewer, page)
     rows = [(session, counts[session.id]) for session in page]
@@ -35,7 +35,9 @@ def recap(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRes
     all_sessions = viewer.campaign.sessions
     context = {
         "session": session,
-        "recap": recap_of(viewer, session),
+        "counts": counts_in(viewer, [session])[session.id],
+        "awards": awards_in(viewer, session),
+        "gm_notes": session.gm_notes if viewer.is_gm else "",
         "public_text": public_text(session) if viewer.is_gm else "",
         "earlier": all_sessions.filter(number__lt=session.number).first(),
         "later": all_sessions.filter(number__gt=session.number).last(),
@@ -47,10 +49,12 @@ def recap(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRes
 def edit(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpResponse:
     session = find(viewer, GameSession, gamesession_id)
     back = url_in(viewer, "rolls:recap", session.id)
-    form = bind(request, RecapForm, initial={"title": session.title, "summary": session.summary})
+    initial = {name: getattr(session, name) for name in ("title", "summary", "gm_notes")}
+    form = bind(request, RecapForm, initial=initial)
     if form.is_valid():
         with refusals_on(form):
             form.refuse_if_stale()
             edit_recap(viewer, session, **form.values)
             return redirect(back)
-    return form_page(request, form, title=f"Recap of session {session.number}", back=back)
+    title, template = f"Recap of session {session.number}", "history/session_form.html"
+    return form_page(request, form, template, session=session, title=title, back=back)

@@ -77,6 +77,7 @@ FOR_PLAYERS = {
     "rolls:retell",
     # Story
     "story:character_notes",
+    "story:chronicle",
     "story:complete",
     "story:notes",
     "story:page",
@@ -90,6 +91,7 @@ FOR_PLAYERS = {
     "table:log",
     "table:table",
     # Imports and exports
+    "transfer:export_chronicle",
     "transfer:export_journal",
     "transfer:export_sheet",
     "transfer:export_sheets",

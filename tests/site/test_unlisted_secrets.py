@@ -25,6 +25,7 @@ from tests.site.visiting import forms_shown, send, undone
 
 # The texts that a player may read in some row. A new column is secret until it is listed here.
 READABLE = {
+    "Act": "words text",  # of their own retellings
     "Call": "task action_cost",
     "CallOption": "difficulty spelling",
     "Character": "name role description notes status_line",

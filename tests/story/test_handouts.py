@@ -4,7 +4,6 @@ from campaign.models import Event, Picture
 from rolls.models import Deception, JournalEntry, Offer
 from rolls.services.knowledge.journal import retell
 from story.models import Handout
-from story.presenters.handouts import recent_showings
 from tests.helpers import soup, words
 from tests.rolls.playing import told
 from tests.story.preparing import form_on, picture_file, show, submit, write_handout
@@ -62,8 +61,10 @@ def test_showing_it_again_reaches_only_those_who_lack_it(gempunks, petra, quill)
     show(gempunks, handout, petra, quill)
     assert (told(petra), told(quill)) == (["Meet me."], ["Meet me."])
     assert b"shown this already" in show(gempunks, handout, petra).content
-    assert [each.to_whom for each in recent_showings(gempunks.gm, 5)] == ["Quill", "Petra"]
-    assert recent_showings(gempunks.player, 5) == []
+    feed = soup(gempunks.get(gempunks.gm, "table:log")).select(".act-words")
+    assert [line.text for line in feed] == [
+        f"You showed A letter to {n}" for n in ("Quill", "Petra")
+    ]
 
 
 def test_only_a_showing_to_every_player_is_public(gempunks, petra, quill):

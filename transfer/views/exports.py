@@ -10,6 +10,7 @@ from characters.services.sheets import load_sheet
 from characters.views.finding import controlled, readable
 from rolls.models import Fact
 from story.models import Adventure
+from transfer.presenters.chronicle import chronicle_markdown
 from transfer.services.adventures.exporting import adventure_markdown
 from transfer.services.facts.exporting import COLUMNS, fact_records
 from transfer.services.importing import as_table
@@ -46,6 +47,12 @@ def sheet(request: HttpRequest, viewer: Member, character_id: UUID) -> Streaming
 def journal(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
     character = controlled(viewer, character_id)
     return _markdown(f"{character} journal.md", journal_markdown(viewer, character))
+
+
+@member_view
+@require_safe
+def chronicle(request: HttpRequest, viewer: Member) -> HttpResponse:
+    return _markdown(f"{viewer.campaign} chronicle.md", chronicle_markdown(viewer))
 
 
 @member_view

@@ -2,30 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Sum
-from django.db.models.functions import Coalesce, Left
+from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
-from django.utils.text import Truncator
 
 from campaign.models import GameSession, Member
 from campaign.text import sorted_names
 from characters.models import LedgerLine
-from rolls.models import JournalEntry, Roll
 from rolls.models.journal import JournalEntryQuerySet
 from rolls.models.tallies import Tally
-from rolls.presenters.blocks import Block, blocks_of
-from rolls.presenters.log import Entry, entries
 from rolls.services.knowledge.secret_resolution import NO_IDEA
 from rulebook.knowledge import Band
-
-LATEST_ROLLS = 10
-LATEST_CRITICALS = 10
-MOST_ENTRIES = 300
-EXCERPT = 400
 
 
 class Counts(NamedTuple):
@@ -33,50 +23,10 @@ class Counts(NamedTuple):
     criticals: int = 0
 
 
-class Version(NamedTuple):
-    """One set of words, and everyone who was told them."""
-
-    who: str
-    text: str
-    heard_from: str
-    is_false: bool  # only ever for a GM
-
-
-class Finding(NamedTuple):
-    question: str
-    is_handout: bool
-    versions: list[Version]
-
-
 class Award(NamedTuple):
     who: str
     points: int
     reason: str
-
-
-@dataclass(frozen=True)
-class Recap:
-    counts: Counts
-    latest: list[Block]
-    criticals: list[Entry]
-    learned: list[Finding]
-    learned_more: bool
-    awards: list[Award]
-
-
-def recap_of(viewer: Member, session: GameSession) -> Recap:
-    rolls = Roll.objects.filter(session=session)
-    criticals = rolls.outcome_known_to(viewer).not_voided().filter(critical=True)
-    journal = without_blanks(viewer, JournalEntry.objects.readable_by(viewer))
-    learned, learned_more = _findings(viewer, journal.filter(session=session))
-    return Recap(
-        counts=counts_in(viewer, [session])[session.id],
-        latest=blocks_of(viewer, entries(viewer, rolls, LATEST_ROLLS)),
-        criticals=entries(viewer, criticals, LATEST_CRITICALS),
-        learned=learned,
-        learned_more=learned_more,
-        awards=_awards(viewer, session),
-    )
 
 
 def public_text(session: GameSession) -> str:
@@ -111,32 +61,7 @@ def counts_in(viewer: Member, sessions: Iterable[GameSession]) -> dict[UUID, Cou
     return {id_: Counts(rolls.get(id_, 0), criticals.get(id_, 0)) for id_ in ids}
 
 
-def _findings(viewer: Member, journal: JournalEntryQuerySet) -> tuple[list[Finding], bool]:
-    """Each question once, in the order asked, and whether there were too many to show.
-
-    Entries are grouped by their words and never by their secret, of which a player knows nothing.
-    """
-    rows = journal.order_by("created_at", "character__name").values_list(
-        *("question", "is_handout", "heard_from", "character__name"),
-        Left("text", EXCERPT + 1),
-        Coalesce("attempt__band", "band"),
-    )[: MOST_ENTRIES + 1]
-    told: dict[tuple[str, bool], dict[tuple[str, str, bool], list[str]]] = defaultdict(dict)
-    for question, is_handout, heard_from, name, text, band in list(rows)[:MOST_ENTRIES]:
-        words = "" if is_handout else Truncator(text).chars(EXCERPT)
-        version = (words, heard_from, viewer.is_gm and band == Band.FALSEHOOD)
-        told[question, is_handout].setdefault(version, []).append(name)
-    findings = [
-        Finding(
-            *heading,
-            [Version(sorted_names(set(who)), *version) for version, who in versions.items()],
-        )
-        for heading, versions in told.items()
-    ]
-    return findings, len(rows) > MOST_ENTRIES
-
-
-def _awards(viewer: Member, session: GameSession) -> list[Award]:
+def awards_in(viewer: Member, session: GameSession) -> list[Award]:
     """One line for all who were given the same for the same reason."""
     lines = LedgerLine.objects.visible_to(viewer).awards().filter(session=session)
     given = defaultdict(list)

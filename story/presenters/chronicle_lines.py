@@ -1,0 +1,225 @@
+"""The lines of a chronicle, from journals, rolls and acts. Their wording is fixed."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Q
+from django.db.models.functions import Coalesce, Left
+
+from campaign.models import EVERYONE, GMS, Act, Audience, Member
+from campaign.text import in_quotes, sorted_names
+from characters.models import Page
+from rolls.models import JournalEntry, MakerCheck, Roll
+from rolls.models.rolls import NOT_A_CHECK
+from rolls.models.visibility import Visibility, is_public
+from rolls.presenters.knowledge.holdings import band_believed
+from rolls.services.knowledge.secret_resolution import NO_IDEA
+from rulebook.knowledge import Band
+from story.models import Mystery
+
+EXCERPT = 240
+ENTRY_COLUMNS = (
+    *("id", "created_at", "session", "telling", "question", "speaker", "heard_from", "how"),
+    *("is_handout", "said_aloud", "attempt", "deception", "page", "act__kind"),
+    *("character__name", "character__player"),
+)
+# What would say whether the words are true. Only a GM's query reads these.
+GM_COLUMNS = (
+    *("altered", "retells__character__player"),
+    *("deception__kind", "deception__honest", "deception__maker__name"),
+)
+ROLL_COLUMNS = (
+    *("id", "created_at", "session", "who", "what", "about", "outcome", "effect", "contest"),
+    *("visibility", "player", "reveal", "callee__call"),
+)
+
+
+class Period(NamedTuple):
+    """Some sessions, with the time after each until the next one starts."""
+
+    session_ids: list[UUID]
+    since: datetime
+    until: datetime | None
+
+    def covers(self, field: str = "created_at") -> Q:
+        before_the_next = Q(**{f"{field}__lt": self.until}) if self.until else Q()
+        return Q(**{f"{field}__gte": self.since}) & before_the_next
+
+    def in_sessions(self) -> Q:
+        return Q(session__in=self.session_ids)
+
+    def holds(self) -> Q:
+        return self.in_sessions() | Q(self.covers(), session=None)
+
+
+@dataclass
+class Line:
+    id: UUID
+    at: datetime
+    session_id: UUID | None  # without one, it is placed by its time
+    mark: str  # a band for a GM; else "met", "shown", "told", "retold" or "roll"
+    words: str  # with `quote`, only what the audience knows
+    quote: str = ""
+    verdict: str = ""  # for a GM
+    audience: Audience = GMS
+    unknown_to: str = ""  # for a GM who is writing a summary: the other players
+
+    @property
+    def sentence(self) -> str:
+        sentence = f"{self.words}: {self.quote}" if self.quote else self.words
+        return sentence if sentence.endswith(tuple(".?!…”")) else f"{sentence}."
+
+
+def lines_in(viewer: Member, period: Period) -> Iterator[Line]:
+    yield from _from_journals(viewer, period)
+    yield from _from_rolls(viewer, period)
+    yield from _from_deceptions(viewer, period)
+    yield from _for_gm(viewer, period) if viewer.is_gm else _own_retellings(viewer, period)
+
+
+def _from_journals(viewer: Member, period: Period) -> Iterator[Line]:
+    """One line for all who were given the same words in the same way."""
+    entries = JournalEntry.objects.readable_by(viewer).filter(period.holds())
+    columns: dict[str, Any] = {"start": Left("text", EXCERPT + 1)}
+    if viewer.is_gm:
+        columns["result"] = Coalesce("attempt__band", "band")
+    rows = entries.reverse().values(*ENTRY_COLUMNS, *GM_COLUMNS * viewer.is_gm, **columns)
+    groups: dict[Hashable, list[dict[str, Any]]] = defaultdict(list)
+    same = ("session", "question", "start", "speaker", "heard_from", "is_handout", "result")
+    for row in rows:
+        groups[tuple(row.get(column) for column in same)].append(row)
+    contests = viewer.campaign.game.contests.values()
+    blanks = {NO_IDEA, *(contest.nothing_found for contest in contests)}
+    page_ids = {row["page"] for row in rows if row["page"]}
+    pages = Page.objects.known_to(viewer).filter(id__in=page_ids).only("name", "kind").in_bulk()
+    for group in groups.values():
+        first = group[0]
+        who = sorted_names({row["character__name"] for row in group})
+        players = (row["character__player"] for row in group)
+        quote = "" if first["said_aloud"] or first["start"] in blanks else _excerpt(first["start"])
+        wording = _told(first, who, quote, pages.get(first["page"]))
+        line = Line(first["id"], first["created_at"], first["session"], *wording)
+        line.audience = Audience.gms_and(*players, first.get("retells__character__player"))
+        if viewer.is_gm:
+            _add_verdict(viewer, line, first)
+        # A player's failure is left out by its stock words alone. If one that the GM had worded
+        # were left out too, its absence would reveal that it was one.
+        is_blank = first["start"] in blanks or first.get("result") == Band.NO_IDEA
+        if not is_blank or first["speaker"] or line.mark == Band.FALSEHOOD:
+            yield line
+
+
+def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tuple[str, str, str]:
+    """The mark, the words and the quote."""
+    question, teller = entry["question"], entry["heard_from"]
+    if teller and entry["is_handout"]:
+        return "retold", f"{teller} passed {question or 'a handout'} to {who}", ""
+    if teller:
+        return "retold", f"{teller} told {who}", quote and in_quotes(quote)
+    if entry["is_handout"]:
+        return "shown", f"{who} saw {question or 'a handout'}", ""
+    if page and entry["act__kind"] == Act.Kind.SHOWING:
+        return "met", f"{who} {'met' if page.kind == Page.Kind.PERSON else 'heard of'} {page}", ""
+    if entry["speaker"]:
+        return "told", f"{entry['speaker']} said to {who}", f"{in_quotes(question)} {quote}".strip()
+    if not question:
+        return "told", f"{who} learned", quote
+    is_examination = entry["deception"] and entry["attempt"]
+    verb = "examined" if is_examination else "looked into" if entry["how"] else "learned of"
+    return "told", f"{who} {verb} {in_quotes(question)}", quote
+
+
+def _add_verdict(gm: Member, line: Line, entry: dict[str, Any]) -> None:
+    band, kind, honest = entry["result"], entry["deception__kind"], entry["deception__honest"]
+    if entry["altered"]:
+        line.verdict = "In other words"
+    elif not band or entry["is_handout"]:
+        return
+    elif kind is None:
+        line.verdict = "" if band == Band.ANSWER else Band(band).label
+        line.mark = line.mark if entry["heard_from"] else band
+    elif not honest:
+        line.mark = band_believed(band, kind, honest)
+        maker = entry["deception__maker__name"]
+        by = f" by {maker}" if maker and maker != entry["speaker"] else ""
+        fate = "believed" if line.mark == Band.FALSEHOOD else "seen through"
+        line.verdict = f"{gm.campaign.game.contests[kind].if_false}{by}, {fate}"
+
+
+def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
+    """Criticals, contests, actions, and the calls for which the GM named a task."""
+    for_a_task = Q(callee__isnull=False) & ~Q(about="") & ~Q(outcome="")
+    had_effect = Q(kind__in=[Roll.Kind.ACTION, Roll.Kind.OPPOSED]) & ~Q(effect="")
+    rolls = Roll.objects.outcome_known_to(viewer).not_voided().filter(period.in_sessions())
+    rolls = rolls.filter(Q(critical=True) | for_a_task | had_effect)
+    groups: dict[UUID, list[dict[str, Any]]] = defaultdict(list)
+    for row in rolls.exclude(kind__in=Roll.AT_A_SECRET).reverse().values(*ROLL_COLUMNS):
+        groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
+    for group in groups.values():
+        first = group[0]
+        by_result = defaultdict(set)
+        for row in group:
+            result = row["effect"] or row["outcome"]
+            by_result[" ".join(result.split()).removesuffix(".")].add(row["who"])
+        results = "; ".join(f"{sorted_names(who)}, {result}" for result, who in by_result.items())
+        words = first["what"] if first["contest"] else first["about"] or first["what"]
+        line = Line(
+            first["id"], first["created_at"], first["session"], "roll", words, f"{results}."
+        )
+        line.audience = _known_to_all_of(group)
+        yield line
+
+
+def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
+    """Those who know every one of these results. A blind roller does not know their own."""
+    hidden = [
+        row for row in rolls if not is_public(row["visibility"], revealed=bool(row["reveal"]))
+    ]
+    if not hidden:
+        return EVERYONE
+    knowers = {row["player"] if row["visibility"] == Visibility.PRIVATE else None for row in hidden}
+    return Audience.gms_and(*knowers) if len(knowers) == 1 else GMS
+
+
+def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
+    """What players' characters said or forged, in the words that it was rolled with."""
+    if not (contests := viewer.campaign.game.contests):
+        return
+    own = Roll.objects.known_to(viewer).not_voided().filter(period.in_sessions())
+    own = own.filter(NOT_A_CHECK, kind=Roll.Kind.DECEPTION, visibility=Visibility.BLIND)
+    checks = MakerCheck.objects.filter(roll__in=own.values("id"))
+    if viewer.is_gm:  # who has a line for each who examined one
+        checks = checks.filter(deception__attempt_set=None)
+    for roll_id, at, session_id, who, about, player, kind in checks.values_list(
+        *("roll", "roll__created_at", "roll__session"),
+        *("roll__who", "roll__about", "roll__player", "deception__kind"),
+    ):
+        words = f"{who} {'said' if contests[kind].is_spoken else 'made'}"
+        audience = Audience.gms_and(player)
+        yield Line(roll_id, at, session_id, "told", words, in_quotes(about), audience=audience)
+
+
+def _own_retellings(player: Member, period: Period) -> Iterator[Line]:
+    """From the player's own acts, since the hearers' journals are not theirs to read."""
+    acts = Act.objects.filter(
+        period.holds(), kind=Act.Kind.RETELLING, author=player, undone_at=None
+    )
+    for act_id, at, session_id, words, text in acts.filter(campaign=player.campaign_id).values_list(
+        "id", "created_at", "session", "words", Left("text", EXCERPT + 1)
+    ):
+        yield Line(act_id, at, session_id, "retold", words, text and in_quotes(_excerpt(text)))
+
+
+def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
+    solved = Mystery.objects.filter(period.covers("solved_at"), campaign=gm.campaign_id)
+    for mystery_id, at, conclusion in solved.values_list("id", "solved_at", "conclusion"):
+        yield Line(mystery_id, at, None, Band.ANSWER, "Solved", conclusion)
+
+
+def _excerpt(text: str) -> str:
+    line = " ".join(text[:EXCERPT].split())
+    return f"{line}…" if len(text) > EXCERPT else line

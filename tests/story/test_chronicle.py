@@ -1,0 +1,146 @@
+"""Each session's timeline, as the GM and each player get it."""
+
+import pytest
+
+from campaign.models import Act
+from campaign.services.acts import undo_act
+from campaign.services.sessions import edit_recap, end_session, start_session
+from characters.models import Page
+from rolls.services.calls import call_cells
+from rolls.services.knowledge.attempts import roll_for
+from rolls.services.knowledge.improvising import make_statement
+from rolls.services.knowledge.journal import retell, tell
+from story.services.handouts import show_handout
+from story.services.pages import show_page
+from story.services.scenes import create_scene, edit_scene, pin_scene
+from tests.helpers import soup, words
+from tests.rolls.playing import act, roll
+from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
+
+
+@pytest.fixture
+def evening(gempunks):
+    return set_the_evening(gempunks)
+
+
+def timeline(table, who, page="rolls:recap"):
+    rows = [table.session] if page == "rolls:recap" else []
+    parts = soup(table.get(who, page, *rows)).select(".chronicle h3, .chronicle li")
+    return [" ".join(part.text.split()) for part in parts]
+
+
+@pytest.fixture
+def played(evening, dice):
+    gm, petra, quill = evening.gm, evening.petra, evening.quill
+    dice(1, 6)
+    _, known = roll_for(gm, evening.fact, [petra, quill]).attempts
+    dice(6, 1)
+    make_statement(gm, evening.grue, "I slept.", honest=False, listeners=[petra], roll_now=True)
+    lane = create_scene(gm, "Somewhere")
+    pin_scene(gm, lane)
+    edit_scene(gm, lane, "Tar Lane", "", None)
+    pim = evening.character("Pim", hidden=True)
+    show_page(gm, Page.objects.get(id=pim.id), [petra, quill])
+    show_handout(gm, evening.handout, [quill])
+    retell(evening.other, known.entry, [petra], "It was gas.")
+    dice(1, 6, 3)
+    cells = [(character, evening.key("History")) for character in (petra, quill)]
+    call_cells(gm, cells, task="Read the tallies", dc=6, roll_now=True)
+    roll(evening, evening.player, petra, "Bluff")
+    return evening
+
+
+def test_the_gm_s_goes_scene_by_scene_with_what_was_false(played):
+    assert timeline(played, played.gm) == [
+        "The winding house",
+        f"Petra Voss learned of “{QUESTION}”: It flooded. Falsehood.",
+        f"Quill learned of “{QUESTION}”: Bad air killed a whole shift.",
+        "Foreman Grue said to Petra Voss: “I slept.” A lie, believed.",
+        "Tar Lane",
+        "Petra Voss and Quill met Pim.",
+        "Quill saw The tally sheet.",
+        "Quill told Petra Voss: “It was gas.” In other words.",
+        "Read the tallies: Petra Voss, Failure; Quill, Success.",
+    ]
+
+
+def test_a_player_s_is_their_own_character_s(played):
+    assert timeline(played, played.player) == [
+        f"Petra Voss learned of “{QUESTION}”: It flooded.",
+        "Foreman Grue said to Petra Voss: “I slept.”",
+        "Petra Voss met Pim.",
+        "Quill told Petra Voss: “It was gas.”",
+        "Read the tallies: Petra Voss, Failure; Quill, Success.",
+    ]
+    assert "Quill told Petra Voss: “It was gas.”" in timeline(played, played.other)
+    assert len(timeline(played, played.third)) == 1
+
+
+def test_what_was_undone_is_left_out(played):
+    for gm_act in Act.objects.filter(author=played.gm).exclude(kind=Act.Kind.SCENE):
+        undo_act(played.gm, gm_act)
+    assert timeline(played, played.player) == ["Quill told Petra Voss: “It was gas.”"]
+
+
+@pytest.mark.parametrize(("worded", "lines"), [("", 0), ("Miners, perhaps.", 1)])
+def test_a_failure_stays_for_the_player_only_in_the_gm_s_own_words(evening, dice, worded, lines):
+    dice(2)
+    roll_for(evening.gm, prepare(evening, "Who dug it?", no_idea=worded, **TEXTS), [evening.petra])
+    assert len(timeline(evening, evening.player)) == lines
+    assert timeline(evening, evening.gm) == []
+
+
+def test_a_player_s_own_lie_is_known_to_them_and_the_gm(evening):
+    act(evening, evening.player, evening.petra, "statement", "Bluff", question="We are inspectors.")
+    for who in (evening.gm, evening.player):
+        assert "Petra Voss said: “We are inspectors.”" in timeline(evening, who)
+    assert timeline(evening, evening.other) == []
+
+
+def test_beside_the_summary_a_line_says_who_does_not_know_it(played):
+    page = soup(played.get(played.gm, "characters:end_session", played.session))
+    lines = {
+        line["data-add-line"]: line.get("data-warning") for line in page.select(".chronicle button")
+    }
+    assert lines["Read the tallies: Petra Voss, Failure; Quill, Success."] is None
+    assert "Not known to fourth and third." in lines["Petra Voss and Quill met Pim."]
+    assert "Foreman Grue said to Petra Voss: “I slept.”" in lines
+
+
+def test_the_gm_s_notes_on_a_session_are_theirs_alone(evening):
+    typed = {"summary": "You went down.", "gm_notes": "Grue must run."}
+    evening.post(evening.gm, "characters:end_session", evening.session, **typed)
+    places = (["table:table"], ["rolls:recap", evening.session], ["story:chronicle"])
+    for place in (*places, ["transfer:export_chronicle"]):
+        assert "Grue must run." in words(evening.get(evening.gm, *place))
+        page = words(evening.get(evening.player, *place))
+        assert ("You went down." in page, "Grue must run." in page) == (True, False)
+
+
+def test_it_opens_a_player_s_next_session_until_they_put_it_away(evening):
+    tell(evening.gm, [evening.petra], "The cable was cut.")
+    evening.post(evening.player, "campaign:mark_read")
+    end_session(evening.gm, evening.session)
+    start_session(evening.gm)
+    assert timeline(evening, evening.player, "table:table") == [
+        "Petra Voss learned: The cable was cut."
+    ]
+    assert not soup(evening.get(evening.player, "table:table")).title.text.startswith("(")
+    assert not soup(evening.get(evening.other, "table:table")).select("#previously")
+    evening.post(evening.player, "campaign:mark_read", section="previously")
+    assert timeline(evening, evening.player, "table:table") == []
+
+
+def test_the_whole_campaign_s_opens_at_the_latest_and_downloads_whole(evening):
+    for number in range(1, 8):
+        session = evening.session if number == 1 else start_session(evening.gm)
+        tell(evening.gm, [evening.petra], f"Clue *{number}*.")
+        edit_recap(evening.gm, session, title=f"Night {number}", summary="")
+        end_session(evening.gm, session)
+    tell(evening.gm, [evening.petra], "A letter came.")
+    latest = timeline(evening, evening.player, "story:chronicle")
+    assert latest[0] == "Petra Voss learned: Clue *4*."
+    assert latest[-2:] == ["After the session", "Petra Voss learned: A letter came."]
+    assert "Clue *1*." in words(evening.get(evening.player, "story:chronicle", whole=1))
+    text = evening.get(evening.player, "transfer:export_chronicle").text
+    assert text.index("## Session 1: Night 1") < text.index(r"- Petra Voss learned: Clue \*7\*.")
