@@ -36,7 +36,7 @@ class PreviewMiddleware(Middleware):
 
 def table_url(seat: Member, *, seen_as: Member | None) -> str:
     """The Table as a player sees it or, with None, as the GM does."""
-    with previewing(seen_as and seen_as.id):
+    with previewing(seen_as.id if seen_as else None):
         return seat.campaign.get_absolute_url()
 
 

@@ -32,7 +32,8 @@ class TextForm(forms.Form):
     """One text that is edited where it is read."""
 
     def __init__(self, *args: Any, stored: str, longest: int, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"text": stored, "base": stored}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = {"text": stored, "base": stored}
         self.fields["text"] = MarkdownField(max_length=longest)
         # The text as the page showed it, which tells this writer's changes from anyone else's.
         self.fields["base"] = MarkdownField(max_length=longest)

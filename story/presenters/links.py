@@ -22,6 +22,11 @@ from story.services.attachments import Attachments
 from story.services.names import Names, name_in
 
 MOST_COMPLETIONS = 8
+TITLED: dict[str, QuerySet[Any]] = {
+    "handout": Handout.objects.all(),
+    "adventure": Adventure.objects.all(),
+    "scene": Scene.objects.order_by("created_at"),
+}
 
 
 class PageLinks(Extension):
@@ -30,12 +35,15 @@ class PageLinks(Extension):
     def __init__(self, names: Names) -> None:
         self.names, self.viewer = names, names.viewer
         self.attachments = Attachments(self.viewer.campaign_id)
-        self.page: Page | None = None
+        self.here: UUID | None = None  # the page that is open, which needs no link to itself
+        # In a text that a player wrote, guesses at names would find the GM's pictures.
+        self.shows_pictures = self.viewer.is_gm
 
     def on(self, page: Page) -> Self:
-        """For a page's own texts, which need no link to it."""
-        links = copy(self)
-        links.page = page
+        """For a page's own two texts."""
+        links, known = copy(self), self.names.pages.get(page.id)
+        links.here = page.id
+        links.shows_pictures |= bool(known and not known.is_played)
         return links
 
     def link(self, link: Link) -> SafeString | None:
@@ -49,7 +57,7 @@ class PageLinks(Extension):
         if self.viewer.campaign.archived:
             return None
         return format_html(
-            '<a class="page-link is-missing" href="{}?{}" title="Make this page">{}</a>',
+            '<a class="wiki-link is-missing" href="{}?{}" title="Make this page">{}</a>',
             url_in(self.viewer, "story:new_page"),
             urlencode({"name": name[: limits.NAME]}),
             link.words,
@@ -57,7 +65,7 @@ class PageLinks(Extension):
 
     def spans(self, text: str) -> Iterator[Span]:
         """A name is a link once in a paragraph, and not at all if two pages have it."""
-        linked = {self.page and self.page.id}
+        linked = {self.here}
         for start, end, (page_id, *others) in self.names.mentions_in(text):
             if not others and page_id not in linked:
                 linked.add(page_id)
@@ -66,9 +74,7 @@ class PageLinks(Extension):
     def picture(self, picture: Picture) -> SafeString | None:
         if WEB_ADDRESS.match(picture.source):
             return None
-        # Otherwise a player could find the GM's pictures by writing guesses at their names.
-        may_see = self.viewer.is_gm or (self.page and not self.names.pages[self.page.id].is_played)
-        if may_see and (picture_id := self.attachments.picture_id(picture.source)):
+        if self.shows_pictures and (picture_id := self.attachments.picture_id(picture.source)):
             url = url_in(self.viewer, "story:picture", picture_id)
             return format_html(
                 '<a class="text-picture" href="{0}">'
@@ -92,17 +98,17 @@ class PageLinks(Extension):
 
     def _anchor(self, row_id: UUID, words: str, view: str = "story:page") -> SafeString:
         url = url_in(self.viewer, view, row_id)
-        return format_html('<a class="page-link" href="{}">{}</a>', url, words)
+        return format_html('<a class="wiki-link" href="{}">{}</a>', url, words)
 
     @cached_property
     def titles(self) -> dict[str, tuple[str, UUID, str]]:
         """A GM can also link to a handout, an adventure or a scene. These are by folded title."""
-        models = {"handout": Handout, "adventure": Adventure, "scene": Scene}
         return {
             searchable(title): (kind, row_id, title)
-            for kind, model in models.items()
-            for rows in [QuerySet(model).filter(campaign=self.viewer.campaign_id).order_by()]
-            for row_id, title in rows.values_list("id", "title")
+            for kind, rows in TITLED.items()
+            for row_id, title in rows.filter(campaign=self.viewer.campaign_id).values_list(
+                "id", "title"
+            )
         }
 
 

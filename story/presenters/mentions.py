@@ -26,6 +26,7 @@ class Source(NamedTuple):
     rows: QuerySet[Any]
     texts: Sequence[str]  # the fields in which a name counts
     search_field: str = "search_text"
+    holding: QuerySet[Any] | None = None  # those that count whatever their words
 
 
 class Mentions(NamedTuple):
@@ -75,10 +76,11 @@ def _sources(page: Page, names: Names) -> list[Source]:
     ]
     if not viewer.is_gm:
         return [Source("Pages", pages, ("role", "description")), *shared]
+    scenes = Scene.objects.filter(**own)
     deceptions = Deception.objects.filter(**own, handout=None)
     return [
         Source("Adventures", Adventure.objects.filter(**own), ("title", "notes")),
-        Source("Scenes", Scene.objects.filter(**own), ("title", "notes")),
+        Source("Scenes", scenes, ("title", "notes"), holding=scenes.filter(items__npc=page.id)),
         Source("Pages", pages, ("role", "description", "gm_notes"), "gm_search_text"),
         Source("Facts", Fact.objects.filter(**own), ("question", *Band, "notes")),
         Source("Lies and truths", deceptions, ("question", "truth", "notes")),
@@ -90,6 +92,9 @@ def _sources(page: Page, names: Names) -> list[Source]:
 
 def _mentioning(page: Page, names: Names, source: Source) -> Iterator[Any]:
     candidates = source.rows.filter(names.may_mention(page.id, source.search_field))
+    if source.holding is not None:
+        yield from source.holding[: MOST_OF_EACH_KIND + 1]
+        candidates = candidates.exclude(id__in=source.holding.values("id"))
     for row in candidates[:MOST_ROWS_READ].iterator(chunk_size=MOST_OF_EACH_KIND + 1):
         if any(names.is_mentioned(page.id, getattr(row, field)) for field in source.texts):
             yield row

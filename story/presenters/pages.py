@@ -16,14 +16,14 @@ from characters.presenters.avatars import Avatar, avatar_for
 from characters.services.sheets import load_sheet
 from rolls.models import MakerCheck, Roll
 from rolls.presenters.knowledge import casebook, journal
-from story.models import Note, Scene
+from story.models import Note
 from story.presenters.beliefs import beliefs_about, beliefs_of
 from story.presenters.links import PageLinks
 from story.presenters.mentions import entries_about, open_notes_about
-from story.presenters.rows import links_to, listing_of
+from story.presenters.rows import listing_of
 from story.services.contents import KINDS
 
-PLURALS = {
+PLURALS: dict[str, str] = {
     Page.Kind.PERSON: "People",
     Page.Kind.PLACE: "Places",
     Page.Kind.GROUP: "Groups",
@@ -97,7 +97,7 @@ def for_gm(page: Page, links: PageLinks) -> dict[str, Any]:
         "beliefs": beliefs_about(page, links.names, set(shown)),
         "open_notes": open_notes_about(page, links.names),
         "players_notes": [
-            (str(note.character), render(note.text, links.on(page)))
+            (str(note.character), render(note.text, links))
             for note in notes.order_by("created_at")[:MOST_LISTED]
         ],
         **(_of_a_person(page.character, links) if page.character else {}),
@@ -117,7 +117,6 @@ def _of_a_person(person: Character, links: PageLinks) -> dict[str, Any]:
         ],
         "own_beliefs": beliefs_of(person, links.names) if person.is_npc else [],
         "deeds": [*map(listing_of, made), *map(listing_of, written)],
-        "scenes": links_to(Scene.objects.holding(person)[:MOST_LISTED]),
     }
 
 

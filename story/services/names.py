@@ -107,7 +107,7 @@ class Names:
             for length in self._lengths[key[start]] if start >= place else ():
                 named = self._spellings.get(key[start : start + length], ())
                 if page_ids := _best([n for n in named if _fits(n[0], text, words, start)]):
-                    place = start + len(named[0][0].key)
+                    place = min(start + length, len(words))
                     yield Mention(words[start].start(), words[place - 1].end(), page_ids)
                     break
 
@@ -131,7 +131,7 @@ class Names:
 
     @cached_property
     def _spellings_of(self) -> dict[UUID, list[Spelling]]:
-        spellings = defaultdict(list)
+        spellings: dict[UUID, list[Spelling]] = defaultdict(list)
         for page in self.pages.values():
             spellings[page.id] += _spell(page.name, page.kind, Rank.NAME)
         for page_id, name in self.aliases:

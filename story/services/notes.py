@@ -1,5 +1,7 @@
 """Each character's notes, and the page that the party shares."""
 
+from typing import Any
+
 from campaign.models import Member
 from campaign.services.events import publish
 from campaign.services.permissions import acting
@@ -34,7 +36,7 @@ def save_page_note(member: Member, character: Character, page: Page, text: str) 
     with acting(member):
         if not Page.objects.known_to(member).filter(id=page.id).exists():
             raise Refusal("That page is no longer there.")
-        key = {"campaign": member.campaign, "character": character, "page": page}
+        key: dict[str, Any] = {"campaign": member.campaign, "character": character, "page": page}
         if text:
             Note.objects.update_or_create(**key, defaults={"text": text, "about": page.name})
         else:

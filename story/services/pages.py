@@ -138,14 +138,14 @@ def show_page(gm: Member, page: Page, characters: Iterable[Character] | None = N
                 _set_hidden(page, hidden=False)
                 publish(gm, EVERYONE)
             if readers:
-                words = ", ".join(filter(None, (page.name, for_players(page.role))))
+                words = ": ".join(filter(None, (page.name, for_players(page.role)))).rstrip(".")
                 journal.introduce(gm, readers, page, f"You now know of {words}.")
 
 
 def take_back_showing(undo: Undo, **kwargs: Any) -> None:
     """Receives `act_undone`. Those who knew of the page before still do."""
     act = undo.act
-    pages = Page.objects.filter(id=act.subject_id).select_related("character")
+    pages = Page.objects.filter(id__in=[act.subject_id]).select_related("character")
     if act.kind != Act.Kind.SHOWING or not (page := pages.first()):
         return
     publish(undo.gm, page.audience)

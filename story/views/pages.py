@@ -56,7 +56,7 @@ def page_list(request: HttpRequest, viewer: Member, kind: str = "") -> HttpRespo
 @member_view
 def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
     page, links = _find(viewer, page_id), links_for(request)
-    person = page.character
+    person, links.here = page.character, page.id
     context: dict[str, Any] = {
         "title": page.name,
         "card": presenters.card_of(viewer, page),
@@ -134,7 +134,7 @@ def edit(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
 def show(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
     """To the character whose button was pressed or, with none, to everyone."""
     page, reader = _find(viewer, page_id), _reader(request, viewer)
-    pages.show_page(viewer, page, reader and [reader])
+    pages.show_page(viewer, page, [reader] if reader else None)
     return refresh_or_redirect(request, page.get_absolute_url())
 
 

@@ -51,7 +51,7 @@ def test_a_handout_is_passed_on_changed_and_examined_while_the_gm_watches(browse
     deed = Deception(campaign=table.campaign, kind="document", question="A deed")
     make_deception(table.gm, deed, total=5)
     show_handout(table.gm, [table.quill], "A deed", "The mine is Grue's.", deception=deed)
-    gm = opened(browse, table, table.gm, table.url("rolls:deceptions"), viewport=LAPTOP)
+    gm = opened(browse, table, table.gm, table.url("rolls:facts"), viewport=LAPTOP)
     quill = opened(browse, table, table.player, table.url("rolls:journal"))
     tam = opened(browse, table, table.other, table.url("rolls:journal"))
 

@@ -72,8 +72,8 @@ def test_two_people_write_on_the_party_s_page_at_once(browse):
     first, second = browse(table, table.player), browse(table, table.other)
     for page, line in ((first, "Buy rope."), (second, "Ask Dray.")):
         page.goto(table.url("story:notes"))
-        press(page, "Edit", "link")
-        page.get_by_label("Text").fill(f"Water: four barrels.\n{line}")
+        press(page, "Edit: Notes", "link")
+        page.get_by_role("textbox", name="Notes").fill(f"Water: four barrels.\n{line}")
 
     # The link to Odo's notes shows that the second form has been redrawn under its typing.
     press(first, "Save")

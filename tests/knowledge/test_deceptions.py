@@ -107,7 +107,7 @@ def test_a_player_lies_blind_and_never_learns_who_checked(gempunks, dice):
 
 def test_the_gm_s_grid_marks_who_was_fooled(gempunks, make, examine):
     examine(make("document", total=9), "Scripts", 6)
-    grid = soup(gempunks.get(gempunks.gm, "rolls:deceptions"))
+    grid = soup(gempunks.get(gempunks.gm, "rolls:facts"))
     assert grid.select_one("td .mark-falsehood")["title"] == "Examiner: Fooled"
 
 

@@ -33,10 +33,18 @@ def test_someone_who_is_told_of_a_lie_is_fooled_no_longer(gempunks, tam):
     gempunks.post(gempunks.gm, "rolls:new_deception", kind="statement", question="Hm.", total=9)
     lie = Deception.objects.get()
     offer(gempunks, lie, tam, roll_now="")
-    assert listed(gempunks, "rolls:deceptions", show="false") == ["Hm."]
+    assert listed(gempunks, show="false") == ["Hm."]
     terms = {"characters": tam.id, "text": "He lied.", "band": "answer"}
     gempunks.post(gempunks.gm, "rolls:tell_deception", lie, **terms)
-    assert marks(gempunks, "rolls:deceptions") == ["Tam: Saw through it, told later"]
+    assert marks(gempunks) == ["Tam: Saw through it, told later"]
+
+
+def test_facts_and_lies_are_one_list_newest_first(gempunks, fact):
+    gempunks.post(gempunks.gm, "rolls:new_deception", kind="statement", question="Hm.", total=9)
+    later = write_fact(gempunks, "Who came later?")
+    assert listed(gempunks) == [later.question, "Hm.", fact.question]
+    assert listed(gempunks, show="lies") == listed(gempunks, q="hm") == ["Hm."]
+    assert listed(gempunks, show="facts") == [later.question, fact.question]
 
 
 def test_a_roll_made_elsewhere_has_a_band_and_its_words(gempunks, fact, tam):

@@ -138,13 +138,13 @@ class TestHandouts:
         retell(gempunks, quill, tam, entry.text, with_picture="on")
         copy = latest(tam)
         assert (copy.picture, copy.original, copy.question) == (entry.picture, entry, "")
-        assert marks(gempunks, "rolls:deceptions") == [
+        assert marks(gempunks) == [
             "Quill: Has it, unexamined",
             "Tam: Has it, unexamined, heard from Quill",
         ]
         dice(3)
         assert self.examine(gempunks, copy) == "You find nothing amiss."
-        assert marks(gempunks, "rolls:deceptions")[1] == "Tam: Fooled, and heard from Quill"
+        assert marks(gempunks)[1] == "Tam: Fooled, and heard from Quill"
         assert "Paper" not in journal(gempunks, gempunks.other)
 
     def test_a_long_one_is_cut_short_in_the_list_and_whole_on_its_page(self, gempunks, quill):

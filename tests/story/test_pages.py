@@ -112,7 +112,7 @@ class TestShowing:
         gempunks.post(gempunks.gm, "story:show_page", quince, character=party[0].id)
         assert self.seen_by(gempunks, quince) == [200, 404]
         notice = soup(gempunks.get(gempunks.player, "table:table")).select_one(".told-text")
-        assert notice.text == "You now know of Mother Quince, Apothecary."
+        assert notice.text == "You now know of Mother Quince: Apothecary."
         assert notice.a["href"] == quince.get_absolute_url()
         with pytest.raises(Refusal, match="already"):
             pages.show_page(gempunks.gm, quince, party[:1])

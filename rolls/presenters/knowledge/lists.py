@@ -1,4 +1,4 @@
-"""The GM's grid of facts, or of deceptions, against the party."""
+"""The GM's grid of facts and deceptions against the party."""
 
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -28,12 +28,22 @@ class GridRow(NamedTuple):
     holdings: list[Holding]
 
 
-def filtered(
+def listed(campaign: Campaign, query: str, scene_id: UUID | None, show: str) -> QuerySet[Any, Any]:
+    """The ids of both kinds together, newest first, with their times."""
+    facts, deceptions = (
+        _filtered(campaign, model, query, scene_id, show).order_by().values_list("id", "created_at")
+        for model in (Fact, Deception)
+    )
+    chosen = {"facts": facts, "lies": deceptions}.get(show, facts.union(deceptions, all=True))
+    return chosen.order_by("-created_at", "id")
+
+
+def _filtered(
     campaign: Campaign,
     model: type[Fact] | type[Deception],
-    query: str = "",
-    scene_id: UUID | None = None,
-    show: str = "",
+    query: str,
+    scene_id: UUID | None,
+    show: str,
 ) -> QuerySet[Any]:
     secrets = model.objects.filter(campaign=campaign).matching(query)
     if scene_id:
@@ -51,10 +61,15 @@ def filtered(
             secrets = secrets.filter(Exists(entries.filter(said_aloud=True)))
         case "false":
             secrets = secrets.filter(id__in=_falsely_believed(campaign, secrets, entries))
-    return secrets.with_rules().defer("search_text")
+    return secrets
 
 
-def grid_rows(secrets: list[Fact | Deception], characters: list[Character]) -> list[GridRow]:
+def grid_rows(ids: list[UUID], characters: list[Character]) -> list[GridRow]:
+    by_id: dict[UUID, Fact | Deception] = {
+        **Fact.objects.with_rules().defer("search_text").in_bulk(ids),
+        **Deception.objects.with_rules().defer("search_text").in_bulk(ids),
+    }
+    secrets = [by_id[secret_id] for secret_id in ids if secret_id in by_id]
     held = holdings(secrets, characters)
     return [
         GridRow(

@@ -49,7 +49,7 @@ def edit(request: HttpRequest, viewer: Member, deception_id: UUID | None = None)
         form,
         "rolls/facts/deception_form.html",
         title="Edit a deception" if stored else "New deception",
-        back=stored.get_absolute_url() if stored else url_in(viewer, "rolls:deceptions"),
+        back=stored.get_absolute_url() if stored else url_in(viewer, "rolls:facts"),
     )
 
 
@@ -97,4 +97,4 @@ def settle(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpResp
 @require_POST
 def delete(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpResponse:
     deceptions.delete_deception(viewer, find(viewer, Deception, deception_id))
-    return redirect(url_in(viewer, "rolls:deceptions"))
+    return redirect(url_in(viewer, "rolls:facts"))

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from campaign.models import Member
 from campaign.text import sort_key
@@ -26,7 +26,13 @@ from rolls.views.knowledge.shared import find_secret, require_deceptions
 SECRETS_PER_PAGE = 25
 COLUMNS_PER_PAGE = 10
 RECORDS_PER_PAGE = 12
-FILTERS = {"": "All", "unused": "Unused", "rolled": "Rolled", "false": "Falsely believed"}
+KINDS = {"facts": "Facts", "lies": "Lies and truths"}
+FILTERS = {
+    "unused": "Unused",
+    "rolled": "Rolled",
+    "false": "Falsely believed",
+    "aloud": "Said aloud",
+}
 ACTS = {
     Fact: {
         "edit": "rolls:edit_fact",
@@ -47,15 +53,33 @@ ACTS = {
 
 @gm_view
 def fact_list(request: HttpRequest, viewer: Member) -> HttpResponse:
-    context = _grid(request, viewer, Fact) | {"filters": FILTERS | {"aloud": "Said aloud"}}
+    """With the deceptions, in a game that has them."""
+    chosen, game = FilterForm(request.GET).values, viewer.campaign.game
+    secrets = lists.listed(viewer.campaign, chosen["q"], chosen["scene"], chosen["show"])
+    page = Paginator(secrets, SECRETS_PER_PAGE).get_page(request.GET.get("page"))
+    party = Character.objects.known_to(viewer).party().only("name", "playing")
+    in_order = sorted(party, key=lambda character: (not character.playing, sort_key(character)))
+    columns = Paginator(in_order, COLUMNS_PER_PAGE).get_page(request.GET.get("columns"))
+    context = {
+        "title": "Facts and lies" if game.contests else "Facts",
+        "chosen": chosen,
+        "filters": {"": "All", **(KINDS if game.contests else {}), **FILTERS},
+        "is_filtered": any(chosen.values()),
+        "has_kinds": bool(game.contests) or len(game.fact_kinds) > 1,
+        "scenes": scenes.titles(viewer.campaign),
+        "page": page,
+        "columns": columns,
+        "heads": [(character.id, character.name) for character in columns],
+        "rows": lists.grid_rows([secret_id for secret_id, _ in page], list(columns)),
+    }
     return render(request, "rolls/facts/list.html", context)
 
 
 @gm_view
 def deception_list(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """Where they used to have a list of their own."""
     require_deceptions(viewer)
-    context = _grid(request, viewer, Deception) | {"filters": FILTERS}
-    return render(request, "rolls/facts/deceptions.html", context)
+    return redirect(url_in(viewer, "rolls:facts", show="lies"))
 
 
 @gm_view
@@ -81,27 +105,6 @@ def deception(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpR
         "knowledge": found.rules.allows_knowledge and KnowledgeForm(viewer=viewer),
     }
     return render(request, "rolls/facts/deception.html", context)
-
-
-def _grid(
-    request: HttpRequest, viewer: Member, model: type[Fact] | type[Deception]
-) -> dict[str, Any]:
-    chosen = FilterForm(request.GET).values
-    secrets = lists.filtered(viewer.campaign, model, chosen["q"], chosen["scene"], chosen["show"])
-    page = Paginator(secrets, SECRETS_PER_PAGE).get_page(request.GET.get("page"))
-    party = Character.objects.known_to(viewer).party().only("name", "playing")
-    in_order = sorted(party, key=lambda each: (not each.playing, sort_key(each)))
-    columns = Paginator(in_order, COLUMNS_PER_PAGE).get_page(request.GET.get("columns"))
-    return {
-        "chosen": chosen,
-        "is_filtered": any(chosen.values()),
-        "has_kinds": model is Deception or len(viewer.campaign.game.fact_kinds) > 1,
-        "scenes": scenes.titles(viewer.campaign),
-        "page": page,
-        "columns": columns,
-        "heads": [(each.id, each.name) for each in columns],
-        "rows": lists.grid_rows(list(page), list(columns)),
-    }
 
 
 def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> dict[str, Any]:
