@@ -1,9 +1,14 @@
 """The secrets of the story, for the twin test. They are written as those in `secrets` are."""
 
+from campaign.services.pictures import read_picture
+from characters.services.editing import edit_character
 from characters.services.lifecycle import create_character
 from rolls.models import JournalEntry
+from rolls.services.knowledge.journal import annotate_entry, tell
 from story.models import Dismissal, PreparedCheck, PreparedOption
-from story.services import checks, improvising, loose_ends, mysteries, scenes
+from story.services import checks, improvising, loose_ends, mysteries, pages, scenes
+from story.services.attachments import attach
+from story.services.notes import save_page_note
 from tests.story.preparing import fact, picture_file, show, submit, write_handout
 
 
@@ -58,6 +63,64 @@ def another_player_s_notes(twin):
     yield twin.get(twin.player, "story:search", q="Zanzibar")
 
 
+def _pasted(twin, colour, name):
+    attach(twin.gm, read_picture(picture_file(colour)), name)
+    return f"![[{name}]]"
+
+
+def links_names_and_mentions(twin):
+    """They know the nurse and the Queen, but not that the two are one, nor any other page."""
+    gm, link = twin.gm, twin.either("the kind nurse", "[[Ghoul Queen|the kind nurse]]")
+    nurse = pages.create_page(gm, twin.either("Sister Amity", "Zanzibar Amity"), "person")
+    pages.edit_page(gm, nurse, name="Sister Amity")
+    queen = pages.create_page(gm, "Ghoul Queen", "person")
+    ward = pages.create_page(gm, "The Ward", "place", description=f"Ask {link} about [[Tar Lane]].")
+    for page in (nurse, queen, ward):
+        pages.show_page(gm, page, [twin.hero])
+    tell(gm, [twin.hero], "The Pale Lady walks in Tar Lane, says Amity.")
+    if twin.second:
+        pages.edit_page(gm, nurse, other_names=["The Pale Lady", "Zanzibar"])
+        pages.edit_page(gm, queen, gm_notes="Passes for Sister Amity, in the Ward.")
+        pages.create_page(gm, "Tar Lane", "place", description="Sister Amity came from Zanzibar.")
+        pages.create_page(gm, "Brother Amity", "person")
+        pages.show_page(gm, pages.create_page(gm, "Zanzibar", "group"), [twin.rival])
+        pages.show_page(gm, nurse, [twin.rival])
+        save_page_note(twin.other, twin.rival, nurse, "She has been to Zanzibar.")
+        (entry,) = tell(gm, [twin.rival], "Sister Amity is the Ghoul Queen.")
+        annotate_entry(twin.other, entry, stance="believed", starred=True, remark="Zanzibar")
+    for query in ("", "pale", "tar", "Zanzibar"):
+        yield twin.get(twin.player, "story:complete", q=query)
+    yield twin.get(twin.player, "story:search", q="ghoul")
+
+
+def pictures_in_pages(twin):
+    """The same picture under another name, and others that they can only guess at."""
+    gm, embed = twin.gm, _pasted(twin, "red", twin.either("inn.png", "zanzibar.png"))
+    inn = pages.create_page(gm, "The Anchor", "place", description=embed)
+    pages.show_page(gm, inn)
+    if twin.second:
+        pages.edit_page(gm, inn, gm_notes=_pasted(twin, "blue", "cellar.png"))
+        lair = pages.create_page(
+            gm, "The Lair", "place", description=_pasted(twin, "tan", "map.png")
+        )
+        twin.post(gm, "story:page_picture", lair, picture=picture_file("black"))
+        twin.post(
+            gm, "story:scene_picture", scenes.create_scene(gm, "Dusk"), picture=picture_file()
+        )
+    guesses = "![[cellar.png]] ![](map.png)"
+    save_page_note(twin.player, twin.hero, inn, guesses)
+    edit_character(twin.player, twin.hero, description=guesses)
+
+
+def whether_a_page_was_deleted_or_hidden_again(twin):
+    page = pages.create_page(twin.gm, "The Old Mill", "place")
+    pages.show_page(twin.gm, page, [twin.hero])
+    save_page_note(twin.player, twin.hero, page, "Look under the wheel.")
+    twin.either(pages.delete_page, pages.hide_page)(twin.gm, page)
+    if twin.second:
+        pages.edit_page(twin.gm, page, name="Zanzibar")
+
+
 def whether_a_handout_is_forged(twin):
     forged = {"nature": "forged", "total": 12, "truth": "Zanzibar"}
     handout = write_handout(twin, "A farewell", text="Forgive me.", **twin.either({}, forged))
@@ -75,4 +138,7 @@ IN_BOTH_GAMES = (
     what_became_of_a_shown_handout,
     a_hidden_npc_s_face_and_role,
     another_player_s_notes,
+    links_names_and_mentions,
+    pictures_in_pages,
+    whether_a_page_was_deleted_or_hidden_again,
 )

@@ -9,7 +9,8 @@ import pytest
 from django.core.management import call_command
 
 from campaign.models import EVERYONE
-from characters.models import Character
+from characters.models import Alias, Character
+from characters.models.pages import AliasQuerySet
 from characters.models.sheets import CharacterQuerySet
 from notifications.services import discord_text
 from rolls.models import Roll
@@ -17,11 +18,11 @@ from rolls.models.visibility import Known, VisibilityQuerySet
 from rolls.presenters import log
 from rolls.presenters.knowledge import journal
 from rolls.services import recording
-from tests.site import secrets
+from tests.site import secrets, story_secrets
 from tests.site.twins import Twin, record
 
 # Rows whose very ids no player may be sent.
-SECRET_IDS = re.compile(r"<(Fact|Deception|MakerCheck|Adventure|Scene|Mystery|hidden NPC) \d+>")
+SECRET_IDS = re.compile(r"<(Fact|Deception|MakerCheck|Adventure|Scene|Mystery|hidden page) \d+>")
 OPENED = {"open_dice": True, "open_sheets": True, "physical_dice": True}
 
 
@@ -86,6 +87,10 @@ class TestAPlantedLeakIsCaught:
         ask = journal.ask
         monkeypatch.setattr(journal, "ask", lambda *args: replace(ask(*args), id=args[1].secret.id))
         assert "table:table" in places(secrets.an_offered_fact_s_terms)
+
+    def test_in_a_link(self, places, monkeypatch):
+        monkeypatch.setattr(AliasQuerySet, "known_to", lambda *_: Alias.objects.all())
+        assert {"story:page", "rolls:journal"} <= places(story_secrets.links_names_and_mentions)
 
     def test_in_a_list(self, places, monkeypatch):
         monkeypatch.setattr(CharacterQuerySet, "known_to", lambda *_: Character.objects.all())

@@ -38,6 +38,7 @@ READABLE = {
     "JournalEntry": "question text speaker heard_from how remark",
     "LedgerLine": "words",
     "Member": "name",
+    "Note": "text about",
     "Notice": "words",
     "Page": "name role description",
     "Roll": "who what about outcome effect",

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from campaign.models import CampaignRow
 from campaign.services import live
-from characters.models import Character
+from characters.models import Page
 from characters.services.awards import end_session_with_award
 from tests.cast import Table
 from tests.hosting.visitor import Visitor
@@ -83,8 +83,8 @@ class IdLabels:
             for model in models
             for row_id in model._base_manager.values_list("id", flat=True)
         }
-        hidden = Character.objects.filter(hidden=True).values_list("id", flat=True)
-        self.kinds |= dict.fromkeys(hidden, "hidden NPC")
+        hidden = Page.objects.filter(hidden=True).exclude(showings__character__name="Hero")
+        self.kinds |= dict.fromkeys(hidden.values_list("id", flat=True), "hidden page")
         self.seen = defaultdict(dict)
 
     def __call__(self, match):
