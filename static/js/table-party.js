@@ -28,7 +28,7 @@
   document.addEventListener("htmx:after:settle", ({ target }) => {
     if (target !== document.body) return;
     const cards = all("#pending > *");
-    const result = cards.find((card) => !knownCards.includes(card.id)) ?? document.querySelector("#log > *");
+    const result = cards.find((card) => card.offsetHeight && !knownCards.includes(card.id)) ?? document.querySelector("#log > *");
     knownCards = cards.map((card) => card.id);
     if (!showsResult) return;
     showsResult = false;

@@ -161,12 +161,14 @@ def test_what_examining_finds_stays_in_view(journal, gempunks, petra, dice):
     gempunks.post(gempunks.player, "campaign:mark_read")
     journal.reload()
     dice(1)
+    journal.locator("article", has_text="The cipher").locator("summary").first.click()
     journal.get_by_role("button", name="Examine").click()
     news = journal.locator("#attention-told")
     expect(news).to_be_in_viewport()
     journal.wait_for_timeout(2 * DOUBLE_TAP_MS)
-    expect(news).to_contain_text(JournalEntry.objects.first().text)
-    expect(news).to_be_in_viewport()
+    for place in (news, journal.locator("#notice")):
+        expect(place).to_contain_text("You cannot read it yet")
+        expect(place).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("route", ["rolls:history", "table:table"])
@@ -183,3 +185,16 @@ def test_three_waiting_cards_fold_to_one_and_a_count(browse, gempunks, petra, ro
     cards.get_by_role("button", name="Pass").click()
     expect(cards).to_have_count(2)
     expect(page.get_by_text("more waiting")).to_be_hidden()
+
+
+def test_three_results_to_word_leave_the_gm_s_feed_in_view(browse, gempunks, petra):
+    for question in ("Who?", "Why?", "When?"):
+        fact = Fact.objects.create(
+            campaign=gempunks.campaign, question=question, kind="useful_fact"
+        )
+        roll_for(gempunks.gm, fact, [petra], skills=[(gempunks.skill("History"), "")])
+    page = browse(gempunks, gempunks.gm, viewport=LAPTOP)
+    expect(page.get_by_role("button", name="Said aloud")).to_have_count(1)
+    expect(page.locator("#log > *").first).to_be_in_viewport()
+    page.get_by_text("more waiting").click()
+    expect(page.get_by_role("button", name="Said aloud")).to_have_count(3)

@@ -171,8 +171,7 @@ def _taken_back(request: HttpRequest) -> HttpResponse:
     """The same for an offer that was withdrawn as for one that never was this viewer's."""
     if is_htmx(request):
         return _refused(attempts.TAKEN_BACK, status=404)
-    # With no viewer, the page is not live, and so does not keep fetching itself.
-    context = {"title": "No longer asked", "explanation": attempts.TAKEN_BACK, "viewer": None}
+    context = {"title": "No longer asked", "explanation": attempts.TAKEN_BACK}
     return render(request, "problem.html", context, status=404)
 
 
