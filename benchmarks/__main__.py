@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from benchmarks import load, memory, pages, phone, stalls, targets, transfers
+from benchmarks import load, memory, pages, phone, stalls, targets, transfers, wiki
 from benchmarks.bench import Bench, Campaign, Campaigns, running
 from benchmarks.results import Column, Results
 from benchmarks.wire import Browser
@@ -34,7 +34,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Bench, Campaigns, Column], None]]] = {
     "transfers": ("Imports, exports and commands", transfers.time_transfers),
 }
 WITH_CAMPAIGNS = ("pages", *SECTIONS)
-PARTS = (*WITH_CAMPAIGNS, "crowd", "memory")
+PARTS = (*WITH_CAMPAIGNS, "wiki", "crowd", "memory")
 # What is not about the rules is timed for the first game only.
 FOR_ONE_GAME = ("stalls", "transfers")
 
@@ -42,6 +42,9 @@ FOR_ONE_GAME = ("stalls", "transfers")
 def main(options: Namespace, folder: Path, results: Results) -> None:
     if set(options.only) & set(WITH_CAMPAIGNS):
         _time_campaigns(options, folder, results)
+    if "wiki" in options.only:
+        with ExitStack() as stack:
+            _time_wiki(options, _install(stack, folder / "wiki"), results)
     if "crowd" in options.only:
         with ExitStack() as stack:
             _time_crowd(options, _install(stack, folder / "crowd"), results)
@@ -96,6 +99,14 @@ def _prepare(options: Namespace, game: str, installation: Installation) -> tuple
     survey = partial(installation.ask, "survey", module="benchmarks.survey")
     sizes = {"small": campaigns.small, "club": campaigns.club}
     return campaigns, {size: survey(asdict(each), 3) for size, each in sizes.items()}
+
+
+def _time_wiki(options: Namespace, installation: Installation, results: Results) -> None:
+    game, title = options.games[0], "2,000 pages and 5,000 journal entries, in baselines"
+    installation.run("migrate")
+    built = installation.ask("build", game, module="benchmarks.wiki_campaign")
+    with running(installation, options.tries) as bench:
+        wiki.time_wiki(bench, built, Column(results, title, game, 2 if POSTGRESQL else 1))
 
 
 def _time_crowd(options: Namespace, installation: Installation, results: Results) -> None:
