@@ -3,6 +3,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from campaign.models.statements import prepared
 from rollkeeper.demo import add_samples
 from rolls.services import checks
 from tests import guards
@@ -45,6 +46,12 @@ def samples(db, monkeypatch):
     monkeypatch.setattr(checks, "random_source", random.Random(0))
     players = [account(name) for name in ("player", "other", "third")]
     return [Table.at(campaign) for campaign in add_samples(account("gm"), players, rolls=60)]
+
+
+@pytest.fixture
+def unguarded(monkeypatch):
+    """For a test that draws every page many times, which the comparison would slow by half."""
+    monkeypatch.setattr(prepared, "__call__", prepared.__call__.__wrapped__)
 
 
 class LoadedDice:

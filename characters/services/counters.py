@@ -78,7 +78,7 @@ def change_counters(member: Member, counter_ids: Collection[UUID], amount: int) 
         if not moved:
             raise Refusal(f"{counters[0]} stays at {counters[0].reading}.")
         words = "; ".join(_in_words(counter, amount) for counter in moved)
-        with recording(member, "counter", words):
+        with recording(member, "counter", words if member.is_gm else f"{words}, by {member}"):
             CounterChange.objects.bulk_create(
                 CounterChange(
                     campaign=member.campaign, counter=counter, amount=move(member, counter, amount)

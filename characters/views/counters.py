@@ -68,7 +68,14 @@ def edit(request: HttpRequest, viewer: Member, counter_id: UUID) -> HttpResponse
             form.refuse_if_stale()
             counters.edit_counter(viewer, counter, **form.values)
             return redirect(back)
-    return form_page(request, form, title=str(counter), back=back)
+    return form_page(
+        request,
+        form,
+        "characters/edit_counter.html",
+        title=str(counter),
+        counter=counter,
+        back=back,
+    )
 
 
 @member_view

@@ -18,6 +18,7 @@ from story.services.mysteries import add_way
 from story.services.notes import save_note, save_page_note
 from story.services.pages import show_page
 from story.services.scenes import add_to_pinned_scene
+from table.services.turns import next_turn, start_turns
 
 NAME, GAME = "Harrow Deep", "gempunks"
 
@@ -140,6 +141,8 @@ def the_foreman_s_story(stage: Stage) -> None:
 
 
 def tonight(stage: Stage) -> None:
+    start_turns(stage.gm)
+    next_turn(stage.gm, None)
     ask(stage.gm, stage.prepared["Who really owns the mine?"], stage.party[:3])
     call_prepared_check(stage.gm, stage.prepared["Shore up the gallery"], stage.party[1:])
     save_note(stage.players[1], None, PARTY_PAGE)

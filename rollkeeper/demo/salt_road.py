@@ -2,6 +2,7 @@
 
 from characters.models import CharacterClass
 from characters.services.advancement.purchases import save_plan
+from characters.services.counters import add_counters, change_counters
 from characters.services.editing import set_status_line
 from characters.services.rules.catalogue import add_skill, edit_class
 from rollkeeper.demo import salt_road_adventure
@@ -131,6 +132,9 @@ def what_they_know(stage: Stage) -> None:
 
 
 def tonight(stage: Stage) -> None:
+    health = add_counters(stage.gm, stage.party, "Hit points", maximum=10)
+    change_counters(stage.gm, [health[0].id], -3)
+    add_counters(stage.gm, [None], "The storm arrives", value=2, maximum=6, visibility="everyone")
     ask(stage.gm, stage.prepared["What left the three-toed tracks?"], stage.party[:2])
     call_prepared_check(stage.gm, stage.prepared["Keep your feet in the sandstorm"], stage.party)
     save_note(stage.players[1], None, PARTY_PAGE)

@@ -1,6 +1,9 @@
 """What stops waiting when a session ends, a character retires or a player leaves."""
 
 from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from campaign.models import Act, GameSession, Member
 from characters.models import Character
@@ -30,12 +33,15 @@ def wind_up_session(gm: Member, session: GameSession, backdated: bool, **kwargs:
 
 def stop_waiting_for(character: Character, **kwargs: Any) -> None:
     """Receives `character_retired`, whose own event tells everyone who knows the character."""
-    Callee.objects.waiting(character.campaign_id).filter(character=character).update(declined=True)
-    offers = Offer.objects.filter(character=character, state=Offer.State.OPEN)
-    offers.update(state=Offer.State.DECLINED)
+    _decline_for(Character.objects.filter(id=character.id), character.campaign_id)
 
 
 def stop_waiting_for_player(seat: Member, **kwargs: Any) -> None:
     """Receives `seat_vacated`, whose own event tells everyone."""
-    for character in seat.characters.all():
-        stop_waiting_for(character)
+    _decline_for(seat.characters.all(), seat.campaign_id)
+
+
+def _decline_for(characters: QuerySet[Character], campaign_id: UUID) -> None:
+    Callee.objects.waiting(campaign_id).filter(character__in=characters).update(declined=True)
+    offers = Offer.objects.filter(character__in=characters, state=Offer.State.OPEN)
+    offers.update(state=Offer.State.DECLINED)

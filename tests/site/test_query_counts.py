@@ -72,7 +72,7 @@ def costs(table):
 
 
 @pytest.mark.parametrize("game", [0, 1], ids=["xina", "gempunks"])
-def test_no_page_or_button_takes_more_queries_as_rows_are_added(samples, game, dice):
+def test_no_page_or_button_takes_more_queries_as_rows_are_added(samples, game, dice, unguarded):
     table = samples[game]
     dice(*[1] * 50_000)  # so that every plot hook is missed, and waits for the GM
     add_one_of_everything(table, 1)

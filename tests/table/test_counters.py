@@ -55,7 +55,7 @@ def test_the_party_gets_one_each_and_a_newcomer_catches_up(table):
     table.character("Pip", table.seat("third"))
     add(table, table.gm, "party", "hit points", maximum="4", value="2")
     assert values() == {"Odo · Hit points": 9, "Wren · Hit points": 9, "Pip · hit points": 2}
-    rows = soup(table.get(table.gm, "table:table")).select("#grid-counters tr")
+    rows = soup(table.get(table.gm, "table:table")).select(".counter-line")
     assert [" ".join(row.text.split()) for row in rows] == ["Hit points 9 / 9 2 / 4 9 / 9"]
     assert "already" in add(table, table.gm, "party", "HIT POINTS").text
 
