@@ -9,7 +9,8 @@ from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks import club
-from campaign.models import Member, Picture, User
+from campaign.models import Event, Member, Picture, User
+from campaign.services.unread import mark_read
 from characters.models import Character, Skill
 from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep, salt_road
@@ -50,7 +51,9 @@ def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
 
     stage.players = everyone[:3]
     size, made = _stored_bytes(), Roll.objects.count()
-    stage.play(story.SCENES, rolls)
+    stage.play(story.last_time, story.SCENES, rolls)
+    for player in everyone:  # by mid-session they have put “Previously” away
+        mark_read(player, [Event.Kind.SESSION_STARTED])
     per_roll = (_stored_bytes() - size) / (Roll.objects.count() - made)
     if as_a_club:
         club.open_calls(stage)

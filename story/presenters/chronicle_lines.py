@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,13 +12,14 @@ from django.db.models.functions import Coalesce, Left
 
 from campaign.models import EVERYONE, GMS, Act, Audience, Member
 from campaign.text import in_quotes, sorted_names
-from characters.models import Page
+from characters.models import CounterChange, Page
 from rolls.models import JournalEntry, MakerCheck, Roll
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import Visibility, is_public
 from rolls.presenters.knowledge.holdings import band_believed
 from rolls.services.knowledge.secret_resolution import NO_IDEA
 from rulebook.knowledge import Band
+from rulebook.numbers import signed
 from story.models import Mystery
 
 EXCERPT = 240
@@ -53,7 +54,9 @@ class Period(NamedTuple):
         return Q(session__in=self.session_ids)
 
     def holds(self) -> Q:
-        return self.in_sessions() | Q(self.covers(), session=None)
+        # The first condition lets the database seek. Its slack is for a clock that stepped back.
+        not_before = Q(created_at__gte=self.since - timedelta(days=1))
+        return not_before & (self.in_sessions() | Q(self.covers(), session=None))
 
 
 @dataclass
@@ -161,17 +164,26 @@ def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
         groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
     for group in groups.values():
         first = group[0]
-        by_result = defaultdict(set)
-        for row in group:
-            result = row["effect"] or row["outcome"]
-            by_result[" ".join(result.split()).removesuffix(".")].add(row["who"])
-        results = "; ".join(f"{sorted_names(who)}, {result}" for result, who in by_result.items())
         words = first["what"] if first["contest"] else first["about"] or first["what"]
         line = Line(
-            first["id"], first["created_at"], first["session"], "roll", words, f"{results}."
+            first["id"], first["created_at"], first["session"], "roll", words, _results(group)
         )
         line.audience = _known_to_all_of(group)
         yield line
+
+
+def _results(rolls: list[dict[str, Any]]) -> str:
+    """`Failure for Petra; Success for Quill and Tam`, or what an action came to."""
+    by_outcome, effects = defaultdict(set), []
+    for row in rolls:
+        if row["effect"]:
+            effects.append(
+                f"{row['who']} ({', '.join(row['effect'].splitlines()).removesuffix('.')})"
+            )
+        else:
+            by_outcome[row["outcome"]].add(row["who"])
+    outcomes = (f"{outcome} for {sorted_names(who)}" for outcome, who in by_outcome.items())
+    return "; ".join([*effects, *outcomes])
 
 
 def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
@@ -215,6 +227,19 @@ def _own_retellings(player: Member, period: Period) -> Iterator[Line]:
 
 
 def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
+    """Mysteries that were solved, and how far each counter moved in each session."""
+    acts = Act.objects.filter(period.in_sessions(), undone_at=None)
+    changes = CounterChange.objects.filter(act__in=acts.values("id")).order_by("created_at")
+    moves = defaultdict(list)
+    for change in changes.select_related("act", "counter__character"):
+        moves[change.counter, change.act.session_id].append(change)
+    for (counter, session_id), own in moves.items():
+        if amount := sum(change.amount for change in own):
+            line = Line(
+                own[-1].id, own[-1].created_at, session_id, "roll", str(counter), signed(amount)
+            )
+            line.audience = counter.audience
+            yield line
     solved = Mystery.objects.filter(period.covers("solved_at"), campaign=gm.campaign_id)
     for mystery_id, at, conclusion in solved.values_list("id", "solved_at", "conclusion"):
         yield Line(mystery_id, at, None, Band.ANSWER, "Solved", conclusion)

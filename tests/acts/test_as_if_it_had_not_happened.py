@@ -12,6 +12,8 @@ import pytest
 from campaign.models import Act, Event
 from campaign.services.acts import undo_act
 from campaign.services.unread import mark_read
+from characters.models import Counter, Page
+from characters.services.counters import change_counters
 from characters.services.sheets import load_sheet
 from rolls.models import Callee, Fact, JournalEntry, Offer, Roll, Visibility
 from rolls.services import calls, checks
@@ -22,6 +24,7 @@ from rolls.services.knowledge.secret_resolution import allowed_by
 from rolls.services.other_rolls import roll_dice
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
+from story.services.pages import show_page
 from tests.helpers import soup
 from tests.site.twins import TOKENS_AND_TIMES
 from tests.table.evening import TEXTS, prepare, set_the_evening
@@ -32,11 +35,18 @@ SEEDS = int(os.environ.get("ROLLKEEPER_UNDO_SEEDS", 1))
 class Evening:
     """Each of `ACTS` is one act of the GM's."""
 
-    ACTS = ("roll", "ask", "improvise", "record", "call", "tell", "show", "npc", "lie", "dice")
+    ACTS = (
+        *("roll", "ask", "improvise", "record", "call", "tell", "show", "npc", "lie", "dice"),
+        *("introduce", "count"),
+    )
 
     def __init__(self, table, chance):
         self.table, self.gm, self.chance = set_the_evening(table), table.gm, chance
         self.facts = [table.fact, prepare(table, "Who held the lamp?", always_held=True, **TEXTS)]
+        self.pim = table.character("Pim", hidden=True)
+        self.health = Counter.objects.create(
+            campaign=table.campaign, character=table.petra, name="Grit", value=5
+        )
 
     def some(self):
         table = self.table
@@ -81,6 +91,12 @@ class Evening:
     def dice(self):
         roll_dice(self.gm, "2d6", visibility=Visibility.OPEN)
 
+    def introduce(self):
+        show_page(self.gm, Page.objects.get(id=self.pim.id), self.some() if self.maybe() else None)
+
+    def count(self):
+        change_counters(self.gm, [self.health.id], self.chance.choice([-2, 1]))
+
     def maybe(self):
         return self.chance.random() < 0.6
 
@@ -121,7 +137,7 @@ class Evening:
 
     def pages(self):
         table = self.table
-        shared = ["table:table", "rolls:journal", "rolls:statistics"]
+        shared = ["table:table", "rolls:journal", "rolls:statistics", "story:chronicle"]
         places = [
             *((table.player, name) for name in (*shared, "rolls:history")),
             (table.player, "characters:plan", table.petra),

@@ -5,7 +5,8 @@ import pytest
 from campaign.models import Act
 from campaign.services.acts import undo_act
 from campaign.services.sessions import edit_recap, end_session, start_session
-from characters.models import Page
+from characters.models import Counter, Page
+from characters.services.counters import change_counters
 from rolls.services.calls import call_cells
 from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.improvising import make_statement
@@ -60,7 +61,7 @@ def test_the_gm_s_goes_scene_by_scene_with_what_was_false(played):
         "Petra Voss and Quill met Pim.",
         "Quill saw The tally sheet.",
         "Quill told Petra Voss: “It was gas.” In other words.",
-        "Read the tallies: Petra Voss, Failure; Quill, Success.",
+        "Read the tallies: Failure for Petra Voss; Success for Quill.",
     ]
 
 
@@ -70,7 +71,7 @@ def test_a_player_s_is_their_own_character_s(played):
         "Foreman Grue said to Petra Voss: “I slept.”",
         "Petra Voss met Pim.",
         "Quill told Petra Voss: “It was gas.”",
-        "Read the tallies: Petra Voss, Failure; Quill, Success.",
+        "Read the tallies: Failure for Petra Voss; Success for Quill.",
     ]
     assert "Quill told Petra Voss: “It was gas.”" in timeline(played, played.other)
     assert len(timeline(played, played.third)) == 1
@@ -97,12 +98,24 @@ def test_a_player_s_own_lie_is_known_to_them_and_the_gm(evening):
     assert timeline(evening, evening.other) == []
 
 
+def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, dice):
+    tide = Counter.objects.create(campaign=evening.campaign, name="The tide", maximum=6)
+    for amount in (1, 2, 1):
+        change_counters(evening.gm, [tide.id], amount)
+    undo_act(evening.gm, Act.objects.first())
+    dice(6)
+    act(evening, evening.player, evening.petra, "frighten", "Bluff", targets=[evening.grue.id])
+    scare = "Frighten: Petra Voss (Foreman Grue: frightened)."
+    assert timeline(evening, evening.gm) == ["The winding house", "The tide: +3.", scare]
+    assert timeline(evening, evening.other) == [scare]
+
+
 def test_beside_the_summary_a_line_says_who_does_not_know_it(played):
     page = soup(played.get(played.gm, "characters:end_session", played.session))
     lines = {
         line["data-add-line"]: line.get("data-warning") for line in page.select(".chronicle button")
     }
-    assert lines["Read the tallies: Petra Voss, Failure; Quill, Success."] is None
+    assert lines["Read the tallies: Failure for Petra Voss; Success for Quill."] is None
     assert "Not known to fourth and third." in lines["Petra Voss and Quill met Pim."]
     assert "Foreman Grue said to Petra Voss: “I slept.”" in lines
 
