@@ -30,7 +30,7 @@ PLAYERS, CHARACTERS, SKILLS, FACTS = 5, 8, 30, 200
 def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
     """A sample campaign in mid-session, grown to eight characters, 200 facts and so many rolls."""
     random.seed(0)
-    stage, story, level = _stage(game), STORIES[game], LEVELS[game]
+    stage, story, level = new_stage(game), STORIES[game], LEVELS[game]
     everyone, stage.players = stage.players, stage.players[:3]
     story.prepare(stage)
     stage.players = everyone
@@ -57,18 +57,18 @@ def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
     per_roll = (_stored_bytes() - size) / (Roll.objects.count() - made)
     if as_a_club:
         club.open_calls(stage)
-    return _describe(stage, veteran) | {"bytes_per_roll": per_roll}
+    return describe(stage, veteran) | {"bytes_per_roll": per_roll}
 
 
 def small_tables(count: int) -> list[dict[str, Any]]:
     tables = []
     for _ in range(count):
         with transaction.atomic():
-            stage = _stage("xina")
+            stage = new_stage("xina")
             wren = stage.add("Wren", stage.players[0], stage.at("History", 11))
             for _ in range(15):  # a full log
                 stage.check("Wren", "History")
-            tables.append(_describe(stage, wren))
+            tables.append(describe(stage, wren))
     return tables
 
 
@@ -88,7 +88,7 @@ def fill_with_pictures(campaign_id: str, megabytes: int, password: str) -> str:
     return _session(seat)
 
 
-def _stage(game: str) -> Stage:
+def new_stage(game: str) -> Stage:
     first = User.objects.count()
     gm, *players = (User.objects.create_user(f"user{first + n}") for n in range(PLAYERS + 1))
     return Stage(gm, f"Campaign {first}", game, players)
@@ -115,7 +115,7 @@ def _stored_bytes() -> int:
         return cursor.fetchone()[0]
 
 
-def _describe(stage: Stage, character: Character) -> dict[str, Any]:
+def describe(stage: Stage, character: Character) -> dict[str, Any]:
     """The fields of `bench.Campaign`."""
     campaign, skill = stage.campaign, stage.skill("History")
     assert character.player
