@@ -17,7 +17,7 @@ from campaign.services import live
 from campaign.web.sockets import ROUTE, live_socket
 from rollkeeper.hosting.gateway import own_pages_only, refuse_socket, within_socket_limit
 from rollkeeper.hosting.lanes import Lanes
-from rollkeeper.hosting.process import stop_with_parent
+from rollkeeper.hosting.process import give_back_memory, stop_with_parent
 
 routes = [path(ROUTE, live_socket), re_path("", refuse_socket)]  # type: ignore[arg-type]
 sockets = own_pages_only(AuthMiddlewareStack(within_socket_limit(URLRouter(routes))))
@@ -31,6 +31,7 @@ sys.setswitchinterval(0.001)
 # Loaded now, so that the first page is quick and the collector never has to search the code.
 get_resolver().reverse_dict  # noqa: B018
 gc.freeze()
+give_back_memory()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -41,6 +41,12 @@ def give_back_memory() -> None:
         trim(0)
 
 
+def start_afresh() -> None:
+    """Runs the same command again in this process, with new memory. Windows cannot do that."""
+    if sys.platform != "win32":
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
 def stop_with_parent() -> None:
     """For a worker. Alone, it would hold the port, while nobody backed up or sent notifications."""
 

@@ -19,13 +19,13 @@ from rollkeeper.hosting.files import written_whole
 _to_stderr = partial(print, file=sys.stderr)
 
 
-def bring_up_to_date(*, back_up: bool = True, say: Callable[[str], object] = _to_stderr) -> None:
-    """Migrates the database if it needs it, after a backup."""
+def bring_up_to_date(*, back_up: bool = True, say: Callable[[str], object] = _to_stderr) -> bool:
+    """Migrates the database if it needs it, after a backup. Returns whether it did."""
     executor = MigrationExecutor(connection)
     applied = set(executor.loader.applied_migrations)
     backups.refuse_if_newer(applied, "The database")
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return
+        return False
     backup = _back_up(len(applied)) if applied and back_up else None
     where = f" As it was before, it is in {backup}" if backup else ""
     if applied:
@@ -40,6 +40,7 @@ def bring_up_to_date(*, back_up: bool = True, say: Callable[[str], object] = _to
     _attempt_note().unlink(missing_ok=True)
     if applied:
         say(f"The data is upgraded.{where}")
+    return True
 
 
 def _back_up(migrations: int) -> Path:

@@ -19,7 +19,7 @@ from rollkeeper.hosting.address import address_settings, lan_addresses
 from rollkeeper.hosting.data_folder import holding
 from rollkeeper.hosting.first_start import set_up_path
 from rollkeeper.hosting.housekeeping import keeping_house
-from rollkeeper.hosting.process import allow_many_connections, on_stop_signal
+from rollkeeper.hosting.process import allow_many_connections, on_stop_signal, start_afresh
 from rollkeeper.hosting.upgrading import bring_up_to_date
 
 
@@ -40,20 +40,26 @@ class Command(BaseCommand):
         allow_many_connections()
         host = options["host"] or ("0.0.0.0" if lan else "127.0.0.1")
         with holding(settings.DATA_FOLDER), _listen(host, options["port"]) as listener:
+            self._prepare(backups=backups)
             port = listener.getsockname()[1]
             if lan and not settings.PUBLIC_URL:
                 _adopt_lan_address(port)
-            if not connection.introspection.table_names():
-                self._say("Making the database. This first start takes a few seconds.")
-            bring_up_to_date(back_up=backups, say=self._say)
-            database.shrink_after_deletions()
-            if not settings.DEBUG:
-                assets.collect()
             run = _server(listener, workers)
             with keeping_house(backups=backups), delivering():
                 self._greet(settings.PUBLIC_URL or f"http://127.0.0.1:{port}", with_qr_code=lan)
                 connection.close()
                 run()
+
+    def _prepare(self, *, backups: bool) -> None:
+        if not connection.introspection.table_names():
+            self._say("Making the database. This first start takes a few seconds.")
+        migrated = bring_up_to_date(back_up=backups, say=self._say)
+        database.shrink_after_deletions()
+        if not settings.DEBUG:
+            assets.collect()
+        if migrated:  # which leaves Python holding some 45 MB that it cannot give back
+            connection.close()
+            start_afresh()
 
     def _say(self, words: str) -> None:
         self.stdout.write(words)
