@@ -7,6 +7,9 @@ class TableConfig(AppConfig):
     name = "table"
 
     def ready(self) -> None:
+        from campaign.signals import session_ended
+        from story.services.scenes import finish_pinned_scene
         from table.services.turns import take_back_sorting
 
         act_undone.connect(take_back_sorting)
+        session_ended.connect(finish_pinned_scene)

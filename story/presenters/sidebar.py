@@ -50,6 +50,7 @@ def sections_for(names: Names, current_id: UUID | None, adventure_id: UUID | Non
         Section("facts", facts, url_in(viewer, "rolls:facts")),
         Section("handouts", "Handouts", url_in(viewer, "story:handouts")),
         Section("mysteries", "Mysteries", url_in(viewer, "story:mysteries")),
+        Section("loose_ends", "Loose ends", url_in(viewer, "story:loose_ends")),
         Section("journal", "Journals", journal),
         party_page,
     ]

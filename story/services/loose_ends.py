@@ -1,10 +1,13 @@
-"""What the GM does with a loose end, other than tie it up."""
+"""What the GM does with a loose end, where no other service does it."""
 
 from uuid import UUID
 
 from django.utils import timezone
 
+from campaign import limits
 from campaign.models import Member
+from characters.models import Character
+from rolls.models import Deception, Fact
 from rulebook.refusal import Refusal
 from story.models import Dismissal, Scene, SceneItem
 from story.services.permissions import preparing
@@ -34,3 +37,15 @@ def bring_along(gm: Member, item: SceneItem) -> Scene:
         add_to_scene(gm, scene, content)
         scene.items.filter(**SceneItem.pointing_to(content)).update(brought_along=True)
         return scene
+
+
+def flesh_out(gm: Member, thing: Character | Fact | Deception | Scene, text: str) -> None:
+    """Adds to the notes that only GMs read, so that any written meanwhile are kept."""
+    field = "gm_notes" if isinstance(thing, Character) else "notes"
+    with preparing(gm, thing):
+        thing.refresh_from_db()
+        notes = f"{getattr(thing, field)}\n\n{text}".strip()
+        if len(notes) > limits.TEXT:
+            raise Refusal(f"“{thing}” has notes by now. Add to them on its own page.")
+        setattr(thing, field, notes)
+        thing.save(update_fields=[field])

@@ -1,5 +1,7 @@
 """Adventures, their scenes, and what is in each scene."""
 
+from typing import Any
+
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
@@ -108,6 +110,12 @@ def pin_scene(gm: Member, scene: Scene | None) -> None:
             scene.pinned = True
             scene.pinned_at = left.pinned_at if left and left == scene else timezone.now()
             scene.save(update_fields=["pinned", "pinned_at"])
+
+
+def finish_pinned_scene(gm: Member, **kwargs: Any) -> None:
+    """As a session ends. The scene stays pinned, in case the party is to carry on with it."""
+    if (scene := pinned_scene(gm.campaign)) and not scene.played and _saw_play(scene):
+        mark_played(gm, scene)
 
 
 def _saw_play(scene: Scene) -> bool:

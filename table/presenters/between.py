@@ -17,11 +17,15 @@ from rolls.presenters.actions import unsettled_sleights
 from rolls.presenters.history.recaps import without_blanks
 from rolls.presenters.knowledge import journal
 from rolls.presenters.knowledge.waiting import waiting_for_gm
-from story.models import Note
-from story.services.scenes import next_unplayed_scene
+from story.models import Note, SceneItem
+from story.models.scenes import CONTENT_FIELDS
+from story.presenters.loose_ends import loose_ends
+from story.services.scenes import next_unplayed_scene, pinned_scene
+from table.presenters.scene import nearby_scenes
 
 MOST_LEARNED = 8
 MOST_REQUESTS = 6
+MOST_LOOSE_ENDS = 3  # of each kind
 
 
 class LastTime(NamedTuple):
@@ -44,10 +48,10 @@ def between_sessions(viewer: Member) -> dict[str, Any]:
     }
     if viewer.campaign.archived:
         return shared
-    return shared | (_for_gm(viewer) if viewer.is_gm else _for_player(viewer, last))
+    return shared | (_for_gm(viewer, last) if viewer.is_gm else _for_player(viewer, last))
 
 
-def _for_gm(gm: Member) -> dict[str, Any]:
+def _for_gm(gm: Member, last: GameSession | None) -> dict[str, Any]:
     waiting, sleights = waiting_for_gm(gm.campaign), unsettled_sleights(gm)
     requests = queue_for(gm).cards if waiting_count(gm.campaign) else []
     return {
@@ -55,7 +59,20 @@ def _for_gm(gm: Member) -> dict[str, Any]:
         "sleights": sleights,
         "requests": requests[:MOST_REQUESTS],
         "anything_waits": bool(requests or sleights) or any(waiting),
-        "next_scene": next_unplayed_scene(gm.campaign),
+        "next_number": last.number + 1 if last else 1,
+        "loose_ends": loose_ends(gm, MOST_LOOSE_ENDS),
+        **_next_scene(gm),
+    }
+
+
+def _next_scene(gm: Member) -> dict[str, Any]:
+    scene, pinned = next_unplayed_scene(gm.campaign), pinned_scene(gm.campaign)
+    brought = SceneItem.objects.filter(scene=scene, brought_along=True)
+    return {
+        "next_scene": scene,
+        "brought_along": [str(item) for item in brought.select_related(*CONTENT_FIELDS.values())],
+        "left_off_at": pinned if pinned and pinned.played else None,
+        "other_scenes": [other for other in nearby_scenes(gm, scene) if not other.played],
     }
 
 

@@ -39,7 +39,7 @@ def test_a_week_between_two_sessions(site, browse, gempunks, dice):
     expect_fresh(phone, phone.context.new_page())
 
     gm.locator("#tabs").get_by_role("link", name="Table").click()
-    gm.get_by_role("button", name="Start a session").click()
+    gm.get_by_role("button", name="Start session 2").click()
     for page in (gm, phone):
         expect(page.locator("#masthead")).to_contain_text("Session 2")
         expect(page.locator("link[href*=table]")).to_be_attached()

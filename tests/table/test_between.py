@@ -98,7 +98,7 @@ def test_requests_reach_the_gm_and_their_answers_the_player(gempunks, petra):
     gempunks.post(gempunks.gm, "characters:refuse", request, reason="Too loud")
     assert "Whistling “Too loud” Refused" in landing(gempunks, gempunks.player)
     assert "Whistling" not in landing(gempunks, gempunks.other)
-    assert "Nothing waits for you" in landing(gempunks, gempunks.gm)
+    assert "To answer" not in landing(gempunks, gempunks.gm)
 
 
 def test_the_gm_finds_the_next_unplayed_scene(gempunks):
@@ -112,7 +112,7 @@ def test_a_session_starts_at_the_scene_that_was_called_the_next(gempunks):
     last, following = (create_scene(gempunks.gm, title) for title in ("The gate", "The yard"))
     pin_scene(gempunks.gm, last)
     end(gempunks, start_session(gempunks.gm))
-    for button, data in [("Mark as played", {"played": "1"}), ("Start a session", {})]:
+    for button, data in [("Mark as played", {"played": "1"}), ("Start session 2", {})]:
         page = soup(gempunks.get(gempunks.gm, "table:table"))
         form = page.find("button", string=button).find_parent("form")
         gempunks.send(gempunks.gm, form["action"], data)

@@ -1,0 +1,92 @@
+"""The falsehoods and lies that somebody still goes by. For GMs."""
+
+from collections import defaultdict
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from characters.models import Character
+from rolls.models import Deception, Fact, JournalEntry
+from rolls.presenters.knowledge.holdings import holding, what_was_learned
+from rulebook.knowledge import Band
+
+
+class FalseBelief(NamedTuple):
+    secret: Fact | Deception
+    believers: list[Character]
+    doubters: list[Character]  # those believers whose players have marked it as doubted
+    words: str  # what the first of them was told, if it was written down
+    session: int | None  # in which the first of them was
+
+
+class Misled(NamedTuple):
+    """One journal entry that gave a false impression."""
+
+    character_id: UUID
+    text: str
+    said_aloud: bool
+    stance: str
+    session: int | None
+
+
+def false_beliefs(entries: QuerySet[JournalEntry], most: int) -> list[FalseBelief]:
+    """The latest that these entries gave rise to.
+
+    The query only finds the candidates. `holding` decides, as it does on a fact's own page.
+    """
+    candidates: dict[UUID, list[Misled]] = defaultdict(list)
+    columns = ("character", "text", "said_aloud", "stance", "session__number")
+    for fact_id, deception_id, *row in _misleading(entries).values_list(
+        "fact", "deception", *columns
+    ):
+        candidates[fact_id or deception_id].append(Misled(*row))
+    beliefs: list[FalseBelief] = []
+    waiting = list(candidates)
+    while waiting and len(beliefs) < most:
+        batch, waiting = waiting[: 2 * most], waiting[2 * most :]
+        beliefs += _still_held({secret_id: candidates[secret_id] for secret_id in batch})
+    return beliefs[:most]
+
+
+def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
+    def amounts_to(band: Band) -> Q:
+        return Q(band=band) | Q(attempt__band=band)
+
+    truths = JournalEntry.objects.filter(
+        amounts_to(Band.ANSWER), heard_from="", created_at__gt=OuterRef("created_at")
+    ).filter(character=OuterRef("character"))
+    return entries.filter(
+        amounts_to(Band.FALSEHOOD) & ~Exists(truths.filter(fact=OuterRef("fact")))
+        | amounts_to(Band.NO_IDEA)
+        & Q(deception__honest=False)
+        & ~Exists(truths.filter(deception=OuterRef("deception")))
+    ).exclude(character__status=Character.Status.RETIRED)
+
+
+def _still_held(candidates: dict[UUID, list[Misled]]) -> list[FalseBelief]:
+    secrets: dict[UUID, Fact | Deception] = {
+        **Fact.objects.select_related("campaign").in_bulk(candidates),
+        **Deception.objects.select_related("campaign", "maker").in_bulk(candidates),
+    }
+    ids = {entry.character_id for entries in candidates.values() for entry in entries}
+    characters = Character.objects.only("name", "player").in_bulk(ids)
+    learned, _ = what_was_learned(list(secrets.values()), list(characters.values()))
+    beliefs = []
+    for secret_id, entries in candidates.items():
+        secret = secrets[secret_id]
+        held = [e for e in entries if holding("", learned[secret.detail, e.character_id]).is_false]
+        if held:
+            first = held[-1]
+            believers = dict.fromkeys(characters[entry.character_id] for entry in held)
+            doubted = (e for e in held if e.stance == JournalEntry.Stance.DOUBTED)
+            beliefs.append(
+                FalseBelief(
+                    secret,
+                    list(believers),
+                    [characters[entry.character_id] for entry in doubted],
+                    "" if first.said_aloud else first.text,
+                    first.session,
+                )
+            )
+    return beliefs

@@ -1,0 +1,267 @@
+"""Loose ends: what play has left open, worked out from the records. For GMs.
+
+Each kind is found newest first, and only as far as is shown, so a long campaign costs no more.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from campaign.models import Member
+from campaign.text import in_quotes, sorted_names
+from campaign.web.pages import url_in
+from characters.models import Character, Counter, PageShowing
+from rolls.models import Attempt, Call, Deception, JournalEntry, Roll
+from rolls.presenters.knowledge.beliefs import FalseBelief, false_beliefs
+from rolls.presenters.knowledge.waiting import said_aloud
+from rulebook.numbers import percent
+from story.models import (
+    Dismissal,
+    Improvisation,
+    Mystery,
+    NoteToSelf,
+    Scene,
+    SceneItem,
+    Showing,
+    Way,
+)
+from story.models.loose_ends import FromPlay
+from story.models.scenes import CONTENT_FIELDS
+from story.presenters.mysteries import MysteryRow, mystery_rows
+
+NOTE = "note"
+MOST_MYSTERIES = 20  # their odds take time to work out
+
+
+class LooseEnd(NamedTuple):
+    about: UUID  # the row by which it is dismissed
+    title: str
+    detail: str
+    url: str = ""
+    # What its next step needs, which story/loose_end_steps.html draws for its kind.
+    step: Any = None
+
+
+class Search(NamedTuple):
+    """What is being looked for: the newest `most` that are open or, if `dismissed`, set aside."""
+
+    gm: Member
+    kind: str
+    most: int
+    dismissed: bool = False
+
+    def among(self, rows: QuerySet[Any], about: str = "id", *, anew: bool = False) -> QuerySet[Any]:
+        """With `anew`, a row that came after the dismissal opens the loose end again."""
+        dismissals = Dismissal.objects.filter(
+            campaign=self.gm.campaign_id, kind=self.kind, about=OuterRef(about)
+        )
+        if anew:
+            dismissals = dismissals.filter(created_at__gte=OuterRef("created_at"))
+        is_dismissed = Exists(dismissals)
+        own = rows.filter(campaign=self.gm.campaign_id)
+        return own.filter(is_dismissed if self.dismissed else ~is_dismissed)
+
+
+class Group(NamedTuple):
+    kind: str
+    heading: str
+    ends: list[LooseEnd]
+    has_more: bool
+
+
+def loose_ends(gm: Member, most: int, only: str = "", *, dismissed: bool = False) -> list[Group]:
+    """Something that is loose in two ways is listed under the first, until that is dealt with."""
+    groups, listed = [], set[UUID]()
+    for kind, (heading, find) in KINDS.items():
+        if only in ("", kind):
+            ends = find(Search(gm, kind, most + 1, dismissed))
+            shown = [end for end in ends[:most] if dismissed or end.about not in listed]
+            listed |= {end.about for end in shown}
+            groups.append(Group(kind, heading, shown, len(ends) > most))
+    return [group for group in groups if group.ends or group.has_more]
+
+
+def _notes(search: Search) -> list[LooseEnd]:
+    notes = NoteToSelf.objects.filter(campaign=search.gm.campaign_id, done=search.dismissed)
+    newest = notes.select_related("session", "scene").defer("scene__notes", "scene__search_text")
+    return [LooseEnd(note.id, note.text, _when(note)) for note in newest[: search.most]]
+
+
+def _said_aloud(search: Search) -> list[LooseEnd]:
+    entries = JournalEntry.objects.filter(said_aloud=True, attempt__fact__isnull=False)
+    facts = search.among(entries, "fact", anew=True).values_list("fact", flat=True)
+    return [
+        LooseEnd(
+            held.fact_id,
+            held.question,
+            " ".join(
+                [
+                    *(f"{box.label} for {box.who}." for box in held.boxes),
+                    *(f"{name} wrote: “{line}”" for box in held.boxes for name, line in box.heard),
+                ]
+            ),
+            url_in(search.gm, "rolls:fact", held.fact_id),
+            held,
+        )
+        for held in said_aloud(list(dict.fromkeys(facts))[: search.most])
+    ]
+
+
+def _false_beliefs(search: Search) -> list[LooseEnd]:
+    entries = JournalEntry.objects.annotate(about=Coalesce("fact", "deception"))
+    beliefs = false_beliefs(search.among(entries, "about", anew=True), search.most)
+    return [_false_belief(search.gm, belief) for belief in beliefs]
+
+
+def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
+    secret = belief.secret
+    names = [
+        f"{believer} (who doubts it)" if believer in belief.doubters else believer.name
+        for believer in belief.believers
+    ]
+    details = [sorted_names(names)]
+    if isinstance(secret, Deception):
+        title = in_quotes(secret.question) if secret.rules.is_spoken else secret.question
+        details += [f"from {secret.maker}"] if secret.maker else []
+        truth, tell = secret.truth, "rolls:tell_deception"
+    else:
+        title = f"{secret.question} {in_quotes(belief.words)}" if belief.words else secret.question
+        truth, tell = secret.answer, "rolls:tell"
+    details += [f"since session {belief.session}"] if belief.session else []
+    players = [believer for believer in belief.believers if not believer.is_npc]
+    step = {
+        "url": url_in(gm, tell, secret.id),
+        "truth": truth,
+        "to_players": bool(players),
+        "ids": [believer.id for believer in players or belief.believers],
+        "who": sorted_names(players or belief.believers),
+    }
+    return LooseEnd(secret.id, title, ", ".join(details), secret.get_absolute_url(), step)
+
+
+def _unused(search: Search) -> list[LooseEnd]:
+    """In a scene that was played, and in none that is still to come."""
+
+    def has(rows: QuerySet[Any], field: str, item_field: str = "") -> Exists:
+        return Exists(rows.filter(**{field: OuterRef(item_field or field)}))
+
+    entries, attempts = JournalEntry.objects.all(), Attempt.objects.all()
+    calls = Call.objects.filter(campaign=search.gm.campaign_id)
+    never_met = Q(npc__hidden=True) & ~has(Roll.objects.all(), "character", "npc")
+    never_met &= ~has(attempts, "deception__maker", "npc")
+    never_met &= ~has(PageShowing.objects.all(), "page", "npc")
+    unused = never_met
+    unused |= Q(handout__isnull=False) & ~has(Showing.objects.all(), "handout")
+    unused |= Q(prepared_check__isnull=False) & ~has(calls, "task", "prepared_check__task")
+    for secret in ("fact", "deception"):
+        unused |= Q(**{f"{secret}__isnull": False}) & ~has(entries, secret) & ~has(attempts, secret)
+    items = SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
+    ahead = items.filter(campaign=search.gm.campaign_id, scene__played=False).values("about")
+    improvised = _improvisations().filter(campaign=search.gm.campaign_id).values("about")
+    left = items.filter(unused, scene__played=True).exclude(about__in=ahead)
+    left = search.among(left.exclude(about__in=improvised), "about")
+    latest_first = left.order_by(
+        Coalesce("scene__played_at", "scene__created_at").desc(), "position"
+    )
+    ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
+    found = latest_first.filter(id__in=ids).select_related("scene", *CONTENT_FIELDS.values())
+    leads = _mysteries_by_way(search.gm, [item.about for item in found])
+    return [
+        LooseEnd(
+            item.about,
+            str(item.content),
+            " · ".join([item.scene.title, *leads.get(item.about, ())]),
+            url_in(search.gm, "story:page", item.npc_id)
+            if item.npc_id
+            else item.content.get_absolute_url(),
+            url_in(search.gm, "story:bring_along", item.id),
+        )
+        for item in found
+    ]
+
+
+def _mysteries_by_way(gm: Member, ids: list[UUID]) -> dict[UUID, list[str]]:
+    ways = Way.objects.filter(campaign=gm.campaign_id, mystery__closed=False)
+    ways = ways.annotate(about=Coalesce("fact", "deception", "handout")).filter(about__in=ids)
+    leads: dict[UUID, list[str]] = {}
+    for about, conclusion in ways.values_list("about", "mystery__conclusion"):
+        leads.setdefault(about, []).append(f"leads to {conclusion}")
+    return leads
+
+
+def _improvisations() -> QuerySet[Any]:
+    return Improvisation.objects.annotate(about=Coalesce("fact", "deception", "npc"))
+
+
+def _made_up(search: Search) -> list[LooseEnd]:
+    """An honest statement says all that there is to say, so only a lie needs notes."""
+    has_no_notes = (
+        Q(npc__description="", npc__gm_notes="", npc__notes="")
+        & ~Q(npc__status=Character.Status.RETIRED)
+        | Q(fact__answer="", fact__notes="")
+        | Q(deception__honest=False, deception__truth="", deception__notes="")
+    )
+    bare = search.among(_improvisations().filter(has_no_notes), "about")
+    things = bare.select_related("fact", "deception", "npc", "session", "scene")
+    scenes = search.among(Scene.objects.filter(off_script=True, notes="")).order_by("-created_at")
+    ends = [
+        *((row.created_at, _improvised(search.gm, row)) for row in things[: search.most]),
+        *(
+            (scene.created_at, LooseEnd(scene.id, scene.title, "A scene", scene.get_absolute_url()))
+            for scene in scenes[: search.most]
+        ),
+    ]
+    return [end for _, end in sorted(ends, key=lambda pair: pair[0], reverse=True)]
+
+
+def _improvised(gm: Member, row: Improvisation) -> LooseEnd:
+    content = row.content
+    if isinstance(content, Character):
+        title, what = content.name, content.role or "A person"
+        url = url_in(gm, "story:page", content.id)
+    else:
+        title = in_quotes(content.question) if row.deception else content.question
+        what, url = "A lie" if row.deception else "A question", content.get_absolute_url()
+    return LooseEnd(content.id, title, " · ".join(filter(None, [what, _when(row)])), url)
+
+
+def _clocks(search: Search) -> list[LooseEnd]:
+    clocks = search.among(Counter.objects.running_clocks()).reverse()[: search.most]
+    return [LooseEnd(clock.id, clock.name, f"{clock.value} of {clock.maximum}") for clock in clocks]
+
+
+def _mysteries(search: Search) -> list[LooseEnd]:
+    mysteries = search.among(Mystery.objects.filter(closed=False)).order_by("-created_at")
+    return [
+        LooseEnd(row.id, row.conclusion, _danger_to(row), row.url, row)
+        for row in mystery_rows(search.gm.campaign, mysteries[:MOST_MYSTERIES])
+        if row.in_danger
+    ]
+
+
+def _danger_to(mystery: MysteryRow) -> str:
+    holds = f"Holds {mystery.held} of the {mystery.needed} needed."
+    if mystery.stranded:
+        return f"{holds} {'Too few ways are' if mystery.ways_left else 'No way is'} left."
+    if mystery.is_scattered:
+        return f"{holds} {mystery.held_by} have not told each other."
+    chance = f": {percent(mystery.chance)}" if mystery.chance else ""
+    return f"{holds} It hangs on one roll{chance}."
+
+
+def _when(row: FromPlay) -> str:
+    return ", ".join(str(part) for part in (row.session, row.scene) if part)
+
+
+KINDS: dict[str, tuple[str, Callable[[Search], list[LooseEnd]]]] = {
+    NOTE: ("Your notes", _notes),
+    Dismissal.Kind.SAID_ALOUD: ("Said aloud, not written down", _said_aloud),
+    Dismissal.Kind.FALSE_BELIEF: ("Believed, and false", _false_beliefs),
+    Dismissal.Kind.UNUSED: ("Prepared, never used", _unused),
+    Dismissal.Kind.IMPROVISED: ("Made up on the spot", _made_up),
+    Dismissal.Kind.CLOCK: ("Running clocks", _clocks),
+    Dismissal.Kind.MYSTERY: ("Mysteries in danger", _mysteries),
+}
