@@ -5,6 +5,7 @@ from characters.views import (
     awards,
     characters,
     counters,
+    game,
     plans,
     rules,
     seats,
@@ -35,6 +36,10 @@ character_pages = [
 
 rules_pages = [
     path("", rules.rules, name="rules"),
+    path("game/", game.edit, name="edit_game"),
+    path("game/chart/", game.chart, name="chart_game"),
+    path("game/import/", game.load, name="load_game"),
+    path("game.toml", game.export, name="export_game"),
     path("skills/names/", rules.skill_names, name="skill_names"),
     path("skills/common/", rules.add_common_skills, name="add_common_skills"),
     path("skills/new/", rules.edit_skill, name="add_skill"),

@@ -1,7 +1,12 @@
 from django.apps import AppConfig
 
 from campaign.signals import act_undone, seat_vacated, seats_joined, session_ended
-from characters.signals import character_copied, character_handed_over, character_retired
+from characters.signals import (
+    character_copied,
+    character_handed_over,
+    character_retired,
+    game_changed,
+)
 
 
 class RollsConfig(AppConfig):
@@ -13,6 +18,7 @@ class RollsConfig(AppConfig):
             stop_waiting_for_player,
             wind_up_session,
         )
+        from rolls.services.game_changes import fit_to_game
         from rolls.services.knowledge.attempts import copy_locks
         from rolls.services.knowledge.journal import pass_on_journal
         from rolls.services.tallies import rekey_tallies
@@ -22,6 +28,7 @@ class RollsConfig(AppConfig):
         character_copied.connect(copy_locks)
         character_handed_over.connect(pass_on_journal)
         character_retired.connect(stop_waiting_for)
+        game_changed.connect(fit_to_game)
         seat_vacated.connect(stop_waiting_for_player)
         seats_joined.connect(rekey_tallies)
         session_ended.connect(wind_up_session)

@@ -58,6 +58,10 @@ class Advancement(ABC):
         return [name for name, attribute in self.attributes.items() if attribute.is_rolled]
 
     @property
+    def has_topics(self) -> bool:
+        return self.topic_slots(self.highest_level) > 0
+
+    @property
     def attributes_by_key(self) -> dict[str, str]:
         return {attribute.key: name for name, attribute in self.attributes.items()}
 
@@ -95,6 +99,14 @@ class Advancement(ABC):
     def show_trained(self, build: Build, level: int) -> str:
         """A level that was bought or typed, before anything is added to it."""
         return self.show(level)
+
+    def written_level(self, build: Build, training: Training) -> int | None:
+        """The number that a stat block gives for a skill."""
+        return self.bought_level(build, training)
+
+    def trained_level(self, build: Build, skill: SkillRule, written: int) -> int | None:
+        """The level to buy or type for that number, or None if it takes no training."""
+        return written
 
     def rank_of(self, build: Build, training: Training) -> str:
         """The rank that a player's character holds in the skill, if ranks have names."""

@@ -1,4 +1,4 @@
-"""Rolling to know things. Each game lists its own kinds of fact and of deception."""
+"""Rolling to know things. Each game has its own kinds of fact, and its own contests."""
 
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
@@ -61,38 +61,65 @@ class FactKind:
 
 
 @dataclass(frozen=True)
-class Contest:
-    """A kind of deception: its maker's check is kept, and examiners roll against it."""
+class DeceptionKind:
+    """What a kind of deception is called and how it reads, which is the same in every game."""
 
     name: str
-    maker_skill: str
-    examiner_skill: str
-    dc: Callable[[int], int]  # from the maker's check
-    subfields: tuple[str, ...]  # those that always bear on it, on either side
     prompt: str  # the same for the honest and the false
     seen_through: str
     nothing_found: str
     if_false: str  # what the GM calls it
     if_honest: str = ""
     repeatable: bool = False
-    allows_knowledge: bool = False
     is_spoken: bool = False  # so its listeners know who made it
 
-    @classmethod
-    def of_lying(cls, liar_skill: str, listener_skill: str, dc: Callable[[int], int]) -> "Contest":
-        return cls(
-            name="Statement",
-            maker_skill=liar_skill,
-            examiner_skill=listener_skill,
-            dc=dc,
-            subfields=(),
-            prompt="Do you believe it?",
-            seen_through="That is a lie.",
-            nothing_found="You notice no sign of a lie.",
-            if_false="A lie",
-            if_honest="The truth",
-            is_spoken=True,
-        )
+
+DECEPTION_KINDS = {
+    "statement": DeceptionKind(
+        name="Statement",
+        prompt="Do you believe it?",
+        seen_through="That is a lie.",
+        nothing_found="You notice no sign of a lie.",
+        if_false="A lie",
+        if_honest="The truth",
+        is_spoken=True,
+    ),
+    "disguise": DeceptionKind(
+        name="Disguise",
+        prompt="Are they who they seem?",
+        seen_through="That is a disguise.",
+        nothing_found="They seem to be who they say they are.",
+        if_false="A disguise",
+        if_honest="No disguise",
+    ),
+    "document": DeceptionKind(
+        name="Document",
+        prompt="Is it genuine?",
+        seen_through="That is a forgery.",
+        nothing_found="You find nothing amiss.",
+        if_false="Forged",
+        if_honest="Genuine",
+    ),
+    "code": DeceptionKind(
+        name="Code",
+        prompt="Can you decode it?",
+        seen_through="You break the code.",
+        nothing_found="You cannot read it yet.",
+        if_false="In code",
+        repeatable=True,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Contest:
+    """How one game rolls a deception: its maker's check is kept, and examiners roll against it."""
+
+    maker_skill: str
+    examiner_skill: str
+    dc: Callable[[int], int]  # from the maker's check
+    subfields: tuple[str, ...] = ()  # those that always bear on it, on either side
+    allows_knowledge: bool = False
 
 
 class Knowledge:
@@ -100,4 +127,4 @@ class Knowledge:
 
     # The first is the kind that a fact has unless the GM says otherwise.
     fact_kinds: Mapping[str, FactKind]
-    contests: Mapping[str, Contest] = {}
+    contests: Mapping[str, Contest] = {}  # for those of `DECEPTION_KINDS` that it has

@@ -70,6 +70,7 @@ class Resolution(ABC):
     outcomes: tuple[str, ...]  # best first
     tones = frozenset({Tone.SUCCESS, Tone.FAILURE})
     has_criticals = False
+    successful_outcomes = 1  # how many there are, where a DC can name one of them
 
     # A check is made harder by a named modifier or by a DC. A game lists either, or neither.
     difficulties: tuple[tuple[str, int], ...] = ()
@@ -107,6 +108,10 @@ class Resolution(ABC):
 
     def dc_words(self, dc: int) -> str:
         return f"{self.dc_name} {dc}".replace("-", MINUS)
+
+    def written_dc(self, dc: int | None) -> int | str | None:
+        """As a file gives it: a target's number, or else the name of the degree needed."""
+        return dc if dc is None or self.has_targets else self.dc_words(dc)
 
     @property
     def dc_choices(self) -> list[tuple[int, str]]:

@@ -96,7 +96,7 @@ class Table:
             character=character,
             skill=skill,
             subject=subject and subject_named(self.campaign, subject),
-            **({"typed_level": level} if character.is_npc else {"points": points}),
+            **({"points": points} if character.buys_skills else {"typed_level": level}),
         )
         for topic in topics:
             subfield = Subfield.objects.filter(skill=skill, name=topic).first()

@@ -14,6 +14,6 @@ class Consequences(NamedTuple):
 
 
 def consequences_of(unconfirmed: Unconfirmed) -> Consequences:
-    changes = [(character.name, moved) for character, moved in unconfirmed.changes.items()]
+    changes = [(str(character), moved) for character, moved in unconfirmed.changes.items()]
     listed = changes[:MOST_LISTED]
     return Consequences(listed, len(changes) - len(listed), unconfirmed.token)

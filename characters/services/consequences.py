@@ -5,7 +5,7 @@ import hashlib
 from characters.models import Character
 from rulebook.refusal import Refusal
 
-Changes = dict[Character, list[str]]
+Changes = dict[Character | str, list[str]]  # by character, or under a heading
 
 
 class Unconfirmed(Refusal):
@@ -16,7 +16,7 @@ class Unconfirmed(Refusal):
     @property
     def token(self) -> str:
         """Names these very changes, so that agreeing to them agrees to no others."""
-        listed = [(character.name, moved) for character, moved in self.changes.items()]
+        listed = [(str(character), moved) for character, moved in self.changes.items()]
         return hashlib.sha256(repr(listed).encode()).hexdigest()[:16]
 
 

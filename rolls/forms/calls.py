@@ -8,8 +8,7 @@ from campaign.models import Member
 from characters.models import Character
 from rolls.forms.circumstances import (
     CircumstancesForm,
-    difficulty_field,
-    modifier_field,
+    terms_fields,
     visibility_field,
 )
 from rolls.forms.pickers import PickOne, ability_labels, who_field
@@ -30,19 +29,19 @@ class MadeUpCheckForm(forms.Form):
         self.campaign, game, self.rows = viewer.campaign, viewer.campaign.game, range(rows)
         abilities = ability_labels(viewer.campaign)
         self.fields["visibility"] = visibility_field(viewer)
-        self.terms = ("difficulty", "modifier") if game.difficulties else ("dc", "modifier")
+        self.terms = tuple(terms_fields(game))
         for row in self.rows:
             self.fields[f"skill{row}"] = PickOne(abilities, label="Skill", required=not row)
-            first_term = difficulty_field(game) if game.difficulties else modifier_field("DC")
-            self.fields[f"{self.terms[0]}{row}"] = first_term
-            self.fields[f"modifier{row}"] = modifier_field()
+            self.fields |= {f"{term}{row}": field for term, field in terms_fields(game).items()}
 
     def clean_visibility(self) -> str:
         return self.cleaned_data["visibility"] or Visibility.OPEN
 
-    def option_rows(self) -> list[list[forms.BoundField]]:
-        names = ("skill", *self.terms)
-        return [[self[f"{name}{row}"] for name in names] for row in self.rows]
+    def option_rows(self) -> list[tuple[forms.BoundField, list[forms.BoundField]]]:
+        return [
+            (self[f"skill{row}"], [self[f"{term}{row}"] for term in self.terms])
+            for row in self.rows
+        ]
 
     def check_fields(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("task", "action_cost", "visibility")}

@@ -39,6 +39,13 @@ def dc_field(game: Game) -> forms.Field:
     )
 
 
+def edge_field(game: Game) -> forms.Field:
+    choices = [("", "None"), *game.edges]
+    return forms.TypedChoiceField(
+        label="Edge", required=False, choices=choices, coerce=int, empty_value=None
+    )
+
+
 def terms_fields(game: Game) -> dict[str, forms.Field]:
     """What makes a check harder or easier. Each is named like its field of `CheckTerms`."""
     fields: dict[str, forms.Field] = {}
@@ -47,9 +54,7 @@ def terms_fields(game: Game) -> dict[str, forms.Field]:
     if game.usual_dcs:
         fields["dc"] = dc_field(game)
     if game.edges:
-        fields["edge"] = forms.TypedChoiceField(
-            required=False, choices=[("", "None"), *game.edges], coerce=int, empty_value=0
-        )
+        fields["edge"] = edge_field(game)
     return fields | {"modifier": modifier_field()}
 
 
@@ -96,7 +101,7 @@ class CircumstancesForm(forms.Form):
             visibility=data.get("visibility") or Visibility.OPEN,
             typed_dice=data.get("dice", ""),
             whole_regiment=data.get("regiment", False),
-            edge=data.get("edge", 0),
+            edge=data.get("edge") or 0,
         )
 
 

@@ -6,7 +6,12 @@ from campaign import limits
 from campaign.models import Member
 from characters.models import Character
 from characters.services.sheets import load_sheet
-from rolls.forms.circumstances import modifier_field, physical_dice_field, visibility_field
+from rolls.forms.circumstances import (
+    edge_field,
+    modifier_field,
+    physical_dice_field,
+    visibility_field,
+)
 from rolls.forms.pickers import PickCharacter, PickOne, ability_labels
 from rolls.models import Visibility
 from rolls.services.checks import Circumstances, modifiers_of
@@ -34,9 +39,12 @@ class OpposedForm(forms.Form):
         for side in SIDES:
             self.fields[side] = character
             self.fields[f"{side}_skill"] = PickOne(abilities, label="Rolls")
-            self.fields[f"{side}_on_topic"] = forms.BooleanField(
-                label=f"Their {campaign.game.topic_name} applies", required=False
-            )
+            if campaign.game.has_topics:
+                self.fields[f"{side}_on_topic"] = forms.BooleanField(
+                    label=f"Their {campaign.game.topic_name} applies", required=False
+                )
+            if campaign.game.edges:
+                self.fields[f"{side}_edge"] = edge_field(campaign.game)
             self.fields[f"{side}_modifier"] = modifier_field()
             if campaign.physical_dice:
                 self.fields[f"{side}_dice"] = physical_dice_field()
@@ -52,7 +60,8 @@ class OpposedForm(forms.Form):
         data[name].campaign = self.campaign
         sheet = load_sheet(data[name])
         circumstances = Circumstances(
-            on_topic=data[f"{name}_on_topic"],
+            on_topic=data.get(f"{name}_on_topic", False),
+            edge=data.get(f"{name}_edge") or 0,
             modifiers=modifiers_of(sheet.game, None, data[f"{name}_modifier"]),
             visibility=data["visibility"] or Visibility.OPEN,
             typed_dice=data.get(f"{name}_dice", ""),

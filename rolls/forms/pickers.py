@@ -115,7 +115,7 @@ def ability_labels(campaign: Campaign) -> dict[str, str]:
     rules = load_rules(campaign)
     lines = SheetSkill.objects.filter(campaign=campaign)
     held = lines.values_list("skill", "subject", "subject__name").annotate(sheets=Count("*"))
-    labels = {attribute: attribute for attribute in campaign.game.attributes}
+    labels = {attribute: attribute for attribute in campaign.game.rolled_attributes}
     for skill, subject, subject_name, _ in held.order_by("-sheets", "skill__name", "subject__name"):
         name = rules.skills[skill].name
         labels[ability_key(skill, subject)] = f"{name} [{subject_name}]" if subject else name

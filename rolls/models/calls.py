@@ -10,6 +10,7 @@ from campaign.models import GMS, Audience, CampaignRow, Member, act_field
 from characters.models import Character, Skill, Spelt, Subject
 from rolls.models.rolls import Roll
 from rolls.models.visibility import Visibility
+from rulebook.game import Game
 from rulebook.numbers import signed
 
 
@@ -75,18 +76,19 @@ class CheckTerms(Spelt, CampaignRow):
     def subject_name(self) -> str:
         return self.spelling or (self.subject.standard_spelling if self.subject else "")
 
-    def in_words(self) -> str:
+    def in_words(self, game: Game) -> str:
         terms = [
             self.difficulty,
-            "" if self.dc is None else f"DC {self.dc}",
+            "" if self.dc is None else game.dc_words(self.dc),
+            game.edge_words(self.edge),
             signed(self.modifier) if self.modifier else "",
         ]
         return f"{self} ({', '.join(filter(None, terms))})" if any(terms) else str(self)
 
 
-def terms_in_words(options: Iterable[CheckTerms]) -> str:
+def terms_in_words(game: Game, options: Iterable[CheckTerms]) -> str:
     """`Items (DC 4) or Nature (DC 8)`"""
-    return " or ".join(dict.fromkeys(option.in_words() for option in options))
+    return " or ".join(dict.fromkeys(option.in_words(game) for option in options))
 
 
 class CallOption(CheckTerms):

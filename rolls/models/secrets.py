@@ -11,17 +11,19 @@ from campaign.models import CampaignRow
 from campaign.models.searchable import Searchable, SearchableQuerySet, SearchTextField
 from characters.models import Character, Skill, Spelt, Subfield, Subject
 from rolls.models.rolls import Roll
-from rulebook import kinds, knowledge
+from rulebook import knowledge
+from rulebook.games import GAMES
 
 PASS_OR_FAIL = (knowledge.Band.ANSWER, knowledge.Band.NO_IDEA)
 
 
 def fact_kind_choices() -> list[tuple[str, str]]:
-    return [(key, kind.name) for key, kind in kinds.fact_kinds().items()]
+    """A defined game's one kind has the same key and name as Xina's."""
+    return [(key, kind.name) for game in GAMES.values() for key, kind in game.fact_kinds.items()]
 
 
 def deception_kind_choices() -> list[tuple[str, str]]:
-    return [(key, contest.name) for key, contest in kinds.contests().items()]
+    return [(key, kind.name) for key, kind in knowledge.DECEPTION_KINDS.items()]
 
 
 class Secret(Searchable, CampaignRow):
@@ -44,7 +46,7 @@ class Secret(Searchable, CampaignRow):
 class FactQuerySet(SearchableQuerySet["Fact"]):
     def with_rules(self) -> Self:
         """Ready for naming each one's skills, with no query for each."""
-        return self.prefetch_related("skills__skill", "skills__subject")
+        return self.select_related("campaign").prefetch_related("skills__skill", "skills__subject")
 
 
 class Fact(Secret):
@@ -79,7 +81,7 @@ class Fact(Secret):
 
     @property
     def rules(self) -> knowledge.FactKind:
-        return kinds.fact_kinds()[self.kind]
+        return self.campaign.game.fact_kinds[self.kind]
 
     def label_of(self, band: str) -> str:
         return knowledge.Band(band).label
@@ -143,8 +145,12 @@ class Deception(Secret):
         return reverse("rolls:deception", args=[self.campaign_id, self.id])
 
     @property
-    def rules(self) -> knowledge.Contest:
-        return kinds.contests()[self.kind]
+    def rules(self) -> knowledge.DeceptionKind:
+        return knowledge.DECEPTION_KINDS[self.kind]
+
+    @property
+    def contest(self) -> knowledge.Contest:
+        return self.campaign.game.contests[self.kind]
 
     def speaker_to(self, hearer: Character) -> str:
         """The name under which they hear it, if it is spoken."""
@@ -185,4 +191,4 @@ class MakerCheck(CampaignRow):
         """What an examiner needs, or None if there is nothing to find."""
         if self.deception.honest or self.total is None:
             return None
-        return self.deception.rules.dc(self.total)
+        return self.deception.contest.dc(self.total)

@@ -29,7 +29,7 @@ class Sleight:
 
 def unsettled_sleights(viewer: Member) -> list[Sleight]:
     """Oldest first. Only a GM has any."""
-    if not (viewer.is_gm and viewer.campaign.game.has(Feature.DECEPTIONS)):
+    if not (viewer.is_gm and viewer.campaign.game.has(Feature.FORGERIES)):
         return []
     sleights: dict[UUID, Sleight] = {}
     for character_id, name, roll_id, who, what, about, total in _observers(viewer):

@@ -70,7 +70,7 @@ def asked_of(
         CallCard(
             id=each.id,
             title=str(each),
-            terms=_terms(options[each.id]),
+            terms=_terms(viewer, options[each.id]),
             action_cost=each.action_cost,
             audience=audience_in_words(each.visibility),
             physical_dice=viewer.campaign.physical_dice
@@ -87,7 +87,7 @@ def asked_of(
 
 def terms_of_calls(viewer: Member, calls: Collection[UUID]) -> dict[UUID, str]:
     options = _options(viewer, calls)
-    return {call_id: _terms(options[call_id]) for call_id in calls}
+    return {call_id: _terms(viewer, options[call_id]) for call_id in calls}
 
 
 @prepared
@@ -115,8 +115,9 @@ def _known_options(viewer: Member, call_ids: list[UUID]) -> QuerySet[CallOption]
     return options.filter(Q(character=None) | Q(character__player=viewer))
 
 
-def _terms(options: Iterable[CallOption]) -> str:
-    return terms_in_words(option for option in options if not option.in_place_of_id)
+def _terms(viewer: Member, options: Iterable[CallOption]) -> str:
+    asked = (option for option in options if not option.in_place_of_id)
+    return terms_in_words(viewer.campaign.game, asked)
 
 
 def _answer(viewer: Member, callee: Callee, sheet: Sheet, options: list[CallOption]) -> Answer:

@@ -25,8 +25,12 @@ def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
     found = find(viewer, Roll.objects.known_to(viewer).select_related("session"), roll_id)
     (entry,) = log.entries(viewer, Roll.objects.filter(id=found.id))
     by_another = viewer.is_gm and found.author_id != found.player_id
-    context = {"entry": entry, "session": found.session, "author": by_another and found.author}
-    context["may_push"] = entry.may_push and is_latest(found)
+    context = {
+        "entry": entry,
+        "session": found.session,
+        "author": by_another and found.author,
+        "may_push": entry.may_push and is_latest(found),
+    }
     context["link"] = public_link(request, request.path_info)
     return render(request, "rolls/roll.html", context)
 

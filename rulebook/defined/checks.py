@@ -24,6 +24,7 @@ class DefinedChecks(Resolution):
         self.can_push = definition.push != "none"
         # The degrees that succeed, worst first, so that a DC counts along them.
         self.grades = [d for d in reversed(self.degrees) if d.tone != Tone.FAILURE]
+        self.successful_outcomes = len(self.grades)
         self.is_pool = self.rule.is_pool
         self.dice = Handful(self.rule.values, 1) if self.is_pool else self.handful(0)
         rule = self.rule

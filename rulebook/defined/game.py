@@ -11,6 +11,7 @@ from rulebook.game import Feature, Game, Result
 from rulebook.knowledge import GRADED_TEXTS, Band, Contest, FactKind
 from rulebook.levels import Level, Part
 from rulebook.reference import Chart
+from rulebook.refusal import Refusal
 from rulebook.skills import Build, CatalogueEntry, SkillRule, Training, key_for
 
 ADVANCEMENT = {"costs": Feature.POINTS, "ticks": Feature.TICKS}
@@ -104,6 +105,25 @@ class DefinedGame(DefinedChecks, Game):
             return self.rank_names[min(level, len(self.rank_names)) - 1]
         return self.show(level)
 
+    def written_level(self, build: Build, training: Training) -> int | None:
+        """Where ranks have names, their places are no number to write, so it is the whole level."""
+        if self.rank_names and training.is_trained:
+            return self.level(build, training).value
+        return self.bought_level(build, training)
+
+    def trained_level(self, build: Build, skill: SkillRule, written: int) -> int | None:
+        if build.is_npc:
+            return written
+        if not self.rank_names:
+            return None if written == skill.base else written
+        places = (None, *range(1, len(self.rank_names) + 1))
+        levels = {p: self.level(build, Training(skill, typed_level=p)).value for p in places}
+        if matching := [place for place, level in levels.items() if level == written]:
+            return matching[0]
+        named = zip(("untrained", *self.rank_names), levels.values(), strict=True)
+        choices = ", ".join(f"{self.show(level)} ({rank})" for rank, level in named)
+        raise Refusal(f"With these attributes, {skill.name} can only be one of: {choices}.")
+
     def cost(self, build: Build, skill: SkillRule, level: int) -> int | None:
         costs, first = self.growth.costs, self.lowest_level(build, skill)
         if not costs or not first <= level <= self.highest_trained(build):
@@ -140,4 +160,4 @@ class DefinedGame(DefinedChecks, Game):
             needed = kept + (lies.ties == "liar")
             return needed if self.has_targets else max(needed, 1)
 
-        return Contest.of_lying(key_for(lies.liar), key_for(lies.listener), dc)
+        return Contest(key_for(lies.liar), key_for(lies.listener), dc)

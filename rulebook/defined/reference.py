@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rulebook.defined.definition import MOST_DICE, Degree, Natural
-from rulebook.numbers import signed
+from rulebook.numbers import percent, signed
 from rulebook.reference import Chapter, Chart
 
 if TYPE_CHECKING:
@@ -15,6 +15,21 @@ EDGES = {
     "tens": "throws one more tens die, and keeps the better or the worse result",
     "pool": "adds or takes away {step} of the dice",
     "number": "adds or takes away {step}",
+}
+MOST_SAMPLES = 12
+# What each part of a definition is called when it changes.
+PARTS = {
+    "dice": "the dice",
+    "degrees": "the degrees",
+    "naturals": "the naturals",
+    "difficulty": "the difficulties",
+    "edge": "edge",
+    "push": "pushing",
+    "levels": "how levels are worked out",
+    "attributes": "the attributes",
+    "lies": "lies",
+    "advancement": "advancement",
+    "counters": "new characters' counters",
 }
 PUSHES = {
     "all": "rolled once more",
@@ -32,7 +47,16 @@ def charts(game: "DefinedGame") -> list[Chart]:
     levels, costs = game.levels, game.growth.costs
     steps = game.definition.difficulty.steps
     prices = game.rank_names or map(game.show, range(1, len(costs) + 1))
+    against = "" if game.usual_dc is None else f" against {game.dc_words(game.usual_dc)}"
     every = [
+        Chart(
+            f"Odds{against}",
+            [levels.name.capitalize(), *game.outcomes],
+            [
+                (game.show(level), *map(percent, game.outcome_odds(level, game.usual_dc).values()))
+                for level in sample_levels(game)
+            ],
+        ),
         Chart(
             "Degrees",
             ["Degree", "When", "Tells of a fact"],
@@ -55,6 +79,40 @@ def charts(game: "DefinedGame") -> list[Chart]:
         ),
     ]
     return [chart for chart in every if chart.rows]
+
+
+def sample_levels(game: "DefinedGame") -> range:
+    """An even spread from the worst that a player's character can roll at to about the best."""
+    levels, rules = game.levels, game.attributes
+    scores = [
+        game.attribute_level(name, score).value - levels.base
+        for name in game.skill_types
+        for score in (rules[name].lowest, rules[name].highest)
+    ]
+    multiplied = rules[levels.rank_attribute].usual if levels.rank_attribute else 0
+    best = max((r.adds + r.times * multiplied for r in levels.ranks), default=levels.highest)
+    lowest = levels.base + min(scores, default=0)
+    highest = max(lowest, levels.base + max(scores, default=0) + best)
+    if game.is_pool:
+        lowest, highest = max(lowest, 0), max(0, min(highest, MOST_DICE))
+    return range(lowest, highest + 1, (highest - lowest) // MOST_SAMPLES + 1)
+
+
+def changes_between(before: "DefinedGame", after: "DefinedGame") -> list[str]:
+    """Which rules differ, and what that does to the odds of a middling check."""
+    old, new = before.definition, after.definition
+    changed = [words for part, words in PARTS.items() if getattr(old, part) != getattr(new, part)]
+    notes = [f"This changes {', '.join(changed)}. Past rolls stay as they are."] if changed else []
+    levels = sample_levels(after)
+    level = levels[len(levels) // 2]
+    was, now = (_odds_in_words(game, level) for game in (before, after))
+    return notes if was == now else [*notes, f"Before, {was}.", f"Now, {now}."]
+
+
+def _odds_in_words(game: "DefinedGame", level: int) -> str:
+    against = "" if game.usual_dc is None else f" against {game.dc_words(game.usual_dc)}"
+    odds = game.outcome_odds(level, game.usual_dc).items()
+    return f"at {game.show(level)}{against}: {', '.join(f'{n} {percent(c)}' for n, c in odds)}"
 
 
 def how_it_rolls(game: "DefinedGame") -> str:

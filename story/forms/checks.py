@@ -22,9 +22,14 @@ class PreparedCheckForm(MadeUpCheckForm, VersionedForm):
         for row, option in enumerate(options):
             key = option.attribute or ability_key(option.skill_id, option.subject_id)
             self._offer(row, key, str(option))  # its subject may be on no sheet
-            self.initial.update({f"skill{row}": key, f"modifier{row}": option.modifier or None})
-            if (term := getattr(option, self.terms[0])) != "":
-                self.initial[f"{self.terms[0]}{row}"] = term
+            stored = {
+                "skill": key,
+                "dc": option.dc,
+                "difficulty": option.difficulty,
+                "edge": option.edge or None,
+                "modifier": option.modifier or None,
+            }
+            self.initial.update({f"{name}{row}": v for name, v in stored.items() if v != ""})
 
     def parts(self) -> tuple[PreparedCheck, list[PreparedOption]]:
         for name, value in self.check_fields().items():

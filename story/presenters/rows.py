@@ -36,7 +36,7 @@ def listing_of(content: SceneContent) -> Listing:
         case Handout():
             kind, detail = "handout", handouts.tag_of(content)
         case PreparedCheck():
-            kind, detail = "check", terms_in_words(content.options.all())
+            kind, detail = "check", terms_in_words(content.campaign.game, content.options.all())
         case Character():
             url = reverse("story:page", args=[content.campaign_id, content.id])
             return Listing(

@@ -1,17 +1,20 @@
 """Checks that are written ahead of play, and called with one tap."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from campaign.models import Member
 from characters.models import Character
 from rolls.models import Call, CallOption
 from rolls.services.calls import make_call
+from rolls.services.game_changes import still_means
+from rulebook.game import Game
 from rulebook.refusal import Refusal
 from story.models import PreparedCheck, PreparedOption
 from story.services.permissions import preparing
 
 # The fields of `CheckTerms`, which a call's option copies from a prepared one.
-TERMS = ("skill", "subject", "spelling", "attribute", "dc", "difficulty", "modifier")
+TERMS = ("skill", "subject", "spelling", "attribute", "dc", "difficulty", "modifier", "edge")
 
 
 def save_check(
@@ -45,3 +48,24 @@ def call_prepared_check(
             for option in check.options.select_related("skill", "subject")
         ]
         return make_call(gm, call, characters, options, roll_now=roll_now)
+
+
+def fit_checks_to_game(
+    gm: Member, before: Game, renamed: Mapping[str, str], notes: list[str], **kwargs: Any
+) -> None:
+    """Receives `game_changed`. A prepared check loses the terms that the game no longer has."""
+    game, options = gm.campaign.game, PreparedOption.objects.filter(campaign=gm.campaign)
+    for option in options.select_related("prepared_check", "skill", "subject"):
+        check, was = option.prepared_check, option.in_words(before)
+        held = [getattr(option, term) for term in TERMS]
+        option.attribute = renamed.get(option.attribute, option.attribute)
+        if option.attribute not in ("", *game.rolled_attributes):
+            raise Refusal(f"The check “{check}” rolls {option.attribute}. Edit or delete it first.")
+        if option.dc is not None and not still_means(option.dc, before, game):
+            option.dc = None
+        if option.difficulty not in dict(game.difficulties):
+            option.difficulty = ""
+        option.edge = game.capped_edge(option.edge)
+        if held != [getattr(option, term) for term in TERMS]:
+            option.save()
+            notes.append(f"The check “{check}”: {was} → {option.in_words(game)}")

@@ -24,7 +24,9 @@ KINDS = {
     "handout": Kind("Handouts", lambda: Handout.objects.select_related("deception")),
     "check": Kind(
         "Checks",
-        lambda: PreparedCheck.objects.prefetch_related("options__skill", "options__subject"),
+        lambda: PreparedCheck.objects.select_related("campaign").prefetch_related(
+            "options__skill", "options__subject"
+        ),
     ),
 }
 EVIDENCE_KINDS = ("fact", "deception", "handout")

@@ -212,11 +212,12 @@ def _showings(handout_ids: list[UUID], character_ids: list[UUID]) -> QuerySet[Sh
 
 
 def _check_items(viewer: Member, checks: Sequence[PreparedCheck]) -> list[PlainItem]:
+    game = viewer.campaign.game
     return [
         PlainItem(
             check.id,
             check.task,
-            f"{terms_in_words(check.options.all())} · {check.get_visibility_display()}",
+            f"{terms_in_words(game, check.options.all())} · {check.get_visibility_display()}",
             url_in(viewer, "story:edit_check", check.id),
             url_in(viewer, "story:call_check", check.id),
         )

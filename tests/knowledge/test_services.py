@@ -19,7 +19,6 @@ from rolls.services.knowledge import (
     wording,
 )
 from rolls.services.knowledge.odds import answer_chances
-from rulebook.games import GAMES
 from tests.knowledge.reading import TEXTS
 from tests.rolls.playing import write_fact
 
@@ -130,11 +129,3 @@ def test_a_crowd_takes_no_more_queries_than_a_few(gempunks, roll_now):
     queries("Warming up?", party)
     assert queries("Few?", party[:2]) == queries("Many?", party)
     assert Attempt.objects.count() == (26 if roll_now else 0)
-
-
-def test_no_two_games_give_one_kind_two_meanings():
-    for kinds in ("fact_kinds", "contests"):
-        seen = {}
-        for game in GAMES.values():
-            for key, kind in getattr(game, kinds).items():
-                assert seen.setdefault(key, kind) is kind

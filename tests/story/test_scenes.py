@@ -89,7 +89,7 @@ def test_a_thing_is_found_added_to_several_scenes_and_taken_out_of_one(gempunks,
     for scene in (quay, quay, office):
         gempunks.post(gm, "story:add_to_scene", scene, person=elodie.id)
     assert found(quay) == []
-    assert "Appears in The quay The office" in words(gempunks.get(gm, "story:page", elodie))
+    assert "Scenes The quay The office" in words(gempunks.get(gm, "story:page", elodie))
     gempunks.post(gm, "story:remove_from_scene", quay, person=elodie.id)
     assert (contents_of(quay).npcs, contents_of(office).npcs) == ([], [elodie])
     gempunks.post(gm, "story:delete_scene", office)
@@ -143,7 +143,10 @@ class TestPreparedChecks:
         terms = {"skill0": items, "dc0": 6, "skill1": nature, "dc1": 8, "visibility": "blind"}
         submit(gempunks, "story:new_check", task="Shore it up", **terms)
         check = PreparedCheck.objects.get()
-        assert terms_in_words(check.options.all()) == "Items (DC 6) or Nature (DC 8)"
+        assert (
+            terms_in_words(gempunks.campaign.game, check.options.all())
+            == "Items (DC 6) or Nature (DC 8)"
+        )
         gempunks.post(gempunks.gm, "story:call_check", check, characters=petra.id)
         call = Call.objects.get()
         assert (call.task, call.visibility) == ("Shore it up", "blind")
@@ -157,13 +160,18 @@ class TestPreparedChecks:
         submit(xina, "story:new_check", task="Stand", modifier0=-1, **terms)
         submit(xina, "story:edit_check", PreparedCheck.objects.get(), task="Stay up")
         assert (
-            terms_in_words(PreparedOption.objects.all()) == "HT (Complex, −1) or Hiking (Average)"
+            terms_in_words(xina.campaign.game, PreparedOption.objects.all())
+            == "HT (Complex, −1) or Hiking (Average)"
         )
         submit(xina, "story:edit_check", PreparedCheck.objects.get(), skill1="")
-        assert terms_in_words(PreparedOption.objects.all()) == "HT (Complex, −1)"
+        assert (
+            terms_in_words(xina.campaign.game, PreparedOption.objects.all()) == "HT (Complex, −1)"
+        )
 
     def test_a_skill_that_one_uses_is_not_deleted_from_under_it(self, xina):
         submit(xina, "story:new_check", task="Jump", skill0=xina.key("Jumping"))
         reply = xina.post(xina.gm, "characters:delete_skill", xina.skill("Jumping"))
         assert reply.status_code < 500
-        assert terms_in_words(PreparedOption.objects.all()).startswith("Jumping")
+        assert terms_in_words(xina.campaign.game, PreparedOption.objects.all()).startswith(
+            "Jumping"
+        )

@@ -1,10 +1,7 @@
-from functools import partial
 from typing import Any
 
 from django import forms
 
-from campaign import limits
-from campaign.forms.fields import ProseField
 from characters.models import Character
 from rolls.forms.actions.action import (
     ONLY_SHOWN,
@@ -14,13 +11,11 @@ from rolls.forms.actions.action import (
     other_characters,
     patient_field,
 )
-from rolls.forms.knowledge.deceptions import minutes_field
 from rolls.forms.pickers import PickCharacters
 from rolls.models import Roll
 from rolls.services.actions.context import ActionContext
-from rolls.services.actions.gempunks import care_for, deceive, frighten, use_legerdemain
+from rolls.services.actions.gempunks import care_for, frighten, use_legerdemain
 from rulebook.gempunks import actions as rules
-from rulebook.gempunks.deceptions import CONTESTS
 
 
 class NoticedForm(forms.Form):
@@ -30,30 +25,6 @@ class NoticedForm(forms.Form):
         super().__init__(*args, **kwargs)
         characters = Character.objects.filter(campaign=roll.campaign_id)
         self.fields["noticed_by"] = forms.ModelMultipleChoiceField(characters, required=False)
-
-
-def _deception(kind: str, label: str, short: str, question: str, honest: str = "") -> Action:
-    def fields(context: ActionContext) -> Fields:
-        shown: Fields = {"question": forms.CharField(label=question, max_length=limits.LINE)}
-        if honest:
-            shown["honest"] = forms.BooleanField(label=honest, required=False)
-        else:
-            shown["truth"] = ProseField(label="The message", required=False)
-            shown["minutes"] = minutes_field()
-        shown["addressed_to"] = PickCharacters(
-            other_characters(context), label="To whom", required=False
-        )
-        return shown
-
-    return Action(
-        label,
-        short,
-        "Your check is rolled once, blind, and kept. The GM decides who gets to examine it.",
-        on_skill(CONTESTS[kind].maker_skill),
-        partial(deceive, kind),
-        fields,
-        without=("dc", "visibility", "dice", "regiment"),
-    )
 
 
 def _pick_others(context: ActionContext, label: str) -> PickCharacters:
@@ -83,16 +54,6 @@ ACTIONS = {
         lambda context: {"targets": _pick_others(context, "Targets")},
         without=("dc", "visibility"),
     ),
-    "statement": _deception(
-        "statement", "Lie, or tell the truth", "Lie", "What you say", "It is true"
-    ),
-    "disguise": _deception(
-        "disguise", "Pose as someone", "Pose", "Who you seem to be", "It is really me"
-    ),
-    "document": _deception(
-        "document", "Forge a document", "Forge", "What it seems to be", "It is genuine"
-    ),
-    "code": _deception("code", "Write in code", "Code", "What it looks like"),
     "legerdemain": Action(
         "Fool observers",
         "Fool",

@@ -12,6 +12,8 @@ from rolls.forms.knowledge.fields import PickRow, subfields_field
 from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Deception
 from rolls.services.knowledge.deceptions import extra_subfields, is_examined
+from rulebook.game import Feature, Game
+from rulebook.knowledge import DECEPTION_KINDS
 
 USUAL_MINUTES = 10
 
@@ -33,6 +35,19 @@ def total_field() -> WholeNumberField:
         min_value=-99,
         max_value=99,
         help_text="For a maker with no sheet. Left empty, the maker's check is rolled for you.",
+    )
+
+
+def degree_field(game: Game) -> forms.TypedChoiceField:
+    """In a game with no targets, what is kept of a check is its degree."""
+    successes = [(dc, game.dc_words(dc)) for dc in range(1, game.successful_outcomes + 1)]
+    return forms.TypedChoiceField(
+        label="Or their check's degree",
+        required=False,
+        choices=[("", "Roll it"), (0, "A failure"), *successes],
+        coerce=int,
+        empty_value=None,
+        help_text="For a maker with no sheet.",
     )
 
 
@@ -62,15 +77,22 @@ class DeceptionForm(VersionedForm, forms.ModelForm):
         super().__init__(*args, instance=deception or blank, **kwargs)
         fields: dict[str, Any] = self.fields
         fields["version"].required = deception is not None
-        fields["kind"].choices = [(key, contest.name) for key, contest in contests.items()]
+        kinds = {key: DECEPTION_KINDS[key] for key in contests}
+        fields["kind"].choices = [(key, kind.name) for key, kind in kinds.items()]
+        if not campaign.game.has_targets:
+            fields["total"] = degree_field(campaign.game)
+        if not campaign.game.has(Feature.FORGERIES):
+            fields["kind"].widget = forms.HiddenInput()
+            fields["question"].label, fields["honest"].label = "What they say", "It is true"
+            fields["truth"].help_text = ""
         characters = Character.objects.known_to(viewer)
         makers = {"": "Someone with no sheet", **character_labels(characters)}
         fields["maker"] = PickRow(characters, makers, label="Made by", required=False)
         fields["subfields"] = subfields_field(
             campaign, label="More subfields that count, on either side"
         )
-        self.codes = " ".join(key for key, contest in contests.items() if contest.repeatable)
-        self.others = " ".join(key for key, contest in contests.items() if not contest.repeatable)
+        self.codes = " ".join(key for key, kind in kinds.items() if kind.repeatable)
+        self.others = " ".join(key for key, kind in kinds.items() if not kind.repeatable)
         self.is_examined = deception is not None and is_examined(deception)
         if deception:
             self.initial.update(maker=deception.maker, subfields=extra_subfields(deception))

@@ -9,6 +9,7 @@ from campaign import limits
 from campaign.forms.fields import WholeNumberField
 from campaign.models import Member
 from characters.models import Character, Subfield
+from rolls.forms.circumstances import dc_field
 from rolls.forms.knowledge.fields import PickRows, PickSkills, SkillChoice, parse_ids
 from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Fact
@@ -18,7 +19,7 @@ from rulebook.refusal import Refusal
 
 NEW_DETAIL = "new"
 # The fields that only some kinds of fact read.
-BY_KIND = ("dc", "modifier", "clue", "foreign_for", "deduced")
+BY_KIND = ("dc", "modifier", "clue", "lead", "falsehood", "foreign_for", "deduced")
 
 
 def kinds_reading(game: Game) -> dict[str, str]:
@@ -59,10 +60,15 @@ class QuestionForm(forms.ModelForm):
             self.campaign,
             self.initial["skills"],
             label="Skills allowed",
-            help_text="With none chosen, any skill will do, or the one that the kind names.",
+            help_text="With none chosen, any skill will do"
+            + (", or the one that the kind names." if len(self.kinds) > 1 else "."),
         )
         fields["kind"].choices = [(key, kind.name) for key, kind in self.kinds.items()]
         fields["kind"].required = False
+        game = self.campaign.game
+        if game.usual_dcs and not game.has_targets:
+            fields["dc"] = dc_field(game)
+        fields["dc"].label = game.dc_name
         fields["same_as"].queryset = Fact.objects.filter(campaign=self.campaign)
         characters = Character.objects.known_to(viewer)
         labels = character_labels(characters)

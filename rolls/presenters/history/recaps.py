@@ -15,7 +15,7 @@ from characters.models import LedgerLine
 from rolls.models.journal import JournalEntryQuerySet
 from rolls.models.tallies import Tally
 from rolls.services.knowledge.secret_resolution import NO_IDEA
-from rulebook.knowledge import Band
+from rulebook.knowledge import DECEPTION_KINDS, Band
 
 
 class Counts(NamedTuple):
@@ -46,7 +46,7 @@ def without_blanks(viewer: Member, journal: JournalEntryQuerySet) -> JournalEntr
     For a player this goes by the stock words alone. If a failure that the GM has worded were left
     out too, its absence would reveal that it was one.
     """
-    contests = viewer.campaign.game.contests.values()
+    contests = DECEPTION_KINDS.values()
     journal = journal.exclude(text__in=[NO_IDEA, *(each.nothing_found for each in contests)])
     return journal.exclude(attempt__band=Band.NO_IDEA) if viewer.is_gm else journal
 

@@ -14,8 +14,7 @@ from characters.models import Character
 from rolls.models import Attempt, Deception, Fact, JournalEntry
 from rolls.services.knowledge.offers import made_by
 from rolls.services.knowledge.secret_resolution import allowed_by, names_of
-from rulebook.kinds import contests
-from rulebook.knowledge import Band
+from rulebook.knowledge import DECEPTION_KINDS, Band
 from rulebook.numbers import signed
 
 # Marks beyond the bands: words of unknown worth, and a roll with no result to show.
@@ -69,7 +68,7 @@ def mark_of(secret: Fact | Deception, band: str) -> Mark:
 
 def band_believed(band: str, deception_kind: str | None = None, honest: bool | None = None) -> str:
     """To find nothing wrong with a lie is to believe a falsehood. An unread code fools nobody."""
-    misleads = deception_kind and not (honest or contests()[deception_kind].repeatable)
+    misleads = deception_kind and not (honest or DECEPTION_KINDS[deception_kind].repeatable)
     return Band.FALSEHOOD if misleads and band == Band.NO_IDEA else band
 
 
@@ -84,7 +83,7 @@ def terms_of(secret: Fact | Deception) -> str:
     dc = secret.rules.dc(secret.dc)
     terms = [
         names_of(allowed_by(secret)) or "Any skill",
-        "" if dc is None else f"DC {dc}",
+        "" if dc is None else secret.campaign.game.dc_words(dc),
         f"at {signed(secret.modifier)}" if secret.modifier else "",
     ]
     return ", ".join(filter(None, terms))

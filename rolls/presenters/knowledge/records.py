@@ -10,9 +10,10 @@ from django.utils.text import Truncator
 
 from campaign.text import sort_key
 from characters.models import Character
-from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer
+from rolls.models import Attempt, Deception, Fact, JournalEntry, MakerCheck, Offer
 from rolls.presenters.knowledge.holdings import Holding, holdings, result_of
 from rolls.services.knowledge.secret_resolution import allowed_by, names_of
+from rulebook.game import Game
 from rulebook.knowledge import Band
 from rulebook.numbers import signed
 
@@ -144,7 +145,7 @@ def _told_line(entry: JournalEntry) -> RecordLine:
 def _fact_terms(fact: Fact) -> list[Term]:
     dc, reads = fact.rules.dc(fact.dc), fact.rules.fields
     hardships = (
-        "" if dc is None else f"DC {dc}",
+        "" if dc is None else fact.campaign.game.dc_words(dc),
         signed(fact.modifier) if fact.modifier else "",
         "must be deduced" if fact.deduced and "deduced" in reads else "",
     )
@@ -158,17 +159,21 @@ def _fact_terms(fact: Fact) -> list[Term]:
     ]
 
 
+def _what_it_takes(game: Game, check: MakerCheck) -> str:
+    if check.dc is None or check.total is None:
+        return "There is nothing to find."
+    if game.has_targets:
+        return f"The kept check is {check.total}, so it takes {check.dc} or more."
+    kept = game.dc_words(check.total) if check.total else "a failure"
+    return f"The kept check is {kept}. The degree needed: {game.dc_words(check.dc)}."
+
+
 def _deception_terms(deception: Deception) -> list[Term]:
     return [
         Term("Made by", str(deception.maker or "Someone with no sheet")),
         Term("Meant for", ", ".join(map(str, deception.addressed_to.all()))),
         *(
-            Term(
-                f"Examined with {check.skill}",
-                "There is nothing to find."
-                if check.dc is None
-                else f"The kept check is {check.total}, so it takes {check.dc} or more.",
-            )
+            Term(f"Examined with {check.skill}", _what_it_takes(deception.campaign.game, check))
             for check in deception.checks.all()
         ),
         Term("One reading", f"{deception.minutes} min" if deception.rules.repeatable else ""),

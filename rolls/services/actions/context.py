@@ -1,10 +1,13 @@
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from campaign.models import Member
 from characters.models import Character
 from characters.services.sheets import Ability, Sheet
-from rolls.models import Roll, Visibility
+from rolls.models import Deception, Roll, Visibility
 from rolls.services.checks import Check, Circumstances, record, throw
+from rolls.services.knowledge.deceptions import make_deception, making
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import SkillRule
@@ -46,3 +49,18 @@ def require_open(context: ActionContext, what: str) -> None:
         raise Refusal(f"{what} happens in the open. Show {context.character} to the players first.")
     if context.circumstances.visibility != Visibility.OPEN:
         raise Refusal(f"{what} happens in the open, so it cannot be a hidden roll.")
+
+
+def deceive(
+    kind: str, context: ActionContext, addressed_to: Sequence[Character] = (), **fields: object
+) -> Roll:
+    deception = Deception(
+        campaign=context.author.campaign, kind=kind, maker=context.character, **fields
+    )
+    author = context.author
+    with making(author, deception) if author.is_gm else nullcontext():
+        kept = make_deception(
+            author, deception, circumstances=context.circumstances, addressed_to=addressed_to
+        )
+    assert kept.roll
+    return kept.roll

@@ -1,7 +1,6 @@
-"""Frighten, Legerdemain, care of the sick, and a character's own lies and forgeries."""
+"""Frighten, Legerdemain and care of the sick."""
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from uuid import UUID
 
@@ -11,11 +10,10 @@ from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
 from characters.models import Character
 from characters.services.sheets import Ability, Sheet, load_sheets
-from rolls.models import Deception, Observer, Roll, Scare, Visibility
+from rolls.models import Observer, Roll, Scare, Visibility
 from rolls.services.actions.context import ActionContext, require_open
 from rolls.services.checks import Circumstances, throw, unsaved_roll
 from rolls.services.corrections import give_effect
-from rolls.services.knowledge.deceptions import make_deception, making
 from rolls.services.recording import record_all
 from rulebook.gempunks import actions as rules
 from rulebook.refusal import Refusal
@@ -104,21 +102,6 @@ def care_for(context: ActionContext, patient: Character) -> Roll:
     )
     effect = relief if check.result.success else "No relief. The care can be given again."
     return context.record(check, f"Caring for {patient}", effect)
-
-
-def deceive(
-    kind: str, context: ActionContext, addressed_to: Sequence[Character] = (), **fields: object
-) -> Roll:
-    deception = Deception(
-        campaign=context.author.campaign, kind=kind, maker=context.character, **fields
-    )
-    author = context.author
-    with making(author, deception) if author.is_gm else nullcontext():
-        kept = make_deception(
-            author, deception, circumstances=context.circumstances, addressed_to=addressed_to
-        )
-    assert kept.roll
-    return kept.roll
 
 
 def _insight(sheet: Sheet) -> Ability:

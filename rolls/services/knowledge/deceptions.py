@@ -93,7 +93,7 @@ def allow_knowledge(
 ) -> MakerCheck:
     """Lets listeners use a fitting skill in place of the usual one, against the liar's own."""
     require_own_campaign(gm, deception, skill)
-    if not deception.rules.allows_knowledge:
+    if not deception.contest.allows_knowledge:
         raise Refusal("Only a statement can be checked with knowledge.")
     with acting_as_gm(gm):
         if deception.checks.filter(skill=skill).exists():
@@ -122,14 +122,16 @@ def is_examined(deception: Deception) -> bool:
 
 def extra_subfields(deception: Deception) -> list[Subfield]:
     """Those that the GM chose, beyond the ones that always count for its kind."""
-    return list(deception.subfields.exclude(key__in=deception.rules.subfields))
+    return list(deception.subfields.exclude(key__in=deception.contest.subfields))
 
 
 def _save(deception: Deception, subfields: Sequence[Subfield]) -> None:
-    rules = deception.rules
-    deception.honest = deception.honest and not rules.repeatable  # a code is always a code
+    # A code is always a code.
+    deception.honest = deception.honest and not deception.rules.repeatable
     deception.save()
-    usual = Subfield.objects.filter(campaign=deception.campaign_id, key__in=rules.subfields)
+    usual = Subfield.objects.filter(
+        campaign=deception.campaign_id, key__in=deception.contest.subfields
+    )
     deception.subfields.set([*subfields, *usual])
 
 
@@ -143,7 +145,7 @@ def _shown_to_players(deception: Deception) -> tuple[object, ...]:
 def _keep_first(
     member: Member, deception: Deception, total: int | None, circumstances: Circumstances
 ) -> MakerCheck:
-    rules = deception.rules
+    rules = deception.contest
     by_player = deception.maker is not None and not deception.maker.is_npc
     hidden = replace(circumstances, visibility=Visibility.BLIND if by_player else Visibility.GM)
     maker, examiner = (_skill(deception, key) for key in (rules.maker_skill, rules.examiner_skill))

@@ -14,6 +14,7 @@ from rolls.services.knowledge.deceptions import make_deception, making
 from rolls.services.knowledge.facts import Scope, save_fact, widen_scope
 from rolls.services.knowledge.offers import Outcome
 from rolls.services.knowledge.similar_facts import with_same_words
+from rulebook.knowledge import DECEPTION_KINDS
 from rulebook.refusal import Refusal
 
 
@@ -51,7 +52,7 @@ def make_statement(
     roll_now: bool = False,
 ) -> Outcome:
     """Someone tells a lie or a truth. With no listeners, it is only prepared."""
-    kind = next((key for key, each in gm.campaign.game.contests.items() if each.is_spoken), None)
+    kind = next((key for key in gm.campaign.game.contests if DECEPTION_KINDS[key].is_spoken), None)
     if kind is None:
         raise Refusal("This game has no rules for seeing through lies.")
     statement = Deception(

@@ -206,6 +206,6 @@ def resolutions_of(secrets: Sequence[Fact | Deception]) -> list[SecretResolution
     facts = [each for each in secrets if isinstance(each, Fact)]
     deceptions = [each for each in secrets if isinstance(each, Deception)]
     skills = Prefetch("skills", FactSkill.objects.select_related("skill", "subject"))
-    prefetch_related_objects(facts, skills, "subfields", "subjects", "foreign_for")
-    prefetch_related_objects(deceptions, "checks__skill", "subfields")
+    prefetch_related_objects(facts, "campaign", skills, "subfields", "subjects", "foreign_for")
+    prefetch_related_objects(deceptions, "campaign", "checks__skill", "subfields")
     return [resolution_of(each) for each in secrets]

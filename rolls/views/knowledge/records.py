@@ -102,7 +102,7 @@ def deception(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpR
     context = _record(request, viewer, found) | {
         "verdict": terms_of(found),
         "handout_url": scenes.handout_url(found),
-        "knowledge": found.rules.allows_knowledge and KnowledgeForm(viewer=viewer),
+        "knowledge": found.contest.allows_knowledge and KnowledgeForm(viewer=viewer),
     }
     return render(request, "rolls/facts/deception.html", context)
 

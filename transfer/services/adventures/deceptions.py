@@ -2,7 +2,7 @@
 
 from characters.models import Character
 from rulebook.dice import LARGEST_MODIFIER
-from rulebook.game import Feature, Game
+from rulebook.game import Game
 from story.services.handouts import Authenticity
 from transfer.services.adventures.outline import DECEPTIONS, HANDOUT, TRUTH, Section
 from transfer.services.reading.names import Names
@@ -19,13 +19,14 @@ def read_authenticity(
     kind, honest = _kind_of_handout(row) if part.type == HANDOUT else DECEPTIONS[part.type]
     column = next((c for c in ("maker", "forged_by", "coded_by") if row.word(c)), "")
     total = row.number("total", -LARGEST_MODIFIER, LARGEST_MODIFIER)
-    if not game.has(Feature.DECEPTIONS):
+    if kind not in game.contests:
+        lacked = "disguises" if game.contests else "lies"
         if not honest:
-            row.problem(f"{game.name} has no rules for lies, forgeries or codes.", column)
+            row.problem(f"{game.name} has no rules for {lacked}, forgeries or codes.", column)
         elif part.type != HANDOUT:
             row.problem(f"{game.name} has no rules for this. Put it in the scene's notes.")
         elif row[TRUTH]:
-            row.problem(f"In {game.name} nothing can be seen through.", TRUTH)
+            row.problem(f"In {game.name} a handout cannot be seen through.", TRUTH)
     elif not honest and not column and total is None:
         row.problem("Say who made it, as in “Said by: Orrin”, or give their “Total: 7”.")
     else:

@@ -40,7 +40,8 @@ def _act(act: Act, game: Game) -> None:
 
 @check_row.register
 def _skill(skill: Skill, game: Game) -> None:
-    _expect(skill.type in (game.skill_types or [""]), "its type does not suit the game")
+    if not (skill.retired and game.is_editable):  # its attribute may have left the game since
+        _expect(skill.type in (game.skill_types or [""]), "its type does not suit the game")
 
 
 @check_row.register
@@ -79,6 +80,8 @@ def _request(request: Request, game: Game) -> None:
     _check_points(request.points or 0, game)
     details = request.details
     _expect(isinstance(details, dict), "its details are not valid")
+    if game.is_editable and request.status != Request.Status.WAITING:
+        return  # only its summary is read now, and the game may have been edited since
     if request.kind in (Request.Kind.SKILL, Request.Kind.USELESS):
         _expect("name" in details, "it proposes a skill with no name")
         check_row(Skill(**_read_details(Skill, PROPOSED, details)), game)
@@ -117,6 +120,9 @@ def _roll(roll: Roll, game: Game) -> None:
 
 @check_row.register
 def _call_option(option: CallOption | PreparedOption, game: Game) -> None:
+    if game.is_editable and isinstance(option, CallOption):  # it may be from before an edit
+        _expect(option.skill_id or option.attribute, "it names no skill")
+        return
     _expect(option.skill_id or option.attribute in game.attributes, "it names no skill")
     _expect(option.difficulty in ("", *dict(game.difficulties)), "its difficulty is unknown")
 

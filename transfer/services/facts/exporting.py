@@ -55,7 +55,7 @@ def fact_record(fact: Fact, scope: Scope) -> Record:
         "question": fact.question,
         "kind": fact.rules.name.lower(),
         "skills": listed(with_subject(skill.name, subject) for skill, subject in scope.skills),
-        "dc": fact.dc,
+        "dc": fact.campaign.game.written_dc(fact.dc),
         **{name: getattr(fact, name) for name in TEXTS},
         "modifier": fact.modifier or None,
         "subfields": listed(sorted(map(subfield_title, scope.subfields))),

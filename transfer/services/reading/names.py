@@ -1,6 +1,7 @@
 """Finding things by a typed name, with a suggestion when there is no such thing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Generic, TypeVar
@@ -60,4 +61,7 @@ def titles(noun: str, names: Mapping[str, Iterable[str]]) -> Names[str]:
 
 
 def attribute_names(game: Game) -> Names[str]:
-    return titles("an attribute", {a: (LONG_ATTRIBUTES.get(a, a),) for a in game.attributes})
+    """A short name is also known in full, and a long one by its first three letters, as `STR`."""
+    starts = Counter(fold(name[:3]) for name in game.attributes)
+    others = {name: name[:3] if starts[fold(name[:3])] == 1 else name for name in game.attributes}
+    return titles("an attribute", {a: (LONG_ATTRIBUTES.get(a, others[a]),) for a in others})

@@ -38,6 +38,7 @@ _GRADE = r"(?i:VH|[EAH]|easy|average|avg|hard|very hard)"
 DIFFICULTY = re.compile(rf"(?:(?i:{_BASE}|physical|mental|[PMH])[/, ]*)?{_GRADE}|{_BASE}")
 RELATIVE = re.compile(rf"({_BASE}) ?([+-] ?\d{{1,2}})?")
 POINTS = re.compile(r"(-?\d{1,9}|1/2|½|0\.5) ?(?:points?|pts?\.?|cp)?", re.IGNORECASE)
+DERIVED = re.compile(r"\d+/\d+")  # a half and a fifth, as in `Listen 60% (30/12)`
 _GROUP = r"\[[^\[\]]*+\]|\((?:[^()]|\([^()]*+\))*+\)"
 
 _SEPARATOR = re.compile(r"[\s,;|.•·/*†]*+(?:and )?")
@@ -52,7 +53,7 @@ _MARK = re.compile(
     rf"|(?P<difficulty>(?:{_BASE}|[PM])/{_GRADE}\b|/TL ?\d+\^?)"
     rf"|-?(?P<relative>{_BASE}(?: ?[+-] ?\d{{1,2}}\b|(?= ?\[)))"
     r"|(?P<points>\d{1,9}) ?(?:points?|pts?)\b"
-    r"|(?:,\s?(?=\d))?(?P<level>(?:- ?)?[+-]? ?\d{1,9})(?![\d/]|[.,]\d|d\b|d\d)[*†]*)"
+    r"|(?:,\s?(?=\d))?(?P<level>(?:- ?)?[+-]? ?\d{1,9})(?![\d/]|[.,]\d|d\b|d\d)[*†%]*)"
 )
 _TOPICS = re.compile(r"(?: ?: ?| - | (?=[a-z])(?!and ))((?:[^;|+]|\+(?!\d))++)(?![^;|])")
 
@@ -147,12 +148,16 @@ class Grammar:
     def _take_group(self, entry: StatEntry, group: str) -> None:
         words = plain_dashes(group[1:-1]).strip()
         is_bare_number = words.isdigit() and group[0] == "(" and not entry.level
+        if entry.level and self.is_attribute(entry.name) and re.fullmatch(r"[+-]\d+", words):
+            return  # what the score adds, as in `STR 14 (+2)`
         if re.fullmatch(r"\+\d{1,9}", words) and not entry.level:
             entry.level = words
         elif (points := POINTS.fullmatch(words)) and not is_bare_number:
             entry.points = points[1] if points[1].lstrip("-").isdigit() else ""
         elif is_bare_number:
             entry.level = words[:9]
+        elif entry.level and DERIVED.fullmatch(words):
+            return
         elif DIFFICULTY.fullmatch(words):
             return  # the catalogue says how hard a skill is
         elif RELATIVE.fullmatch(words):

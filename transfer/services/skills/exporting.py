@@ -50,6 +50,7 @@ class WholeSkill:
             "specialization": skill.specialization,
             "description": skill.description,
             "mechanics": skill.key,
+            "base": skill.base or "",
             **{name: yes(getattr(skill, name)) for name in FLAGS},
             "defaults": listed(f"{source} {modifier:+}" for source, modifier in self.defaults),
             "caps": listed(self.caps),
@@ -74,7 +75,8 @@ def skill_columns(game: Game) -> dict[str, tuple[str, ...]]:
         (game.has(Feature.SPECIALIZATIONS), {"subjects": ("suggestions",)}),
         (game.classes, {"trademark_of": ("trademark", "class")}),
         (game.has(Feature.COMBAT_SKILLS), {"combat": ()}),
-        (game.skill_types, {"type_is_ruling": ()}),
+        (game.has(Feature.BASE_LEVELS), {"base": ("base value", "base chance", "starts at")}),
+        (game.skill_types and not game.is_editable, {"type_is_ruling": ()}),
         (game.has(Feature.USELESS_SKILLS), {"useless": ()}),
         (game.has(Feature.SUBFIELDS), SUBFIELD_COLUMNS),
         # These are about the whole catalogue, and are written on the first row.

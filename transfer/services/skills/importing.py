@@ -6,6 +6,7 @@ from dataclasses import replace
 from campaign.text import fold, sort_key
 from characters.models import CharacterClass, SheetSkill, Skill
 from characters.services.consequences import Unconfirmed
+from rulebook.defined.skill_lists import attribute_called
 from rulebook.game import Feature
 from rulebook.skills import OPTIONAL, REQUIRED
 from transfer.services.importing import Importer, counted, in_words, label_of, without_repeats
@@ -129,6 +130,10 @@ class SkillImporter(Importer):
     def _read_fields(self, row: Row, skill: Skill, marked: str) -> None:
         if _gives(row, "description"):
             skill.description = row.text("description")
+        (self._read_base_and_attribute if self.game.is_editable else self._read_type)(row, skill)
+        self._read_options(row, skill, marked)
+
+    def _read_type(self, row: Row, skill: Skill) -> None:
         if row.word("type") and self.game.skill_types:
             typed = (
                 row["type"] if row["type"] in self.types else f"{row['attribute']}/{row['type']}"
@@ -143,6 +148,8 @@ class SkillImporter(Importer):
             )
         elif row.word("type"):
             row.problem(f"{skill}: a {self.game.name} skill has no type.")
+
+    def _read_options(self, row: Row, skill: Skill, marked: str) -> None:
         if row.word("specialization") and not self.game.has(Feature.SPECIALIZATIONS):
             row.problem(f"{skill}: a {self.game.name} skill has no specialization.")
         elif row.word("specialization"):
@@ -151,10 +158,25 @@ class SkillImporter(Importer):
             skill.specialization = marked
         for flag in filter(lambda flag: _gives(row, flag), FLAGS):
             setattr(skill, flag, row.flag(flag))
-        if row["mechanics"] in self.printed or not row["mechanics"]:
-            skill.key = row["mechanics"] if _is_export(row) else skill.key
+        if row["mechanics"] in self.printed or self.game.is_editable or not row["mechanics"]:
+            skill.key = row.name("mechanics") if _is_export(row) else skill.key
         else:
             row.note(f"The game has no mechanics called {quoted(row['mechanics'])}.")
+
+    def _read_base_and_attribute(self, row: Row, skill: Skill) -> None:
+        game, typed = self.game, row.word("type") or row.word("attribute")
+        if _gives(row, "base"):
+            row.cells["base"] = row["base"].rstrip("% ")
+            skill.base = row.number("base", -game.highest_level, game.highest_level) or 0
+        skill.type = attribute_called(typed, game.skill_types) or skill.type
+        if typed and not game.skill_types:
+            row.problem(f"{skill}: in {game.name}, a skill adds no attribute.")
+        elif game.skill_types and not attribute_called(typed or skill.type, game.skill_types):
+            names = list(game.skill_types)
+            row.problem(
+                f"{quoted(skill.name)} needs one of the attributes ({', '.join(names)}). "
+                f"Write it like “{skill.name} ({names[0]})”."
+            )
 
     def _read_details(self, row: Row, entry: WholeSkill, links: Links) -> None:
         skill = entry.skill

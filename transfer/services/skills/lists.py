@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rulebook.defined.skill_lists import skills_in
 from rulebook.game import Game
 from rulebook.numbers import plain_dashes
 from rulebook.skills import SkillRule
@@ -39,10 +40,10 @@ class SkillList:
 
     def __init__(self, report: Report, game: Game, columns: Names[str], stored: Names) -> None:
         self.report, self.stored, self.types = report, stored, type_names(game)
-        self.has_types = bool(game.skill_types)
+        self.game, self.has_types = game, bool(game.skill_types) and not game.is_editable
         labels = ((title, c) for title, c in columns.exact.items() if c in LABELS)
         self.labels, self.columns = Names("a label", labels), columns
-        codes = "|".join(game.skill_types) or "(?!)"
+        codes = "|".join(game.skill_types) if self.has_types else "(?!)"
         # Without brackets a code must end its phrase, or "me" in a sentence would be one.
         self.bare_type = re.compile(
             rf"(?<=[\s,;:|-])(?:{codes})\b|(?<=[\s,;:|-])(?i:{codes})(?= ?(?:[,;:|.\t-]|$))"
@@ -100,6 +101,8 @@ class SkillList:
 
     def _is_skill(self, line: Line) -> bool:
         """Whether it has the form of one: a name, and then a type or a description."""
+        if self._has_marks(line.text) and not _is_wordy(_split(line.text)[0].partition("(")[0]):
+            return True
         if mark := self._type_mark(line.text):
             return not _is_wordy(_split(line.text[: mark.start()])[0])
         is_known = not self.has_types or _split(line.text)[0] in self.stored
@@ -177,9 +180,10 @@ class SkillList:
             self.skill = None
 
     def _begin(self, line: Line, text: str) -> None:
-        pieces = list(self._several(text))
-        for piece in pieces:
-            cells = self._cells(piece)
+        pieces = [
+            (piece, cells) for piece in self._several(text) for cells in self._skills_in(piece)
+        ]
+        for piece, cells in pieces:
             description = cells.pop(DESCRIPTION)
             row = self.report.row(line.number, cells, piece if len(pieces) > 1 else "")
             self.skill = Labelled(self.report, row, self.labels, (DESCRIPTION,), LISTS)
@@ -188,15 +192,38 @@ class SkillList:
                 self.skill.put(line, DESCRIPTION, description)
         self.opening = line
 
+    def _skills_in(self, text: str) -> list[dict[str, str]]:
+        if not self.game.is_editable:
+            return [self._cells(text)]
+        return [
+            {
+                "name": s.name,
+                "type": s.attribute,
+                "base": str(s.base or ""),
+                DESCRIPTION: s.description,
+            }
+            for s in skills_in(text, self.game.skill_types)
+        ]
+
     def _several(self, text: str) -> Iterator[str]:
         """`Glaive (PA), Halberd (PA)`, or `Seafaring, Brewing, Mining`"""
         pieces = re.split(r"(?<=[)\]*])[,;] ?(?:and )?", text.rstrip(".,; "))
         if self.has_types and all(self._type_mark(piece) for piece in pieces):
             yield from pieces if len(pieces) > 1 else [text]
-        elif not self.has_types and _is_name_list(text) and text not in self.stored:
+        elif (
+            not self.has_types
+            and not self._has_marks(text)
+            and _is_name_list(text)
+            and text not in self.stored
+        ):
             yield from filter(None, re.split(r"[,;] ?(?:and )?", text.rstrip(".")))
         else:
             yield text
+
+    def _has_marks(self, text: str) -> bool:
+        """Whether it gives a skill of a defined game an attribute or a base."""
+        skills = skills_in(text, self.game.skill_types) if self.game.is_editable else ()
+        return any(skill.attribute or skill.base for skill in skills)
 
     def _type_mark(self, text: str) -> re.Match[str] | None:
         brackets = list(BRACKETED.finditer(text[:300]))

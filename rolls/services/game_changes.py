@@ -1,0 +1,48 @@
+"""What an edit to the campaign's game means for its calls, facts and lies."""
+
+from typing import Any
+
+from campaign.models import Member
+from rolls.models import Call, Deception, Fact, MakerCheck
+from rulebook.game import Game
+from rulebook.refusal import Refusal
+
+
+def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> None:
+    """Receives `game_changed`, whose own event tells everyone."""
+    game = gm.campaign.game
+    _fit_lies(gm, before, notes)
+    if calls := Call.objects.waiting_for(gm).update(closed=True):
+        notes.append(f"Calls that still wait for an answer are closed: {calls}.")
+    facts, (kind,) = Fact.objects.filter(campaign=gm.campaign), game.fact_kinds.values()
+    dcs = facts.exclude(dc=None).values_list("dc", flat=True).order_by("dc").distinct()
+    for dc in [dc for dc in dcs if not still_means(dc, before, game)]:
+        count = facts.filter(dc=dc).update(dc=None)
+        now = "none" if kind.usual_dc is None else game.dc_words(kind.usual_dc)
+        notes.append(f"Facts that had {before.dc_words(dc)} now have {now}: {count}.")
+    if "modifier" not in kind.fields and (count := facts.exclude(modifier=0).update(modifier=0)):
+        notes.append(f"Facts that lose their hidden difficulty: {count}.")
+    (old_kind,) = before.fact_kinds.values()
+    for band in kind.needed_texts:
+        if band not in old_kind.needed_texts and (count := facts.filter(**{band: ""}).count()):
+            notes.append(f"Facts with no {band}, whose results will wait for your words: {count}.")
+
+
+def still_means(dc: int, before: Game, after: Game) -> bool:
+    """Whether a stored DC asks for the same in the edited game."""
+    if before.has_targets or after.has_targets:
+        return before.has_targets and after.has_targets
+    return dc in after.usual_dcs and before.dc_words(dc) == after.dc_words(dc)
+
+
+def _fit_lies(gm: Member, before: Game, notes: list[str]) -> None:
+    game = gm.campaign.game
+    if not (count := Deception.objects.filter(campaign=gm.campaign).count()):
+        return
+    if not game.contests:
+        raise Refusal(f"This campaign has statements to see through ({count}), so lies must stay.")
+    compared = (game.has_targets, game.dice_stamp, game.has_targets or game.outcomes)
+    if compared != (before.has_targets, before.dice_stamp, before.has_targets or before.outcomes):
+        kept = MakerCheck.objects.filter(campaign=gm.campaign, deception__honest=False)
+        if lies := kept.count():
+            notes.append(f"Lies that keep a check from the old rules, until you retype it: {lies}.")

@@ -1,0 +1,147 @@
+"""Rules → The game."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from characters.models import Character, Skill
+from characters.services.rules.game import current_definition
+from rolls.models import Fact
+from rulebook.defined.files import PRESET_KEYS, preset, read_file
+from rulebook.defined.skill_lists import skills_in
+from story.models import PreparedCheck, PreparedOption
+from story.services.checks import save_check
+from tests.characters.planning import confirm, edit, in_play, left, levels, unbalanced_skills
+from tests.helpers import soup, words
+from tests.rolls.playing import last_roll, roll, write_fact
+from tests.site.visiting import forms_in
+
+
+def editing(table, **changes):
+    return edit(table, table.gm, "characters:edit_game", **changes)
+
+
+def load(table, **source):
+    """Opens a file or a preset in the form. Returns a function that saves it."""
+    page, url = (
+        table.post(table.gm, "characters:load_game", **source),
+        table.url("characters:edit_game"),
+    )
+    form = next(form for form in forms_in(page, as_shown=True) if form.url == url)
+    return lambda **more: table.send(table.gm, url, form.data | more)
+
+
+def by_name(definition):
+    return sorted(definition.skills, key=lambda skill: skill.name)
+
+
+@pytest.mark.parametrize("key", PRESET_KEYS)
+def test_a_preset_passes_through_the_form_and_its_file_unchanged(playing, key):
+    table, shipped = playing("fudge" if key == "d20" else "d20"), preset(key).definition
+    assert load(table, preset=key)().status_code == 302
+    exported = read_file(table.get(table.player, "characters:export_game").content)
+    assert by_name(exported) == by_name(shipped)
+    for part in set(shipped.__struct_fields__) - {"skills"}:
+        assert getattr(exported, part) == getattr(shipped, part)
+
+
+@pytest.mark.parametrize(
+    ("line", "skills"),
+    [
+        ("Sleight of Hand (Dex)", [("Sleight of Hand", "Dexterity", 0)]),
+        ("• Fighting (Brawl) (25%): Fists.", [("Fighting (Brawl)", "", 25)]),
+        ("Accounting (05%), Law (5%)", [("Accounting", "", 5), ("Law", "", 5)]),
+        ("Listen 20%", [("Listen", "", 20)]),
+        ("Listen: 20", [("Listen", "", 20)]),
+        ("Climb\tSTR\t−2", [("Climb", "Strength", -2)]),
+        ("Climb,Strength", [("Climb", "Strength", 0)]),
+        ("Dexterity: Stealth, Riding", [("Stealth", "Dexterity", 0), ("Riding", "Dexterity", 0)]),
+        ("Lore, ancient – Old things", [("Lore, ancient", "", 0)]),
+    ],
+)
+def test_a_skill_list_as_books_print_it(line, skills):
+    attributes = {name: name for name in ("Strength", "Dexterity")}
+    assert [(s.name, s.attribute, s.base) for s in skills_in(line, attributes)] == skills
+
+
+def test_a_fault_is_named_in_the_chart_and_on_saving_with_the_typing_kept(playing):
+    table = playing("2d6")
+    save = editing(table, name="Mine", **{"degrees1-number": 10})
+    reply = save()
+    assert (reply.status_code, soup(reply).select_one("[name=name]")["value"]) == (422, "Mine")
+    assert "Success overlaps Partial success" in soup(reply).select_one("#game-chart").text
+    assert "sides of each die" in words(save(dice_faces="six")).lower()
+    assert current_definition(table.campaign).name == "2d6"
+
+
+def test_a_change_in_play_shows_what_it_moves_and_alters_no_past_roll(playing, dice):
+    table = playing("d20")
+    wren = in_play(table, {"Stealth": 1}, score_dexterity=16)
+    dice(11)
+    roll(table, table.player, wren, "Stealth", dc=15)
+    write_fact(table, skills=["History"], dc=20)
+
+    def the_roll():
+        return soup(table.get(table.player, "rolls:roll", last_roll())).select_one(".entry").text
+
+    before, save = the_roll(), load(table, preset="percentile")
+    preview = words(save())
+    assert "Stealth: +5 → 1" in preview
+    assert "Facts that had DC 20 now have Regular: 1." in preview
+    assert (levels(wren), Fact.objects.get().dc) == ({"Stealth": 5}, 20)
+    assert confirm(save).status_code == 302
+    assert (levels(wren), Fact.objects.get().dc, the_roll()) == ({"Stealth": 1}, None, before)
+    assert "Are these dice fair" not in words(table.get(table.gm, "rolls:statistics"))
+
+
+def test_an_attribute_that_is_typed_over_keeps_its_scores_skills_and_checks(playing):
+    table = playing("d20")
+    wren = in_play(table, {"Stealth": 1}, score_dexterity=16)
+    save_check(table.gm, PreparedCheck(task="Dodge"), [PreparedOption(attribute="Dexterity")])
+    confirm(editing(table, **{"attributes1-name": "Agility"}))
+    assert (levels(wren), Character.objects.get().scores["Agility"]) == ({"Stealth": 5}, 16)
+    assert PreparedOption.objects.get().attribute == table.skill("Stealth").type == "Agility"
+
+
+def test_a_pasted_list_replaces_the_skills_and_retires_those_in_use(playing):
+    table = playing("percentile")
+    in_play(table, {"Law": 40})
+    pasted = "Spot Hidden (25%)\nFast Talk (05%)\nPsychology (10%)\nStealth (30%)"
+    assert "“Deceit” is not one of the skills" in words(editing(table, skills=pasted)())
+    confirm(editing(table, skills=pasted, lies_liar="fast talk", lies_listener="Psychology"))
+    stored = Skill.objects.values_list("name", "base", "retired")
+    assert [name for name, _, retired in stored if retired] == ["Law"]
+    assert (len(stored), table.skill("Stealth").base) == (5, 30)
+    assert table.skill("Stealth").description
+    table.campaign.refresh_from_db()
+    assert table.skill("Fast Talk").key == table.campaign.game.contests["statement"].maker_skill
+
+
+def test_new_prices_and_new_ways_of_advancing_keep_levels_and_the_ledger(playing):
+    table = playing("sixes")
+    wren = in_play(table, {"Stealth": 12})
+    confirm(editing(table, advancement_costs="2, 20"))
+    assert (levels(wren), left(wren), unbalanced_skills()) == ({"Stealth": 5}, 40, [])
+    confirm(editing(table, advancement_kind="typed"))
+    assert (levels(wren), unbalanced_skills()) == ({"Stealth": 5}, [])
+    confirm(editing(table, advancement_kind="costs", advancement_costs="1"))
+    assert (levels(wren), left(wren), unbalanced_skills()) == ({"Stealth": 5}, 40, [])
+
+
+def test_a_stale_save_is_refused_once(playing):
+    table = playing("2d6")
+    slow = editing(table, name="Slow")
+    editing(table, name="Quick")()
+    refused = slow()
+    assert "Someone saved the game" in words(refused)
+    assert slow(version=soup(refused).select_one("[name=version]")["value"]).status_code == 302
+
+
+def test_a_file_that_is_no_game_is_refused_with_its_cause(playing):
+    table, file = playing("2d6"), SimpleUploadedFile("a.toml", b"version = 1\ncolour = 2")
+    assert "no such key as “colour”" in words(
+        table.post(table.gm, "characters:load_game", file=file)
+    )
+
+
+def test_the_games_written_in_python_have_no_such_form(xina):
+    assert xina.get(xina.gm, "characters:edit_game").status_code == 404
