@@ -15,3 +15,6 @@ seat_vacated = Signal()
 
 # Sent inside the undoing transaction, with `undo`. See `campaign/services/acts.py`.
 act_undone = Signal()
+
+# Sent with `rows` before they are stored by `bulk_create`, which sends no `pre_save`.
+storing_in_bulk = Signal()

@@ -5,10 +5,15 @@ class StoryConfig(AppConfig):
     name = "story"
 
     def ready(self) -> None:
-        from campaign.signals import act_undone
+        from django.db.models.signals import pre_save
+
+        from campaign.signals import act_undone, storing_in_bulk
         from rolls.services.knowledge import scenes
+        from story.services import gm_text
         from story.services.knowledge_links import StoryScenes
         from story.services.pages import take_back_showing
 
         scenes.register(StoryScenes())
         act_undone.connect(take_back_showing)
+        pre_save.connect(gm_text.before_saving)
+        storing_in_bulk.connect(gm_text.before_storing_in_bulk)

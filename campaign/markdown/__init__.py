@@ -7,7 +7,7 @@ A higher app adds its links, pictures and buttons with an `Extension`.
 
 from campaign.markdown.document import Document, Link, Picture, Quote, TickBox, parse
 from campaign.markdown.rendering import Extension, Span, plain_text, render
-from campaign.markdown.secrecy import Split, for_players, split
+from campaign.markdown.secrecy import Split, for_players, marked_lines, split
 
 __all__ = [
     "Document",
@@ -19,6 +19,7 @@ __all__ = [
     "Split",
     "TickBox",
     "for_players",
+    "marked_lines",
     "parse",
     "plain_text",
     "render",

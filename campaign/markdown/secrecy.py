@@ -38,6 +38,8 @@ LABELLED_LINE = re.compile(
     rf"(?::|[-–—] |—|\.?[*_]{{1,3}}(?!\w)|[.!]?\s*$){_EMPHASIS}",
     re.I,
 )
+# A title or a name may well begin "Secret: ", so there the word needs emphasis to be a mark.
+TITLE = re.compile(rf"{_SECRET}\b", re.I)
 LABEL_IN_A_LINE = re.compile(
     rf"(?:>\s?)?\[!(?:{_LABEL}|{_SECRET})\]|#{{1,6}} {_LABEL}\b"
     rf"|(?<![\w*]){_EMPHASIS}{_LABEL}{_EMPHASIS} ?:|\*\*{_SECRET}(?::|\*\*:)",
@@ -65,6 +67,10 @@ ATTRIBUTE = re.compile(r"=|^ hidden$")
 LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300})\]\(((?:[^()\n]|\([^()\n]{0,100}\)){1,1000})\)")
 FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^obsidian:", re.I)
 BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z][\w-]{2,40}[ \t]*$", re.MULTILINE)
+# Most texts have nothing that could begin a mark, and are passed over quickly.
+ANY_MARK = re.compile(
+    rf"[<\[{{^]|%%|---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
+)
 # Taking one mark out can join the halves of another, so the text is read again, this often at most.
 MOST_PASSES = 5
 
@@ -87,19 +93,21 @@ def for_players(text: str) -> str:
     return split(text).for_players
 
 
-def split(text: str, *, to_draw: bool = False) -> Split:
+def split(text: str, *, to_draw: bool = False, keep_links: bool = False) -> Split:
     """A text with no marks comes back exactly as it was.
 
-    `to_draw` leaves in pictures and the brackets of `[[A name]]`. That text still has files'
-    names, so it is only for `render` and `parse`.
+    `to_draw` leaves in pictures and the brackets of `[[A name]]`, and `keep_links` leaves links'
+    targets as well. Such a text may reach players only through `render` or `plain_text`.
     """
+    if not ANY_MARK.search(text):
+        return Split(text, "")
     original, notes = text, list[str]()
     unmarked = text = text.replace("\r\n", "\n")
     for _ in range(MOST_PASSES):
         before = text
         for find in _FINDERS:
             text = _without(text, find(text), notes)
-        for find_links in (_file_links, _wiki_links):
+        for find_links in () if keep_links else (_file_links, _wiki_links):
             text = _without(text, find_links(text, to_draw), notes)
         text = _without(text, _footnotes(text, "\n".join(notes)), notes)
         if text == before:
@@ -110,6 +118,16 @@ def split(text: str, *, to_draw: bool = False) -> Split:
         return Split(original, "")
     text = re.sub(r"\n\s*\n", "\n\n", text).strip()
     return Split(text, "\n\n".join(dict.fromkeys(filter(None, notes))))
+
+
+def marked_lines(text: str) -> set[int]:
+    """The lines, counted from 0, that hold nothing for players. For readers that work by line."""
+    hidden = list(text)
+    for find in _FINDERS:
+        for cut in find(text):
+            hidden[cut.start : cut.end] = re.sub(".", " ", text[cut.start : cut.end])
+    lines = zip(text.split("\n"), "".join(hidden).split("\n"), strict=True)
+    return {n for n, (line, left) in enumerate(lines) if line != left and not left.strip(" \t>-*")}
 
 
 def _without(text: str, cuts: Iterator[Cut], notes: list[str]) -> str:
@@ -213,8 +231,11 @@ def _private_block(lines: list[str], number: int) -> tuple[int, int] | None:
         return 0, _end_of_quote(lines, number)
     if LINK_DEFINITION.match(line):
         return 0, _end_of_paragraph(lines, number)
-    if label := LABELLED_LINE.match(line) or LABEL_IN_A_LINE.search(line):
-        return label.start(), _end_of_labelled(lines, number, line[label.end() :])
+    is_title = number == 0 and TITLE.match(line)
+    if label := (not is_title and LABELLED_LINE.match(line)) or LABEL_IN_A_LINE.search(line):
+        rest_of_line = line[label.end() :]
+        if following or rest_of_line.strip():
+            return label.start(), _end_of_labelled(lines, number, rest_of_line)
     return None
 
 

@@ -73,6 +73,12 @@ def writing(subject: Campaign | User) -> Iterator[Transaction]:
         job()
 
 
+def acting_gm() -> Member | None:
+    """The GM whose change is being written, if it is a GM's."""
+    transaction = _current.get()
+    return next((m for m in transaction.admitted if m.is_gm), None) if transaction else None
+
+
 def current_transaction() -> Transaction:
     current = _current.get()
     assert current, "an event must be published inside the `writing` block that makes its change"

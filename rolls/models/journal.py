@@ -54,6 +54,8 @@ class JournalEntry(Searchable, CampaignRow):
         Deception, models.RESTRICT, null=True, related_name="journalentry_set"
     )
     attempt = models.OneToOneField(Attempt, models.RESTRICT, null=True, related_name="entry")
+    # What seeing through this copy of a handout tells, once the GM has rewritten their own.
+    old_truth = models.TextField(max_length=limits.TEXT, null=True, default=None)  # noqa: DJ001
     # What words with no attempt behind them amount to, if that is known.
     band = models.CharField(max_length=10, blank=True, choices=BANDS)
     # Shared by the entries that one telling gave to several characters.

@@ -16,6 +16,7 @@ from campaign.models.statements import prepared
 from campaign.services.acts import recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting, require_own_campaign
+from campaign.signals import storing_in_bulk
 from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.advancement.practice import record_practice
@@ -50,6 +51,7 @@ def record_all(author: Member, rolls: Sequence[Roll]) -> list[Roll]:
         elif session and campaign.game.has(Feature.TICKS):
             # A tick shows on the sheet, so it would tell the result of a hidden roll.
             _practise([r for r in rolls if r.success and r.visibility == Visibility.OPEN], start)
+        storing_in_bulk.send(Roll, rows=rolls)
         stored = Roll.objects.bulk_create(rolls)
         index_new_rolls(stored)
         for roll in stored:

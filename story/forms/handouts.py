@@ -12,6 +12,7 @@ from rolls.forms.knowledge.deceptions import USUAL_MINUTES, minutes_field, total
 from rolls.forms.pickers import PickOne, WhoField, character_labels
 from rulebook.game import Feature
 from story.forms.fields import MarkdownField, PictureField
+from story.limits import LONG_TEXT
 from story.models import Handout
 from story.services.handouts import GENUINE, Authenticity
 
@@ -21,6 +22,12 @@ NATURES = [("genuine", "Genuine"), ("forged", "Forged"), ("code", "In code")]
 class HandoutForm(VersionedForm):
     title = LineField(help_text="Players see the title too.")
     text = MarkdownField()
+    notes = ProseField(
+        label="GM notes",
+        max_length=LONG_TEXT,
+        required=False,
+        help_text="No player sees these. Comments and secret callouts in the text move here.",
+    )
     picture = PictureField(HANDOUT_SIDE, required=False)
     remove_picture = forms.BooleanField(label="Remove the picture that it has", required=False)
 
@@ -34,7 +41,7 @@ class HandoutForm(VersionedForm):
     def compare_with(self, handout: Handout) -> None:
         """Sets what is stored. Decoding a picture is slow, so this is done again before saving."""
         self.handout = handout
-        self.initial = {"title": handout.title, "text": handout.text}
+        self.initial = {"title": handout.title, "text": handout.text, "notes": handout.notes}
         if self.can_be_examined:
             self.initial |= self._stored_authenticity()
 

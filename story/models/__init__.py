@@ -4,11 +4,13 @@ from story.models.handouts import Handout, Showing
 from story.models.loose_ends import Dismissal, Improvisation, NoteToSelf
 from story.models.mysteries import Evidence, Mystery, Way
 from story.models.notes import Note
+from story.models.revelations import Disclosure, Revelation, RevelationWording
 from story.models.scenes import Adventure, Scene, SceneContent, SceneItem
 
 __all__ = [
     "Adventure",
     "Attachment",
+    "Disclosure",
     "Dismissal",
     "Evidence",
     "Handout",
@@ -18,6 +20,8 @@ __all__ = [
     "NoteToSelf",
     "PreparedCheck",
     "PreparedOption",
+    "Revelation",
+    "RevelationWording",
     "Scene",
     "SceneContent",
     "SceneItem",

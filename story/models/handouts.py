@@ -18,7 +18,8 @@ class Handout(Searchable, CampaignRow):
     deception = models.OneToOneField(
         Deception, models.SET_NULL, null=True, blank=True, related_name="handout"
     )
-    search_text = SearchTextField("title", "text")
+    notes = models.TextField("GM notes", max_length=LONG_TEXT, blank=True, default="")
+    search_text = SearchTextField("title", "text", "notes")
 
     objects = SearchableQuerySet.as_manager()
 

@@ -9,12 +9,14 @@ from campaign.models import CampaignRow, Searchable, SearchableQuerySet, SearchT
 from rolls.models import Deception, Fact
 from story.models.constraints import exactly_one_of
 from story.models.handouts import Handout
+from story.models.revelations import Revelation
 
-Evidence = Fact | Deception | Handout
+Evidence = Fact | Deception | Handout | Revelation
 EVIDENCE_FIELDS: dict[type[Evidence], str] = {
     Fact: "fact",
     Deception: "deception",
     Handout: "handout",
+    Revelation: "revelation",
 }
 
 
@@ -42,12 +44,13 @@ class Mystery(Searchable, CampaignRow):
 
 
 class Way(CampaignRow):
-    """One fact, deception or handout that leads to a mystery's conclusion."""
+    """One fact, deception, handout or tick box that leads to a mystery's conclusion."""
 
     mystery = models.ForeignKey(Mystery, models.CASCADE, related_name="ways")
     fact = models.ForeignKey(Fact, models.CASCADE, null=True, related_name="ways")
     deception = models.ForeignKey(Deception, models.CASCADE, null=True, related_name="ways")
     handout = models.ForeignKey(Handout, models.CASCADE, null=True, related_name="ways")
+    revelation = models.ForeignKey(Revelation, models.CASCADE, null=True, related_name="ways")
 
     class Meta:
         ordering = ["created_at"]
@@ -71,7 +74,7 @@ class Way(CampaignRow):
 
     @property
     def evidence(self) -> Evidence:
-        evidence = self.fact or self.deception or self.handout
+        evidence = self.fact or self.deception or self.handout or self.revelation
         assert evidence is not None
         return evidence
 

@@ -11,7 +11,7 @@ from characters.presenters.avatars import Avatar, avatar_of
 from rolls.models import Deception, Fact
 from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge import holdings
-from story.models import Handout, Mystery, PreparedCheck, Scene, SceneContent
+from story.models import Handout, Mystery, PreparedCheck, Revelation, Scene, SceneContent
 from story.presenters import handouts
 
 
@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     avatar: Avatar | None = None
 
 
-def listing_of(content: SceneContent) -> Listing:
+def listing_of(content: SceneContent | Revelation) -> Listing:
     match content:
         case Fact():
             kind, detail = "fact", holdings.terms_of(content)
@@ -37,6 +37,8 @@ def listing_of(content: SceneContent) -> Listing:
             kind, detail = "handout", handouts.tag_of(content)
         case PreparedCheck():
             kind, detail = "check", terms_in_words(content.campaign.game, content.options.all())
+        case Revelation():
+            kind, detail = "revelation", "Tick box"
         case Character():
             url = reverse("story:page", args=[content.campaign_id, content.id])
             return Listing(

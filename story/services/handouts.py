@@ -1,8 +1,9 @@
 """Writing handouts, and showing them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from campaign.markdown import split
 from campaign.models import EVERYONE, Audience, Event, Member, Picture
 from campaign.services.events import publish
 from campaign.services.pictures import discard_if_unused, store_picture
@@ -37,10 +38,11 @@ def create_handout(
     text: str = "",
     picture: Picture | None = None,
     authenticity: Authenticity = GENUINE,
+    notes: str = "",
 ) -> Handout:
     """`picture` is an unsaved one, from `read_picture`."""
     with preparing(gm):
-        handout = Handout(campaign=gm.campaign)
+        handout = Handout(campaign=gm.campaign, notes=notes)
         _save(gm, handout, title, text, picture, authenticity)
     return handout
 
@@ -52,12 +54,21 @@ def edit_handout(
     text: str,
     picture: Picture | None,
     authenticity: Authenticity,
+    notes: str | None = None,
 ) -> None:
     """Journals keep what was shown. `picture` is a new one, the one that it has, or None."""
     with preparing(gm, handout):
         handout.refresh_from_db()
-        earlier_picture = handout.picture_id
+        earlier_picture, earlier_text = handout.picture_id, handout.text
+        earlier_truth = handout.deception.truth if handout.deception else ""
+        handout.notes = handout.notes if notes is None else notes
         _save(gm, handout, title, text, picture, authenticity)
+        is_rewritten = (handout.picture_id, handout.text) != (earlier_picture, earlier_text)
+        if handout.deception and is_rewritten:
+            # Whoever holds the old words must not learn the secret of the new ones.
+            copies = JournalEntry.objects.filter(deception=handout.deception, is_handout=True)
+            copies.filter(old_truth=None).update(old_truth=earlier_truth)
+            copies.filter(text=handout.text, picture=handout.picture_id).update(old_truth=None)
         discard_if_unused(earlier_picture)
 
 
@@ -114,8 +125,12 @@ def _save(
     if picture and picture._state.adding:
         store_picture(gm.campaign, picture)
     handout.title, handout.text, handout.picture = title, text, picture
-    _keep_deception(gm, handout, authenticity)
+    # The deception's own notes are on no page, so the handout takes what is marked in its words.
+    truth, marked = split(authenticity.truth)
+    handout.notes = f"{handout.notes}\n\n{marked}".strip()
     handout.save()
+    _keep_deception(gm, handout, replace(authenticity, truth=truth))
+    handout.save(update_fields=["deception"])
 
 
 def _keep_deception(gm: Member, handout: Handout, authenticity: Authenticity) -> None:

@@ -1,8 +1,8 @@
 """How a mystery stands: who holds which ways, and the exact chance that the party gets enough.
 
 A fact leads to the conclusion by its answer, and a deception by being seen through. A forged or
-coded handout is such a deception. A true statement or a plain handout needs no roll, and leads
-there once it is heard or shown.
+coded handout is such a deception. A true statement, a plain handout or a tick box needs no roll,
+and leads there once it is heard or shown.
 """
 
 from collections import Counter, defaultdict
@@ -144,7 +144,7 @@ def progress_of(
 @prepared
 def _ways_to(mystery_ids: list[UUID]) -> QuerySet[Way]:
     ways = Way.objects.filter(mystery__in=mystery_ids)
-    return ways.select_related("fact", "deception", "handout__deception")
+    return ways.select_related("fact", "deception", "handout__deception", "revelation")
 
 
 @prepared
@@ -199,11 +199,17 @@ def _seen_through(details: list[UUID]) -> QuerySet[Attempt, Holding]:
 
 @prepared
 def _heard_or_shown(ids: list[UUID]) -> QuerySet[Offer, Holding]:
-    """Who has each of these statements and handouts."""
+    """Who has each of these statements, handouts and tick boxes."""
     entries = JournalEntry.objects.order_by()
     in_journals = (
         entries.filter(**{f"{path}__in": ids}).values_list(path, "character", "altered")
-        for path in ("deception", "showing__handout", "original__showing__handout")
+        for path in (
+            "deception",
+            "showing__handout",
+            "original__showing__handout",
+            "disclosure__revelation",
+            "original__disclosure__revelation",
+        )
     )
     offered = Offer.objects.filter(deception__in=ids).order_by()
     return (

@@ -93,16 +93,16 @@ def _save(
     handout_id: UUID | None,
     scene: Scene | None,
 ) -> HttpResponse:
-    title, text = form.cleaned_data["title"], form.cleaned_data["text"]
+    title, text, notes = (form.cleaned_data[name] for name in ("title", "text", "notes"))
     with writing(viewer.campaign):
         if handout_id:
             form.compare_with(handout := find(viewer, Handout, handout_id))
             form.refuse_if_stale()
             picture, authenticity = form.chosen_picture, form.authenticity
-            handouts.edit_handout(viewer, handout, title, text, picture, authenticity)
+            handouts.edit_handout(viewer, handout, title, text, picture, authenticity, notes)
         else:
             picture, authenticity = form.chosen_picture, form.authenticity
-            handout = handouts.create_handout(viewer, title, text, picture, authenticity)
+            handout = handouts.create_handout(viewer, title, text, picture, authenticity, notes)
         if scene:
             add_to_scene(viewer, scene, handout)
     return leave_for(request, (scene or handout).get_absolute_url())

@@ -94,6 +94,9 @@ def test_players_read_the_words_around_a_mark(text, for_players):
         "> [!quote] The Duke\n> Kneel.",
         "{{descriptive\nFog.\n}}",
         "Sailing [Vessel](PA), 2^10, [a map](https://example.com/map.png)",
+        "Secrets",
+        "DM",
+        "Secret: orders from the Duke",
         "It is a secret: tell the admiral.",
     ],
 )

@@ -18,6 +18,7 @@ from tests.hosting.installation import Installation
 from tests.hosting.visitor import Visitor
 
 RELEASES = ("5ca1c88", "4854f9f")
+TEXTS = ("text", "search_text")
 INSIDE = "tests.released.inside"
 
 # Tables and columns that a migration changes on purpose. Say beside each where its data went.
@@ -27,6 +28,9 @@ REWRITTEN = {
     # These only counted saves, for a check that now compares the rows themselves.
     *("characters.Character.version", "characters.LedgerLine.version"),
     *("rolls.Fact.version", "rolls.Deception.version"),
+    # What a GM had marked as their own in these is now in the GM notes beside them.
+    *(f"characters.Character.{name}" for name in ("description", "gm_", "search_text")),
+    *(f"{table}.{name}" for table in ("story.Handout", "rolls.JournalEntry") for name in TEXTS),
 }
 # The server tidies the first two away once they are old, and signing in renews the others.
 SHORT_LIVED = ("campaign.Receipt", "campaign.SignInTry", "sessions.", "campaign.User.last_login")
@@ -131,6 +135,16 @@ def test_a_player_is_still_signed_in_and_reads_only_their_own_journal(upgraded, 
         journal = words(player.get(f"/c/{UUID(campaign)}/journal/"))
         assert "Somewhere damp." in journal
         assert "Where did Élodie hide the key?" not in journal
+
+
+def test_a_gm_s_comments_have_moved_to_their_notes(upgraded, gm, stored, shown):
+    player = Visitor(upgraded.server.url, shown["sessions"]["player1"], follow_redirects=True)
+    marked = "SELECT campaign_id FROM rolls_journalentry WHERE text LIKE '%note is bait%'"
+    for campaign in {UUID(campaign) for (campaign,) in stored(marked)}:
+        journal = words(player.get(f"/c/{campaign}/journal/"))
+        assert ("Cross at dawn." in journal, "bait" in journal) == (True, False)
+        assert "note is bait" in words(gm.get(f"/c/{campaign}/search/?q=bait"))
+        assert "He drowned the miller" in words(gm.get(f"/c/{campaign}/search/?q=drowned+miller"))
 
 
 def test_passwords_and_invites_still_work(upgraded, shown):

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from django.core.paginator import Page, Paginator
 from django.utils.text import Truncator, capfirst
 
-from transfer.services.importing import Importer
+from campaign.markdown import for_players
+from transfer.services.importing import Importer, label_of
 from transfer.services.reading.report import LEAVE_OUT, Question, Report, Row
 
 ROWS_PER_PAGE = 50
@@ -25,6 +26,7 @@ class ShownRow:
     line: int
     source: str
     result: str
+    players_read: list[tuple[str, str]]  # each label, with all of its text
     skipped: str
     problems: list[str]
     notes: list[str]
@@ -78,7 +80,7 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     source = _source(importer.report, row)
     if row.left_out:
         undo = [Choice(f"{row.key}=", "Put it back")]
-        return ShownRow(row.line, source, "", "Left out", [], [], undo, [], [])
+        return ShownRow(row.line, source, "", [], "Left out", [], [], undo, [], [])
     questions = {question.key: question for question in reversed(row.questions)}.values()
     answered = [question for question in questions if question.answer]
     choices = [*map(_choices, answered if answered and not row.problems else questions)]
@@ -87,10 +89,16 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
         buttons.append(Choice(f"{row.key}={LEAVE_OUT}", "Leave it out"))
     missing = row.missing_skills[:3] if importer.author.is_gm else []
     types = importer.game.skill_types.items() or [("", "")]
+    is_new = not (row.problems or row.skipped)
+    players_read = [(label_of(c), text) for c, text in row.players_read.items() if text and is_new]
+    result = row.result
+    for label, text in players_read:
+        result = result.replace(f"\n{label}: {text}", "")
     return ShownRow(
         line=row.line,
         source=source,
-        result="" if row.problems else Truncator(row.result).chars(LONGEST_TEXT),
+        result="" if row.problems else Truncator(result).chars(LONGEST_TEXT),
+        players_read=[(label, for_players(text)) for label, text in players_read],
         skipped=row.skipped and f"Skipped: {row.skipped}",
         problems=[p.text if p.line == row.line else str(p) for p in row.problems[:10]],
         notes=[capfirst(note.text) for note in row.notes[:10]],

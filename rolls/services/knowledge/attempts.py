@@ -82,6 +82,9 @@ def examine(member: Member, entry: JournalEntry, typed_dice: str = "") -> Attemp
         if entry.deception_id is None or not entry.is_handout:
             raise Refusal("Only a handout can be examined, in a game that has forgeries.")
         deception = Deception.objects.get(id=entry.deception_id)
+        shown = JournalEntry.objects.get(id=entry.original_id or entry.id)
+        if shown.old_truth is not None:
+            deception.truth = shown.old_truth  # for this roll alone: the row is not saved
         lock = _note_retry(member, deception, character)
         if lock is None:
             title = entry.question or "A handout"

@@ -5,6 +5,7 @@ from math import log
 
 from django.db.models import Q
 
+from campaign.markdown import for_players
 from campaign.models import Campaign
 from campaign.text import search_words, searchable
 from rolls.models import Fact
@@ -27,7 +28,7 @@ COMMON_WORDS = frozenset(
 
 def with_same_words(campaign: Campaign, question: str) -> Fact | None:
     """Case, accents and punctuation aside. Of several, the first that was written."""
-    words = searchable(question)
+    words = searchable(for_players(question))
     same = Fact.objects.filter(campaign=campaign, question_words=words).order_by("created_at")
     return same.first() if words else None
 

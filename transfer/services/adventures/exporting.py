@@ -108,7 +108,7 @@ class Document:
         if isinstance(thing, PreparedCheck):
             return CHECK, check_record(thing, list(thing.options.all()))
         if isinstance(thing, Handout):
-            return HANDOUT, _forgery(thing.secret) | {TEXT: thing.text}
+            return HANDOUT, _forgery(thing.secret) | {"notes": thing.notes, TEXT: thing.text}
         maker = "said_by" if thing.kind == "statement" else "made_by"
         return HEADINGS[thing.kind, thing.honest], _terms(thing, maker) | {"notes": thing.notes}
 

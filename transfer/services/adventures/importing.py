@@ -28,6 +28,7 @@ from transfer.services.adventures.outline import (
     NPC,
     SCENE,
     TEXT,
+    TRUTH,
     Outline,
     Section,
     type_label,
@@ -147,7 +148,12 @@ class AdventureImporter(Importer):
             earlier[title] = earlier[title, said] = first or part
 
     def _plan_part(self, part: Section, thing: Thing) -> None:
-        row, title = part.row, part.row.name("title", field_limits.LINE)
+        row = part.row
+        if part.type not in (ADVENTURE, SCENE, MYSTERY, CHECK):
+            row.keep_marked_text("gm_notes" if part.type == NPC else "notes", "title")
+            part.title = row.players_read.pop("title", "")
+        if not (title := row.name("title", field_limits.LINE)):
+            row.problem("All of this heading is marked as the GM's. Give players some words.")
         thing.mysteries = [self._mystery(row, name) for name in row[MYSTERY].split("\n") if name]
         if part.type == ADVENTURE:
             self.adventure = thing
@@ -171,6 +177,8 @@ class AdventureImporter(Importer):
 
     def _maker_of(self, part: Section, title: str) -> Callable[[], Any]:
         gm, row = self.author, part.row
+        if part.type not in (ADVENTURE, SCENE):
+            row.keep_marked_text("notes", TEXT, TRUTH)
         text = row.text(TEXT, story_limits.LONG_TEXT)
         row.result = in_words(dict(row.cells), (c for c in row.cells if c != "title"))
         if part.type == ADVENTURE:
@@ -182,11 +190,10 @@ class AdventureImporter(Importer):
             row.result = in_words(record := check_record(*check), record)
             return lambda: store_check(gm, check)
         terms = read_authenticity(part, self.game, self.skills, self.makers)
-        notes = row.text("notes")
+        longest = story_limits.LONG_TEXT if part.type == HANDOUT else field_limits.TEXT
+        notes = row.text("notes", longest)
         if part.type == HANDOUT:
-            if notes:
-                row.problem("A handout has no notes. Put them in the scene's.", "notes")
-            return lambda: create_handout(gm, title, text, authenticity=terms)
+            return lambda: create_handout(gm, title, text, authenticity=terms, notes=notes)
         fields = {name: value for name, value in vars(terms).items() if name != "total"}
         deception = Deception(campaign=self.campaign, question=title, notes=notes, **fields)
         return lambda: make_deception(gm, deception, total=terms.total).deception

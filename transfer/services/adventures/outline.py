@@ -8,8 +8,11 @@ A word processor's headings arrive as plain lines, and are then known by their w
 """
 
 import re
-from dataclasses import dataclass, field
+from bisect import bisect
+from dataclasses import dataclass, field, replace
 
+from campaign.markdown import marked_lines
+from campaign.markdown.marks import COMMENT
 from transfer.services.facts import exporting as facts
 from transfer.services.reading.documents import (
     PROPERTIES,
@@ -17,7 +20,6 @@ from transfer.services.reading.documents import (
     read_markdown,
     skip_title,
     split_label,
-    without_wiki_links,
 )
 from transfer.services.reading.labels import Labelled
 from transfer.services.reading.names import titles
@@ -67,6 +69,7 @@ TEXTS = (*facts.TEXTS, "gm_notes", "character_notes", "description", TRUTH)
 LISTS = (*facts.LISTS, MYSTERY)
 HAS_TEXT = (ADVENTURE, SCENE, HANDOUT)
 TYPED = re.compile(r"(?:\d{1,3}[.)] )?([^\W\d]{3,12})(?: \d{1,3})? ?(?::|(?<= )[-–—](?= ))\s*(.+)")
+MOST_LINES = 200  # of one thing, in a document with no headings
 STATISTIC = re.compile(r"[^\d.]{2,30}\d+(?:[,;. ]|$)")
 BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1\s*")
 
@@ -92,14 +95,20 @@ class Outline:
         self.parts: list[Section] = []
         self.scene: Section | None = None
         self.writing: Section | None = None  # the part whose text the line above was in
+        self.marked: set[int] = set()  # the lines of the latest thing that are marked as the GM's
 
     def read(self) -> list[Section]:
         found = read_markdown(self.report, self.report.lines)
         lines = [line for line in found if isinstance(line, Line)]
+        self.commented = _inside_comments(self.report.lines, lines)
+        lines = [replace(x, heading=0) if x.number in self.commented else x for x in lines]
+        self.headings = [line.number for line in lines if line.heading]
         self._find_levels([line for line in lines if line.heading and not line.depth])
         for line, following in zip(lines, [*lines[1:], None], strict=False):
             if line.fence == PROPERTIES:
                 skip_title(line, self.report)
+            elif self._is_marked(line):
+                self._keep_marked(line)
             elif begun := self._heading(line, following):
                 self._begin(line, *begun)
             else:
@@ -186,6 +195,37 @@ class Outline:
             self.scene = part if kind == SCENE else None
         part.scene, self.writing = self.scene, None
         self.parts.append(part)
+        self._find_marked(part)
+
+    def _find_marked(self, section: Section) -> None:
+        """A label's value is read without its marks, so they are looked for in the typed lines."""
+        first = section.row.line
+        following = self.headings[bisect(self.headings, first) :][:1] or [first + MOST_LINES]
+        typed_lines = self.report.lines[first : following[0] - 1]
+        has_labels = section.type not in HAS_TEXT
+        marked = marked_lines("\n".join(["", *typed_lines])) if has_labels else ()
+        self.marked = {first + number for number in marked}
+
+    def _is_marked(self, line: Line) -> bool:
+        if not self.parts or line.fence == VERBATIM:
+            return False
+        if line.number not in self.marked:
+            return line.number in self.commented
+        is_quoted = self.report.lines[line.number - 1].lstrip().startswith(">")
+        label = split_label(line.text, self.parts[-1].labelled.labels)[0] or typed(line.text)[0]
+        return is_quoted or not label or line.number in self.commented
+
+    def _keep_marked(self, line: Line) -> None:
+        section = self.parts[-1]
+        notes = section.labelled.labels.get("notes")
+        if writing := self.writing or (section if section.type in HAS_TEXT else None):
+            self._write(writing, line)
+        elif notes or self.scene is None:
+            words = line.text.replace("%%", "").removeprefix("<!--").removesuffix("-->").strip()
+            section.labelled.put(line, notes or "notes", words)
+        else:
+            self._write(self.scene, line)
+            self.writing = None
 
     def _read_line(self, line: Line) -> None:
         part = self.parts[-1] if self.parts else None
@@ -244,7 +284,21 @@ class Outline:
                 last += 1
             self.report.extend(part.row, *range(first, last + 1))
             texts.append("\n".join(lines[first - 1 : last]))
-        return without_wiki_links("\n\n".join(texts)).strip("\n").rstrip()
+        return "\n\n".join(texts).strip("\n").rstrip()
+
+
+def _inside_comments(typed_lines: list[str], lines: list[Line]) -> set[int]:
+    """The numbers of the lines that begin inside a comment, and so are no heading or label."""
+    outside = list(typed_lines)
+    for line in (line for line in lines if line.fence == VERBATIM):
+        end = line.number + line.text.count("\n") + 1
+        outside[line.number : end] = [""] * len(outside[line.number : end])
+    text, numbers, number, place = "\n".join(outside), set[int](), 1, 0
+    for comment in COMMENT.finditer(text):
+        number, place = number + text.count("\n", place, comment.start()), comment.start()
+        if comment[0].endswith(("%%", "-->")):
+            numbers.update(range(number + 1, number + comment[0].count("\n") + 1))
+    return numbers
 
 
 def typed(text: str) -> tuple[str, str]:

@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.apps import apps
+
 from campaign.models import Campaign
 from characters.models import Character, Page
 from rolls.models import Roll
 from rolls.upgrades import pair_contests
 from rulebook.resolution import Tone
+from story.upgrades import move_marked_text
 from transfer.services.archives.format import VERSION
 
 
@@ -45,6 +48,10 @@ def _give_characters_pages(campaign: Campaign) -> None:
     Page.objects.bulk_create(map(Page.of, Character.objects.filter(campaign=campaign)))
 
 
+def _move_marked_text(campaign: Campaign) -> None:
+    move_marked_text(lambda label: apps.get_model(label).objects.filter(campaign=campaign.id))
+
+
 # By the version that each upgrades from.
 UPGRADES = {
     1: Upgrade(
@@ -56,7 +63,9 @@ UPGRADES = {
         },
         afterwards=[lambda campaign: pair_contests(Roll.objects.filter(campaign=campaign))],
     ),
-    2: Upgrade(rows={"rolls.roll": _give_tone}, afterwards=[_give_characters_pages]),
+    2: Upgrade(
+        rows={"rolls.roll": _give_tone}, afterwards=[_give_characters_pages, _move_marked_text]
+    ),
 }
 
 

@@ -74,6 +74,8 @@ class FactPlanner:
 
     def plan(self, row: Row) -> Fact | None:
         """The fact that the row stands for, whether new or stored."""
+        row.keep_marked_text("notes", "question", *(text for text in TEXTS if text != "notes"))
+        row.players_read.pop("question", None)  # the preview leads with it
         self._read_brackets(row)
         question = row.name("question", limits.LINE)
         if not question:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from campaign.markdown.marks import WIKI_LINK, words_of
 from rulebook.refusal import Refusal
 from story.limits import LONG_TEXT
 from transfer import limits
@@ -21,7 +22,6 @@ VERBATIM = "verbatim"  # and a block that is one text, to be taken exactly as it
 # Bullets that are not Markdown's, then Obsidian's tick boxes and callouts.
 BULLET = re.compile(r"(?:[•◦▪▫■●○‣⁃·➢\uf0a7\uf0b7]|[-–—−](?=\s|[^\W\d])|o\t)\s*")
 BOX = re.compile(r"\[(?:[ xX]|!\w{1,20})\][-+]?(?:\s+|$)")
-WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]{1,300}\|)?([^\[\]|\n]{1,300})\]\]")
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 MARKED = re.compile(r"[*_`\[\\&<]")
 MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+=]")
@@ -159,7 +159,10 @@ def plain(source: str) -> str:
 
 
 def without_wiki_links(text: str) -> str:
-    return WIKI_LINK.sub(r"\1", text)
+    """An embed keeps its marks, by which its file's name is kept from players."""
+    return WIKI_LINK.sub(
+        lambda link: f"![[{link['target']}]]" if link["embed"] else words_of(link), text
+    )
 
 
 def _table(

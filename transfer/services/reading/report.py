@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from campaign import limits as field_limits
+from campaign.markdown import parse, split
+from campaign.text import names_in_words
 from rulebook.numbers import parse_integer
 from rulebook.refusal import Refusal
 from transfer import limits
@@ -126,6 +128,7 @@ class Row:
     essential: bool = False  # other rows depend on it, so it cannot be left out
     result: str = ""  # what it becomes, in words
     skipped: str = ""  # or why it becomes nothing
+    players_read: dict[str, str] = field(default_factory=dict)  # those of its cells that they will
     problems: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -186,6 +189,19 @@ class Row:
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
+
+    def keep_marked_text(self, notes: str, *columns: str, keep_links: bool = False) -> None:
+        """Players will read these columns, so what the GM has marked goes to the `notes` column."""
+        for column in (column for column in columns if self[column]):
+            for_players, for_gm = split(self[column], keep_links=keep_links)
+            self.cells[column] = self.players_read[column] = for_players
+            if not for_gm:
+                continue
+            self.cells[notes] = f"{self[notes]}\n\n{for_gm}".strip()
+            self.note(f"Marked as the GM's, so moved to the GM notes: {quoted(for_gm)}.")
+            if names := [quoted(picture.source) for picture in parse(for_gm).pictures]:
+                count = f"{len(names)} pictures were" if names[1:] else "A picture was"
+                self.note(f"{count} not supplied: {names_in_words(names)}.")
 
     def word(self, column: str) -> str:
         """For a column where a dash can only mean that there is nothing."""

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable
 
+from campaign.markdown import for_players
 from campaign.models import Member
 from campaign.text import sort_key
 from characters.models import Character, TopicChoice
@@ -94,7 +95,9 @@ def _details(viewer: Member, character: Character) -> Record:
         "character_notes": character.notes,
         "gm_notes": character.gm_notes if viewer.is_gm else "",
         "role": character.role,
-        "description": character.description,
+        "description": character.description
+        if viewer.is_gm
+        else for_players(character.description),
         "player": character.player and character.player.name,
         "shown": yes(character.is_npc and not character.hidden),
     }

@@ -97,6 +97,10 @@ class SheetPlanner:
             new.rows[0].note(f"Not given, so taken as {usual}: {', '.join(names)}.")
 
     def _read_details(self, new: NewCharacter, row: Row) -> None:
+        if self.author.is_gm and new.player is None:
+            row.keep_marked_text("gm_notes", "character", "role")
+            row.keep_marked_text("gm_notes", "description", keep_links=True)
+            row.players_read.pop("character", None)  # the preview leads with it
         found: dict[str, Any] = {"name": row.name("character"), "role": row.name("role")}
         if row["class"] in self.classes or (row.word("class") and self.game.classes):
             found["character_class"] = row.find(self.classes, row["class"], "class")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from campaign.models import Member
 from campaign.services.writing import writing
+from campaign.signals import storing_in_bulk
 from characters.models import CharacterClass, Skill, SkillLink, Specialization, Subfield
 from characters.services.consequences import Unconfirmed
 from characters.services.rules import catalogue
@@ -77,6 +78,7 @@ class CatalogueChanges:
         campaign = self.gm.campaign
         names = (name for entry in self.new for name in entry.subjects)
         subjects = subjects_named(campaign, names, secret=False)
+        storing_in_bulk.send(Skill, rows=[entry.skill for entry in self.new])
         Skill.objects.bulk_create(entry.skill for entry in self.new)
         Subfield.objects.bulk_create(each for entry in self.new for each in entry.subfields)
         Specialization.objects.bulk_create(
