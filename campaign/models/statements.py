@@ -65,7 +65,8 @@ class Statement:
     """A queryset whose SQL is already built.
 
     This is the one place that touches Django's SQL compiler, which Django does not document. It
-    replaces only the step that writes the SQL: Django still runs the query and reads the rows.
+    does once the steps that write the SQL and choose each column's converter. Django still runs the
+    query and reads the rows.
     """
 
     def __init__(self, queryset: QuerySet[Any, Any], stand_in_ids: list[Any]) -> None:
@@ -75,6 +76,10 @@ class Statement:
             self.sql, self._params = self._compiler.as_sql()
         except EmptyResultSet:
             self.sql, self._params = "", ()
+        else:
+            columns = [column for column, *_ in self._compiler.select[: self._compiler.col_count]]
+            converters = self._compiler.get_converters(columns)
+            self._compiler.get_converters = lambda columns: converters
         positions = {_as_stored(stand_in): index for index, stand_in in enumerate(stand_in_ids)}
         self._slots = [(param, positions.get(param)) for param in self._params]
         for constant in (str(param) for param, index in self._slots if index is None):
