@@ -13,11 +13,12 @@ from itertools import pairwise
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.markdown import for_players
 from campaign.markdown.marks import WIKI_LINK
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import NAME_WORD, fold, searchable, without_accents
 from characters.models import Alias, Page
 
@@ -77,17 +78,14 @@ class Names:
     @cached_property
     def pages(self) -> dict[UUID, KnownPage]:
         """Oldest first."""
-        rows = Page.objects.known_to(self.viewer).order_by("created_at")
         return {
             page_id: KnownPage(page_id, kind, name, player is not None)
-            for page_id, kind, name, player in rows.values_list(
-                "id", "kind", "name", "character__player"
-            )
+            for page_id, kind, name, player in _known_pages(self.viewer)
         }
 
     @cached_property
     def aliases(self) -> list[tuple[UUID, str]]:
-        rows = Alias.objects.known_to(self.viewer).values_list("page", "name")
+        rows = _known_aliases(self.viewer)
         return [(page_id, name) for page_id, name in rows if page_id in self.pages]
 
     def page_named(self, target: str) -> UUID | None:
@@ -153,6 +151,17 @@ class Names:
         for key in self._spellings:
             lengths[key[0]].add(len(key))
         return {first: sorted(each, reverse=True) for first, each in lengths.items()}
+
+
+@prepared
+def _known_pages(viewer: Member) -> QuerySet[Page, tuple]:
+    pages = Page.objects.known_to(viewer).order_by("created_at")
+    return pages.values_list("id", "kind", "name", "character__player")
+
+
+@prepared
+def _known_aliases(viewer: Member) -> QuerySet[Alias, tuple]:
+    return Alias.objects.known_to(viewer).values_list("page", "name")
 
 
 def name_in(target: str) -> str:

@@ -12,7 +12,6 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.models import CampaignRow, Event
 from campaign.models.searchable import SearchTextField
-from campaign.models.statements import prepared
 from characters.models import Character, Page
 from rolls.models import JournalEntry
 from rolls.services.knowledge.journal import ask_to_research
@@ -67,12 +66,6 @@ def table(request, samples):
         call(table, called, skill="History", visibility="private")
     ask_to_research(table.other, JournalEntry.objects.filter(character=rival).first(), "Ask around")
     return table
-
-
-@pytest.fixture
-def unguarded(monkeypatch):
-    """Other tests check these pages' prepared queries, which would double this one's time."""
-    monkeypatch.setattr(prepared, "__call__", prepared.__call__.__wrapped__)
 
 
 def shown(reply):
