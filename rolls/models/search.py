@@ -48,7 +48,8 @@ def search_rolls(viewer: Member, query: str, rolls: RollQuerySet | None = None) 
     starts = [word for word in _words(query) if not is_unspaced(word)]
     if not starts:
         return rolls
-    return _through_gin(rolls, starts) if _is_postgresql() else _through_fts5(viewer, rolls, starts)
+    through_index = _through_gin if connection.vendor == "postgresql" else _through_fts5
+    return through_index(viewer, rolls, starts)
 
 
 def matching(viewer: Member, query: str, rolls: RollQuerySet) -> RollQuerySet:
@@ -71,10 +72,6 @@ def _words(text: str) -> list[str]:
     return [word[:LONGEST_WORD] for word in search_words(text)]
 
 
-def _is_postgresql() -> bool:
-    return connection.vendor == "postgresql"
-
-
 def _through_fts5(viewer: Member, rolls: RollQuerySet, starts: list[str]) -> RollQuerySet:
     # Ordering by the index's own key lets SQLite stop at a pageful. A subquery would be plainer
     # than `extra`, but would collect every match first.
@@ -87,7 +84,7 @@ def _through_fts5(viewer: Member, rolls: RollQuerySet, starts: list[str]) -> Rol
     )
 
 
-def _through_gin(rolls: RollQuerySet, starts: list[str]) -> RollQuerySet:
+def _through_gin(viewer: Member, rolls: RollQuerySet, starts: list[str]) -> RollQuerySet:
     terms = " & ".join(f"'{start}':*" for start in starts)
     # The same expression as the index has, which splits at spaces and nowhere else.
     found = RawSQL(
@@ -95,4 +92,6 @@ def _through_gin(rolls: RollQuerySet, starts: list[str]) -> RollQuerySet:
         [terms],
         output_field=models.BooleanField(),
     )
-    return rolls.filter(found)
+    # That index suits a rare word. For a common one, PostgreSQL walks the campaign's words in this
+    # order instead, and stops at a pageful. In the rolls' own order it would join every roll.
+    return rolls.filter(found, text__campaign=viewer.campaign_id).order_by("-text__id")
