@@ -4,9 +4,10 @@ import pytest
 
 from characters.models import Character, Skill
 from rolls.models import Fact
+from rulebook.refusal import Refusal
 from tests.characters.planning import levels
 from tests.helpers import words
-from tests.transfer.bringing import press, preview, read
+from tests.transfer.bringing import planned, press, preview, read
 from transfer import limits
 
 
@@ -94,3 +95,10 @@ def test_short_utf_8_is_never_garbled(xina, text):
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(xina, content, cause):
     assert cause in words(preview(xina, "facts", content))
+
+
+def test_a_plan_is_not_stored_if_the_campaign_has_changed_since_it_was_made(xina):
+    first, second = (planned(xina, "skills", "Glaive (PA)") for _ in range(2))
+    assert first.run()
+    with pytest.raises(Refusal, match="changed just then"):
+        second.run()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from django.template.defaultfilters import pluralize
 
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Event, Member
 from campaign.services.disk import require_room
 from campaign.services.permissions import acting, require_gm
 from campaign.services.quotas import count_import
@@ -35,7 +35,7 @@ class Importer(ABC):
         self.text, self.report = text, Report(text, answers)
         self.records: list[Record] = []  # what would be stored, as its export would give it
         self.rows: list[Row] = []
-        self._is_planned = False
+        self._planned_after: int | None = None  # the campaign's latest change by then
         # Reading is the slow part, so it is done before any lock is taken.
         with self.report.whole.checking():
             rows = self.read()
@@ -45,17 +45,20 @@ class Importer(ABC):
 
     def preview(self) -> None:
         with self.report.whole.checking():
-            if self.rows and not self._is_planned:
-                self._is_planned = True
+            if self.rows and self._planned_after is None:
+                self._planned_after = self._latest_change()
                 self.plan()
 
     def run(self, shown: str = "") -> bool:
         """Stores everything, and says so. It stores nothing if there is any problem.
 
-        `shown` is the `digest` of the preview that the person agreed to.
+        `shown` is the `digest` of the preview that the person agreed to. Call `preview` first, and
+        outside any lock, so that other tables wait only for the storing.
         """
         with acting(self.author):
             self.preview()
+            if self._planned_after not in (None, self._latest_change()):
+                raise Refusal("The campaign changed just then. Press Import again.")
             if shown not in ("", self.digest) and not self.report.problems:
                 raise Refusal("That is not what was previewed. Check it, then press Import again.")
             if self.report.problems:
@@ -96,6 +99,11 @@ class Importer(ABC):
 
     @abstractmethod
     def store(self) -> None: ...
+
+    def _latest_change(self) -> int:
+        """A plain roll changes nothing that a plan depends on."""
+        changes = Event.objects.filter(campaign=self.campaign).exclude(kind=Event.Kind.ROLLED)
+        return changes.order_by("-id").values_list("id", flat=True).first() or 0
 
     def _check_amount(self, rows: list[Row]) -> None:
         if not rows and not self.report.problems:

@@ -68,6 +68,7 @@ def _import_page(
     with refusals_on(form):
         _add_missing_skills(request, viewer)
     importer = read(data["text"])
+    importer.preview()
     # Only a text that was on the page can have been agreed to.
     if (
         "confirm" in request.POST
@@ -76,7 +77,6 @@ def _import_page(
     ):
         with refusals_on(form), suppress(NotStored):
             return respond_once(request, viewer.campaign, partial(_store, request, importer, back))
-    importer.preview()
     form.show_as_read()
     preview = preview_of(importer, request.POST.get("page"))
     return form_page(request, form, template, preview=preview, back=back)
