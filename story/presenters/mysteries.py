@@ -14,7 +14,7 @@ from characters.models import Character
 from story.models import Evidence, Mystery, Scene, Way
 from story.presenters.rows import Listing, listing_of
 from story.services.contents import EVIDENCE_KINDS, KINDS
-from story.services.mystery_odds import Progress, WayProgress, progress_of
+from story.services.mystery_odds import LoadedParty, Progress, WayProgress, progress_of
 
 MOST_NAMES = 4
 MOST_CHANCES = 8
@@ -86,8 +86,10 @@ def mystery_row(progress: Progress) -> MysteryRow:
     )
 
 
-def mystery_rows(campaign: Campaign, mysteries: Iterable[Mystery]) -> list[MysteryRow]:
-    progresses = progress_of(campaign, mysteries, every_way=False)
+def mystery_rows(
+    campaign: Campaign, mysteries: Iterable[Mystery], loaded: LoadedParty | None = None
+) -> list[MysteryRow]:
+    progresses = progress_of(campaign, mysteries, every_way=False, loaded=loaded)
     return list(map(mystery_row, progresses))
 
 
@@ -119,11 +121,13 @@ def in_scene(scene: Scene) -> Q:
     return Q(id__in=ways.values("mystery"))
 
 
-def at_the_table(campaign: Campaign, scene: Scene | None) -> list[MysteryRow]:
+def at_the_table(
+    campaign: Campaign, scene: Scene | None, loaded: LoadedParty | None = None
+) -> list[MysteryRow]:
     """The scene's mysteries, and any other that the latest rolls have left with too few ways."""
     of_scene = _open_in(scene) if scene else []
     lately = _with_ids([mystery_id for mystery_id, _ in _lately_rolled_at(campaign)])
-    rows = mystery_rows(campaign, dict.fromkeys([*of_scene, *lately]))
+    rows = mystery_rows(campaign, dict.fromkeys([*of_scene, *lately]), loaded)
     return rows[: len(of_scene)] + [row for row in rows[len(of_scene) :] if row.stranded]
 
 

@@ -6,12 +6,12 @@ and leads there once it is heard or shown.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet, Value
@@ -19,6 +19,7 @@ from django.db.models import Q, QuerySet, Value
 from campaign.models import Campaign
 from campaign.models.statements import prepared
 from characters.models import Character
+from characters.services.sheets import Sheet
 from rolls.models import Attempt, JournalEntry, Offer
 from rolls.services.knowledge.odds import answer_chances
 from rulebook.knowledge import Band
@@ -106,8 +107,19 @@ class Progress:
         return {way.way.key for way in self.ways if way.holders}
 
 
+class LoadedParty(NamedTuple):
+    """What a page that shows the party has read already."""
+
+    characters: Sequence[Character]
+    sheets: Collection[Sheet]  # of any of them
+
+
 def progress_of(
-    campaign: Campaign, mysteries: Iterable[Mystery], *, every_way: bool = True
+    campaign: Campaign,
+    mysteries: Iterable[Mystery],
+    *,
+    every_way: bool = True,
+    loaded: LoadedParty | None = None,
 ) -> list[Progress]:
     """Takes the same number of queries for any number of mysteries.
 
@@ -119,7 +131,7 @@ def progress_of(
     ways_to = defaultdict(list)
     for way in ways:
         ways_to[way.mystery_id].append(way)
-    party = _party(campaign)
+    party, sheets = loaded or (_party(campaign), ())
     secrets = {way.secret for way in ways if way.secret}
     held = {
         *_seen_through([secret.detail for secret in secrets]),
@@ -138,7 +150,7 @@ def progress_of(
     if not every_way:
         unsettled = (way for each in progress_with({}) if each.missing for way in each.ways)
         secrets = {way.way.secret for way in unsettled if way.way.secret and not way.holders}
-    return progress_with(answer_chances(campaign, secrets, party) if secrets else {})
+    return progress_with(answer_chances(campaign, secrets, party, sheets) if secrets else {})
 
 
 @prepared

@@ -18,6 +18,7 @@ from rolls.presenters.roller import choices_for
 from rulebook.game import Feature
 from story.presenters.mysteries import at_the_table
 from story.presenters.scenes import contents_of
+from story.services.mystery_odds import LoadedParty
 from story.services.scenes import pinned_scene
 from table.presenters.feed import feed_for, pending_for
 from table.presenters.grid import grid_of, heads_of
@@ -62,7 +63,7 @@ def gm_table(viewer: Member) -> dict[str, Any]:
     return {
         "scene": scene and contents and scene_pane(viewer, scene, contents, sheets, seated),
         "nearby_scenes": nearby_scenes(viewer, scene),
-        "mysteries": at_the_table(campaign, scene),
+        "mysteries": at_the_table(campaign, scene, LoadedParty(party, sheets.values())),
         "party": [(each.id, names[each], each.playing) for each in party],
         "present_count": len(present),
         "is_first_evening": not scene and not campaign.sessions.exclude(ended_at=None).exists(),

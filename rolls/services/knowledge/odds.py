@@ -1,6 +1,6 @@
 """Exact chances at secrets, with everything hidden counted in. They are for GMs only."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from uuid import UUID
 
@@ -18,12 +18,16 @@ from rulebook.knowledge import Band
 
 
 def answer_chances(
-    campaign: Campaign, secrets: Iterable[Fact | Deception], characters: Iterable[Character]
+    campaign: Campaign,
+    secrets: Iterable[Fact | Deception],
+    characters: Iterable[Character],
+    at_hand: Collection[Sheet] = (),
 ) -> dict[UUID, dict[UUID, Fraction]]:
     """By secret and then by character: the chance that a roll still to be made gives the answer.
 
     Facts with the same `detail` share one attempt, so a character can use only one of them.
-    A draft that may not roll until the GM accepts it has no chance.
+    A draft that may not roll until the GM accepts it has no chance. Pass any whole sheets that
+    are loaded already.
     """
     secrets, characters = list(secrets), list(characters)
     locked = set(_locks([each.detail for each in secrets]))
@@ -33,8 +37,11 @@ def answer_chances(
         return chances
     resolutions = resolutions_of(left)
     barred = obstacles_to_play(campaign, characters)
-    able = [who for who in characters if who.id not in barred]
-    for sheet in sheets_for(campaign, able, *(each.allowed for each in resolutions)):
+    able = {who for who in characters if who.id not in barred}
+    sheets = [sheet for sheet in at_hand if sheet.character in able]
+    if others := able - {sheet.character for sheet in sheets}:
+        sheets += sheets_for(campaign, others, *(each.allowed for each in resolutions))
+    for sheet in sheets:
         for each in resolutions:
             if (each.secret.detail, sheet.character.id) not in locked:
                 chances[each.secret.id][sheet.character.id] = _chance(each, sheet)
