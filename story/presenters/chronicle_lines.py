@@ -241,8 +241,9 @@ def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
             line.audience = counter.audience
             yield line
     solved = Mystery.objects.filter(period.covers("solved_at"), campaign=gm.campaign_id)
-    for mystery_id, at, conclusion in solved.values_list("id", "solved_at", "conclusion"):
-        yield Line(mystery_id, at, None, Band.ANSWER, "Solved", conclusion)
+    for mystery in solved:
+        assert mystery.solved_at
+        yield Line(mystery.id, mystery.solved_at, None, Band.ANSWER, "Solved", mystery.conclusion)
 
 
 def _excerpt(text: str) -> str:

@@ -47,4 +47,4 @@ def previously(context: template.Context, running: GameSession) -> dict[str, Any
     viewer = context["viewer"]
     earlier = viewer.campaign.sessions.filter(number__lt=running.number)[:1]
     chapters = chapters_of(viewer, list(earlier), most_lines=LINES_OF_PREVIOUSLY)
-    return {**context.flatten(), "chapter": next(iter(chapters), None)}
+    return {"chapter": next(iter(chapters), None), "campaign": viewer.campaign}

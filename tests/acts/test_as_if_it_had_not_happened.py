@@ -25,6 +25,7 @@ from rolls.services.other_rolls import roll_dice
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
 from story.services.pages import show_page
+from tests.cast import Table
 from tests.helpers import soup
 from tests.site.twins import TOKENS_AND_TIMES
 from tests.table.evening import TEXTS, prepare, set_the_evening
@@ -126,7 +127,7 @@ class Evening:
                 wording.say_aloud(self.gm, fact, fact.attempt_set.filter(act=act).values("id"))
         for entry in JournalEntry.objects.filter(act=act):
             if self.maybe():
-                mark_read(entry.character.player, [Event.Kind.TOLD], entry.id)
+                mark_read(entry.character.player, [Event.Kind.TOLD], [entry.id])
             if self.maybe():
                 journal.ask_to_research(entry.character.player, entry, "In the library")
             if entry.is_handout and entry.deception_id and self.maybe():
@@ -158,10 +159,10 @@ class Evening:
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("game", ["gempunks", "xina"])
-def test_an_act_that_is_undone_leaves_every_page_as_it_was(request, monkeypatch, game, seed):
+def test_an_act_that_is_undone_leaves_every_page_as_it_was(db, monkeypatch, game, seed):
     chance = random.Random(f"{game} {seed}")
     monkeypatch.setattr(checks, "random_source", chance)
-    evening = Evening(request.getfixturevalue(game), chance)
+    evening = Evening(Table(game), chance)
     table, undone = evening.table, 0
     for name in chance.sample(Evening.ACTS, 2):  # which stand, as the evening's past
         with suppress(Refusal):
