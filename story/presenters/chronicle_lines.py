@@ -18,7 +18,7 @@ from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import Visibility, is_public
 from rolls.presenters.knowledge.holdings import band_believed
 from rolls.services.knowledge.secret_resolution import NO_IDEA
-from rulebook.knowledge import Band
+from rulebook.knowledge import DECEPTION_KINDS, Band
 from rulebook.numbers import signed
 from story.models import Mystery
 
@@ -95,8 +95,7 @@ def _from_journals(viewer: Member, period: Period) -> Iterator[Line]:
     same = ("session", "question", "start", "speaker", "heard_from", "is_handout", "result")
     for row in rows:
         groups[tuple(row.get(column) for column in same)].append(row)
-    contests = viewer.campaign.game.contests.values()
-    blanks = {NO_IDEA, *(contest.nothing_found for contest in contests)}
+    blanks = {NO_IDEA, *(kind.nothing_found for kind in DECEPTION_KINDS.values())}
     page_ids = {row["page"] for row in rows if row["page"]}
     pages = Page.objects.known_to(viewer).filter(id__in=page_ids).only("name", "kind").in_bulk()
     for group in groups.values():
@@ -108,7 +107,7 @@ def _from_journals(viewer: Member, period: Period) -> Iterator[Line]:
         line = Line(first["id"], first["created_at"], first["session"], *wording)
         line.audience = Audience.gms_and(*players, first.get("retells__character__player"))
         if viewer.is_gm:
-            _add_verdict(viewer, line, first)
+            _add_verdict(line, first)
         # A player's failure is left out by its stock words alone. If one that the GM had worded
         # were left out too, its absence would reveal that it was one.
         is_blank = first["start"] in blanks or first.get("result") == Band.NO_IDEA
@@ -136,7 +135,7 @@ def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tup
     return "told", f"{who} {verb} {in_quotes(question)}", quote
 
 
-def _add_verdict(gm: Member, line: Line, entry: dict[str, Any]) -> None:
+def _add_verdict(line: Line, entry: dict[str, Any]) -> None:
     band, kind, honest = entry["result"], entry["deception__kind"], entry["deception__honest"]
     if entry["altered"]:
         line.verdict = "In other words"
@@ -150,7 +149,7 @@ def _add_verdict(gm: Member, line: Line, entry: dict[str, Any]) -> None:
         maker = entry["deception__maker__name"]
         by = f" by {maker}" if maker and maker != entry["speaker"] else ""
         fate = "believed" if line.mark == Band.FALSEHOOD else "seen through"
-        line.verdict = f"{gm.campaign.game.contests[kind].if_false}{by}, {fate}"
+        line.verdict = f"{DECEPTION_KINDS[kind].if_false}{by}, {fate}"
 
 
 def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
@@ -199,7 +198,7 @@ def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
 
 def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
     """What players' characters said or forged, in the words that it was rolled with."""
-    if not (contests := viewer.campaign.game.contests):
+    if not viewer.campaign.game.contests:
         return
     own = Roll.objects.known_to(viewer).not_voided().filter(period.in_sessions())
     own = own.filter(NOT_A_CHECK, kind=Roll.Kind.DECEPTION, visibility=Visibility.BLIND)
@@ -210,7 +209,7 @@ def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
         *("roll", "roll__created_at", "roll__session"),
         *("roll__who", "roll__about", "roll__player", "deception__kind"),
     ):
-        words = f"{who} {'said' if contests[kind].is_spoken else 'made'}"
+        words = f"{who} {'said' if DECEPTION_KINDS[kind].is_spoken else 'made'}"
         audience = Audience.gms_and(player)
         yield Line(roll_id, at, session_id, "told", words, in_quotes(about), audience=audience)
 
