@@ -18,7 +18,7 @@ dev: .venv/requirements-dev.installed
 		"$(BIN)/python manage.py serve --no-backups $(ARGS)" .
 
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
-SLOW = tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
+SLOW = tests/site/test_presets.py tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
 	tests/acts/test_as_if_it_had_not_happened.py
 
 test: .venv/requirements-dev.installed

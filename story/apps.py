@@ -8,11 +8,14 @@ class StoryConfig(AppConfig):
         from django.db.models.signals import pre_save
 
         from campaign.signals import act_undone, storing_in_bulk
+        from characters.signals import game_changed
         from rolls.services.knowledge import scenes
         from story.services import gm_text
+        from story.services.checks import fit_checks_to_game
         from story.services.knowledge_links import StoryScenes
         from story.services.pages import take_back_showing
 
+        game_changed.connect(fit_checks_to_game)
         scenes.register(StoryScenes())
         act_undone.connect(take_back_showing)
         pre_save.connect(gm_text.before_saving)

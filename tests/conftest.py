@@ -57,12 +57,13 @@ def unguarded(monkeypatch):
 class LoadedDice:
     def __init__(self):
         self.faces = []
+        self.otherwise = None  # `min` or `max`: how dice fall once no face is set
 
     def __call__(self, *faces):
         self.faces += faces
 
     def randint(self, low, high):
-        return self.faces.pop(0)
+        return self.otherwise(low, high) if self.otherwise and not self.faces else self.faces.pop(0)
 
 
 @pytest.fixture

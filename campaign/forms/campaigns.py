@@ -1,13 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from campaign import limits
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
 from campaign.services.invites import USUAL_DAYS
 from campaign.text import fold
-from rulebook.games import GAMES
+from rulebook.games import GAME_KEYS, game_named
 
 
 def name_field(label: str = "Name") -> forms.CharField:
@@ -15,11 +16,19 @@ def name_field(label: str = "Name") -> forms.CharField:
     return forms.CharField(label=label, max_length=limits.NAME, widget=widget)
 
 
+def _described_games() -> dict[str, str]:
+    label = '{} <small class="faded d-block mb-1">{}</small>'
+    games = {key: game_named(key) for key in GAME_KEYS}
+    return {key: format_html(label, game.name, game.summary) for key, game in games.items()}
+
+
 class NewCampaignForm(forms.Form):
     name = name_field()
     game_key = forms.ChoiceField(
         label="Game",
-        choices=lambda: {key: game.name for key, game in GAMES.items()},
+        choices=_described_games,
+        help_text="For any other game, choose the nearest of the last seven, and then change its "
+        "dice, degrees and skills under Rules.",
         widget=forms.RadioSelect,
     )
 

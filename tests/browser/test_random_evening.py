@@ -22,6 +22,8 @@ from rolls.services.calls import close_call
 from rolls.services.corrections import reveal_roll, void_roll
 from rolls.services.knowledge.attempts import lift_lock
 from rolls.services.knowledge.journal import retell
+from rulebook.defined.files import PRESET_KEYS
+from rulebook.game import Feature
 from story.services.handouts import create_handout
 from story.services.scenes import add_to_scene, edit_scene
 from tests.browser.acts import GMTable, Phone
@@ -30,7 +32,8 @@ from tests.browser.fresh import expect_fresh
 from tests.cast import Table
 from tests.table.evening import TEXTS, prepare, set_the_evening
 
-# Another seed plays another evening: ROLLKEEPER_SEED=7 make test-slow ARGS="-k random_evening"
+# Another seed plays other evenings, one of them in another preset:
+# ROLLKEEPER_SEED=7 make test-slow ARGS="-k random_evening"
 SEED = int(os.environ.get("ROLLKEEPER_SEED", 1))
 HALF_TYPED = "Who bui"
 
@@ -83,6 +86,9 @@ class Evening:
     def roll(self, player):
         player.screen.choose(visibility=self.chance.choice(["Open", "Private", "Blind"]))
         player.screen.roll(self.table.lore)
+        if player.screen.strip.get_by_role("button", name="Push").count():
+            self.expect_every_page_fresh("a roll that can be pushed")
+            player.screen.act("Push")
 
     def answer(self, player):
         if player.screen.asked.locator("[name=decline]").count():
@@ -145,7 +151,8 @@ class Evening:
             lift_lock(gm.member, lock, "A new source")
 
     def award(self, gm):
-        award_points(gm.member, 2)
+        if self.table.campaign.game.has(Feature.POINTS):
+            award_points(gm.member, 2)
 
     def excuse_someone(self, gm):
         self.table.wren.refresh_from_db()
@@ -187,7 +194,7 @@ GM_S_ACTS = [
 REDRAWING_ACTS = ["change_roles", "end_and_start_a_session"]
 
 
-@pytest.mark.parametrize("game", ["gempunks", "xina"])
+@pytest.mark.parametrize("game", ["gempunks", "xina", PRESET_KEYS[(SEED + 1) % len(PRESET_KEYS)]])
 def test_after_every_act_each_open_page_equals_a_fresh_load(site, browse, monkeypatch, game):
     chance = random.Random(f"{game} {SEED}")
     monkeypatch.setattr(checks, "random_source", random.Random(SEED))

@@ -53,6 +53,7 @@ FOR_PLAYERS = {
     "characters:remove_counter",
     "characters:retire",
     "characters:rules",
+    "characters:export_game",
     "characters:set_status",
     "characters:sheet",
     "characters:withdraw",

@@ -18,7 +18,8 @@ from rolls.models.visibility import Known, VisibilityQuerySet
 from rolls.presenters import log
 from rolls.presenters.knowledge import journal
 from rolls.services import recording
-from tests.site import secrets, story_secrets
+from rulebook.defined.files import PRESET_KEYS
+from tests.site import preset_secrets, secrets, story_secrets
 from tests.site.twins import Twin, record
 
 # Rows whose very ids no player may be sent.
@@ -55,6 +56,14 @@ def leaks(site, dice):
 @pytest.mark.parametrize("game", secrets.SECRETS)
 def test_a_player_cannot_tell_the_twins_apart(leaks, game, settings):
     found = leaks(game, secrets.SECRETS[game], settings)
+    assert not found, "\n".join(f"{place}\n{difference}" for place, difference in found[:8])
+
+
+@pytest.mark.parametrize("game", PRESET_KEYS)
+def test_nor_in_a_preset(leaks, game):
+    """Every other one has its settings opened, and one has every button pressed too."""
+    settings = OPENED if PRESET_KEYS.index(game) % 2 else {}
+    found = leaks(game, preset_secrets.SECRETS, settings, posts=game == "percentile")
     assert not found, "\n".join(f"{place}\n{difference}" for place, difference in found[:8])
 
 

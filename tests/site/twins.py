@@ -21,6 +21,7 @@ from tests.notifications.stand_ins import standing_in
 from tests.site.player_routes import REACHABLE
 from tests.site.routes import routes
 from tests.site.visiting import HTMX, content_of, forms_in, is_page, links_in, undone
+from tests.table.evening import SKILLS
 
 # Every secret name or text contains the first. The others are searches that find something.
 SEARCHES = ("Zanzibar", "e", "3")
@@ -41,9 +42,10 @@ class Twin(Table):
         super().__init__(game)
         self.configure(**settings)
         self.second, self.dice, self.is_xina = second, dice, game == "xina"
-        self.usual_level = 12 if self.is_xina else 4
-        self.hero = self.character("Hero", self.player, {"History": self.usual_level})
-        self.rival = self.character("Rival", self.other, {"History": self.usual_level})
+        self.lore, self.talk, _, _, good = SKILLS[game]
+        self.usual_level = 12 if self.is_xina else good
+        self.hero = self.character("Hero", self.player, {self.lore: self.usual_level})
+        self.rival = self.character("Rival", self.other, {self.lore: self.usual_level})
         self.start_session()
 
     def send(self, *args, **kwargs):
@@ -133,7 +135,8 @@ def _visit(twin, site, secrets, posts):
 
 def _between_sessions(twin):
     session = twin.campaign.open_session()
-    end_session_with_award(twin.gm, session, 3, summary="So it went.", next_game_at=NEXT_GAME)
+    points = 3 if twin.hero.buys_skills else 0
+    end_session_with_award(twin.gm, session, points, summary="So it went.", next_game_at=NEXT_GAME)
     for page in (["table:table"], ["rolls:recap", session], ["campaign:calendar"]):
         yield f"{page[0]} between sessions", plain(twin.get(twin.player, *page))
 

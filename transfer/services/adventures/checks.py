@@ -16,6 +16,7 @@ from story.models import PreparedCheck, PreparedOption
 from story.services.checks import save_check
 from transfer.services.importing import Record
 from transfer.services.reading.cells import listed, short_name
+from transfer.services.reading.difficulties import read_dc
 from transfer.services.reading.names import Names, attribute_names
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
@@ -52,12 +53,12 @@ def store_check(gm: Member, new: NewCheck) -> PreparedCheck:
     return save_check(gm, *new)
 
 
-def check_record(check: PreparedCheck, options: list[PreparedOption]) -> Record:
-    terms = [(option.dc, option.difficulty, option.modifier) for option in options]
+def check_record(game: Game, check: PreparedCheck, options: list[PreparedOption]) -> Record:
+    terms = [(*_dc_and_difficulty(game, option), option.modifier) for option in options]
     is_shared = len(set(terms)) == 1
     dc, difficulty, modifier = terms[0] if is_shared else (None, "", 0)
     return {
-        "skills": listed(str(option) if is_shared else _with_terms(option) for option in options),
+        "skills": listed(_with_terms(game, option, is_shared=is_shared) for option in options),
         "dc": dc,
         "difficulty": difficulty,
         "modifier": f"{modifier:+}" if modifier else "",
@@ -66,19 +67,31 @@ def check_record(check: PreparedCheck, options: list[PreparedOption]) -> Record:
     }
 
 
-def _with_terms(option: PreparedOption) -> str:
-    dc = "" if option.dc is None else f"DC {option.dc}"
+def _dc_and_difficulty(game: Game, option: PreparedOption) -> tuple[int | None, str]:
+    """A DC that is no target is written as the degree that it stands for."""
+    if option.dc is None or game.has_targets:
+        return option.dc, option.difficulty
+    return None, game.dc_words(option.dc)
+
+
+def _with_terms(game: Game, option: PreparedOption, *, is_shared: bool) -> str:
+    dc, difficulty = _dc_and_difficulty(game, option)
     modifier = f"{option.modifier:+}" if option.modifier else ""
-    return " ".join(filter(None, [str(option), dc, option.difficulty, modifier]))
+    own = [] if is_shared else ["" if dc is None else f"DC {dc}", difficulty, modifier]
+    edge = f"with {game.edge_words(option.edge)}" if option.edge else ""
+    return " ".join(filter(None, [str(option), *own, edge]))
 
 
 def _terms(row: Row, game: Game) -> dict[str, object]:
     terms: dict[str, object] = {}
-    if row.word("dc") and game.difficulties:
-        row.problem(f"{game.name} has no DCs. Give a Difficulty or a Modifier.", "dc")
+    if row.word("dc") and not game.usual_dcs:
+        other = "a Difficulty or a Modifier" if game.difficulties else "a Modifier"
+        row.problem(f"{game.name} has no DCs. Give {other}.", "dc")
     elif row.word("dc"):
-        terms["dc"] = row.number("dc", -LARGEST_MODIFIER, LARGEST_MODIFIER)
-    if row.word("difficulty"):
+        terms["dc"] = read_dc(row, game, "dc")
+    if row.word("difficulty") and game.named_dcs:
+        terms["dc"] = read_dc(row, game, "difficulty")
+    elif row.word("difficulty"):
         names = Names(f"a difficulty of {game.name}", ((n, n) for n, _ in game.difficulties))
         terms["difficulty"] = row.find(names, row["difficulty"], "difficulty") or ""
     if row.word("modifier"):
@@ -89,7 +102,10 @@ def _terms(row: Row, game: Game) -> dict[str, object]:
 def _option(
     row: Row, game: Game, skills: SkillNames, item: str, usual: dict[str, object]
 ) -> PreparedOption:
-    difficulties = "|".join(name for name, _ in game.difficulties) or "(?!)"
+    for steps, words in game.edges:
+        if item.casefold().endswith(ending := f" with {words}".casefold()):
+            item, usual = item[: -len(ending)], usual | {"edge": steps}
+    difficulties = "|".join(map(re.escape, (*dict(game.difficulties), *game.named_dcs))) or "(?!)"
     own = re.fullmatch(
         rf"(.+?)(?: \(?(?:DC )?(?P<dc>(?<=DC )-\d+|\d+)| \(?(?P<difficulty>{difficulties}))?"
         r"(?:,? \(?(?P<modifier>[+-]\d+))?\)?",
@@ -100,8 +116,11 @@ def _option(
     if own and any(own.groupdict().values()) and item not in skills.exact:
         item, cells = item[: own.end(1)], own.groupdict("")
         option = PreparedOption(**usual | _terms(replace(row, cells=cells), game))
-    if item not in skills and (attribute := attribute_names(game).get(item)):
-        option.attribute = attribute
+    if (
+        item not in skills
+        and (attribute := attribute_names(game).get(item)) in game.rolled_attributes
+    ):
+        option.attribute = attribute or ""
     elif mention := skills.read(row, item, "skills"):
         option.skill, subject = mention
         if bool(subject) != (mention.skill.specialization == REQUIRED):

@@ -106,7 +106,7 @@ class Document:
         if isinstance(thing, Character):
             return NPC, self._npc(self.sheets[thing.id])
         if isinstance(thing, PreparedCheck):
-            return CHECK, check_record(thing, list(thing.options.all()))
+            return CHECK, check_record(self.game, thing, list(thing.options.all()))
         if isinstance(thing, Handout):
             return HANDOUT, _forgery(thing.secret) | {"notes": thing.notes, TEXT: thing.text}
         maker = "said_by" if thing.kind == "statement" else "made_by"

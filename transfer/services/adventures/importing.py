@@ -187,7 +187,7 @@ class AdventureImporter(Importer):
             return lambda: create_scene(gm, title, text, self.adventure.get())
         if part.type == CHECK:
             check = read_check(row, self.game, self.skills)
-            row.result = in_words(record := check_record(*check), record)
+            row.result = in_words(record := check_record(self.game, *check), record)
             return lambda: store_check(gm, check)
         terms = read_authenticity(part, self.game, self.skills, self.makers)
         longest = story_limits.LONG_TEXT if part.type == HANDOUT else field_limits.TEXT

@@ -25,6 +25,7 @@ from transfer.services.facts.exporting import (
 from transfer.services.facts.lists import TITLES, read_facts
 from transfer.services.importing import Importer, counted, in_words, subjects_named, without_repeats
 from transfer.services.reading.cells import short_name
+from transfer.services.reading.difficulties import read_dc
 from transfer.services.reading.documents import read_document
 from transfer.services.reading.names import Names
 from transfer.services.reading.report import Row, quoted
@@ -147,11 +148,13 @@ class FactPlanner:
             campaign=self.campaign,
             question=question,
             kind=kind or next(iter(self.game.fact_kinds)),
-            modifier=self._modifier(row),
             **{name: row.text(name) for name in TEXTS},
             **{name: row.flag(name) for name in FLAGS},
         )
-        dc = row.number("dc", -LARGEST_MODIFIER, LARGEST_MODIFIER)
+        # "Difficulty" heads the modifier's column, and in some games it names a DC.
+        if self.game.named_dcs and not row.word("dc"):
+            row.cells["dc"] = row.cells.pop("modifier", "")
+        dc, fact.modifier = read_dc(row, self.game, "dc"), self._modifier(row)
         if kind:
             with row.checking("dc"):
                 self._check_dc(row, fact, dc)
@@ -159,6 +162,9 @@ class FactPlanner:
         return fact
 
     def _modifier(self, row: Row) -> int:
+        if row.word("modifier").strip("0") and self.game.is_editable and not self.game.difficulties:
+            row.problem(f"In {self.game.name}, a fact has no modifier. Clear it.", "modifier")
+            return 0
         if self.game.difficulties and row.word("modifier")[:1].isalpha():
             steps = Names(f"a difficulty of {self.game.name}", self.game.difficulties)
             return row.find(steps, row["modifier"], "modifier") or 0
@@ -168,10 +174,11 @@ class FactPlanner:
         rules = fact.rules
         if dc is not None and dc != rules.dc(dc):
             has = f"always has DC {rules.usual_dc}" if rules.usual_dc else "has no DC"
-            other_way = "use a modifier" if "modifier" in rules.fields else "change its kind"
-            row.problem(f"A {rules.name.lower()} {has}. Clear the DC, or {other_way}.", "dc")
+            other = ", or change its kind" if len(self.game.fact_kinds) > 1 else ""
+            other = ", or use a modifier" if "modifier" in rules.fields else other
+            row.problem(f"A {rules.name.lower()} {has}. Clear the DC{other}.", "dc")
         elif not row.word("dc") and "dc" in rules.fields:
-            row.note(f"No DC is given, so it is {rules.usual_dc}.")
+            row.note(f"No DC is given, so it is {self.game.written_dc(rules.usual_dc)}.")
 
     def _scope(self, row: Row, fact: Fact) -> Scope:
         skills = self._skills(row)

@@ -74,7 +74,7 @@ def sheet_records(
 def skill_record(sheet: Sheet, training: Training, topics: Iterable[TopicChoice]) -> Record:
     return {
         "skill": training.name,
-        "level": sheet.game.bought_level(sheet.build, training),
+        "level": sheet.game.written_level(sheet.build, training),
         "points": training.points if sheet.character.buys_skills else None,
         "specialization": listed(map(_topic, topics)),
     }

@@ -187,7 +187,8 @@ class SheetPlanner:
 
     def _describe(self, sheet: Sheet, step: Step) -> str:
         level = self.game.bought_level(sheet.build, step.after)
-        words = f"{step.after.name} {'untrained' if level is None else self.game.show(level)}"
+        shown = "untrained" if level is None else self.game.show_trained(sheet.build, level)
+        words = f"{step.after.name} {shown}"
         if step.after.topics:
             words += f", {self.game.topic_name}: {'; '.join(step.after.topics)}"
         return f"{words} ({counted(step.after.points, 'point')})" if step.after.points else words
@@ -202,7 +203,7 @@ class SheetPlanner:
         return row.number("level", -self.game.highest_level, self.game.highest_level)
 
     def _change(self, new: NewCharacter, row: Row, skill: Skill, bracketed: str) -> Change:
-        is_typed = bool(row["entry"] and skill.type)
+        is_typed = bool(row["entry"] and skill.type) or not self.game.has_topics
         subject, groups = "", [bracketed, *row["after"].split("\n")]
         if skill.specialization == REQUIRED and bracketed:
             subject, groups = short_name(bracketed), groups[1:]
@@ -221,7 +222,7 @@ class SheetPlanner:
 
     def _is_topic(self, row: Row, skill: Skill, words: str, *, follows_name: bool) -> bool:
         """A specialization lowers the skill's other rolls, so none is ever assumed."""
-        if REMARK.search(plain_dashes(words)):
+        if REMARK.search(plain_dashes(words)) or not self.game.has_topics:
             return False
         if follows_name or skill.specialization:
             return True
@@ -239,7 +240,9 @@ class SheetPlanner:
         if level is None:
             return step_for(sheet, replace(wanted, points=points))
         rule = sheet.catalogue[wanted.skill.id]
-        is_typed = not sheet.character.buys_skills
+        if (level := self.game.trained_level(sheet.build, rule, level)) is None:
+            return None
+        wanted, is_typed = replace(wanted, level=level), not sheet.character.buys_skills
         can_be_bought = is_typed or self.game.cost(sheet.build, rule, level) is not None
         if not wanted.topics and (points == 0 or not (points or can_be_bought)):
             free = sheet_after(sheet, new.steps.values()).skill(rule).level

@@ -17,7 +17,7 @@ from transfer.services.importing import subjects_named
 from transfer.services.reading.report import Row
 from transfer.services.skills.exporting import FLAGS, WholeSkill
 
-SKILL_FIELDS = ("name", "key", "type", "specialization", "description", *FLAGS)
+SKILL_FIELDS = ("name", "key", "type", "specialization", "description", "base", *FLAGS)
 SUBFIELD_FIELDS = ("name", "key", "subjects", "needs_cybergems", "cybergems_name", "retired")
 
 
