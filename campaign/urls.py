@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from campaign.views import accounts, campaigns, invites, members, preview, schedule, unread
+from campaign.views import accounts, campaigns, covers, invites, members, preview, schedule, unread
 
 app_name = "campaign"
 
 settings_pages = [
     path("", campaigns.settings, name="settings"),
     path("rename/", campaigns.rename, name="rename"),
+    path("cover/", covers.edit, name="edit_cover"),
     path("archive/", campaigns.archive, {"archived": True}, name="archive"),
     path("unarchive/", campaigns.archive, {"archived": False}, name="unarchive"),
     path("delete/", campaigns.delete, name="delete"),
@@ -27,9 +28,11 @@ urlpatterns = [
     path("", campaigns.home, name="home"),
     path("campaigns/new/", campaigns.create, name="create"),
     path("join/<slug:token>/", invites.join, name="join"),
+    path("join/<slug:token>/cover/", covers.invite_cover, name="invite_cover"),
     path("host/", accounts.host, name="host"),
     path("host/accounts/<int:user_id>/", accounts.reset_link, name="reset_link"),
     path("c/<uuid:campaign_id>/settings/", include(settings_pages)),
+    path("c/<uuid:campaign_id>/cover/", covers.cover, name="cover"),
     path("c/<uuid:campaign_id>/next-game/", schedule.next_game, name="next_game"),
     path("c/<uuid:campaign_id>/next-game.ics", schedule.calendar, name="calendar"),
     path("c/<uuid:campaign_id>/read/", unread.mark_read, name="mark_read"),

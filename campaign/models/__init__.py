@@ -4,7 +4,7 @@ from campaign.models.audience import EVERYONE, GMS, Audience
 from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSession, ImportedSize
 from campaign.models.events import Event, Unread
 from campaign.models.members import Departure, Invite, Member, Receipt, new_invite_token
-from campaign.models.pictures import Picture
+from campaign.models.pictures import Cover, Picture
 from campaign.models.searchable import (
     PlayersSearchTextField,
     Searchable,
@@ -19,6 +19,7 @@ __all__ = [
     "Audience",
     "Campaign",
     "CampaignRow",
+    "Cover",
     "Deletion",
     "Departure",
     "Event",

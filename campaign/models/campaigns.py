@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 from uuid import uuid4
+from zlib import crc32
 
 from django.db import models
 from django.db.models import Q
@@ -13,6 +14,7 @@ from rulebook.defined.files import game_from
 from rulebook.game import Game
 from rulebook.games import game_named, game_names
 
+SKIES = 6  # sky-0 to sky-5 in theme.css
 # A game whose hour has come is still the next one: people are late.
 USUAL_GAME_LENGTH = timedelta(hours=4)
 
@@ -55,6 +57,11 @@ class Campaign(models.Model):
     @property
     def game(self) -> Game:
         return game_from(self.definition) if self.definition else game_named(self.game_key)
+
+    @property
+    def sky(self) -> int:
+        """The colours of its cover, until it is given a picture."""
+        return crc32(self.name.encode()) % SKIES
 
     @property
     def upcoming_game(self) -> datetime | None:

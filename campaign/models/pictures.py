@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models.functions import Length
 
-from campaign.models.campaigns import CampaignRow
+from campaign.models.campaigns import Campaign, CampaignRow
 
 
 class PictureQuerySet(models.QuerySet["Picture"]):
@@ -27,3 +27,16 @@ class Picture(CampaignRow):
 
     def __str__(self) -> str:
         return f"A picture of {self.width} × {self.height}"
+
+
+class Cover(CampaignRow):
+    """The picture that stands for a campaign."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="covers", editable=False)
+    picture = models.ForeignKey(Picture, models.RESTRICT)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", name="one_cover")]
+
+    def __str__(self) -> str:
+        return f"The cover of {self.campaign}"

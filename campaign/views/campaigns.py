@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.contrib import messages
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -8,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from campaign.forms.campaigns import DeleteCampaignForm, InviteForm, NewCampaignForm, RenameForm
-from campaign.models import Member, User
+from campaign.models import GameSession, Member, User
 from campaign.presenters.members import seats
 from campaign.services import campaigns
 from campaign.web.access import account_view, even_if_read_only, gm_view, member_view
@@ -19,7 +20,13 @@ RESET_NOTICE_LASTS = timedelta(days=14)
 
 @account_view
 def home(request: HttpRequest, user: User) -> HttpResponse:
-    own = user.seats.select_related("campaign").order_by("campaign__archived", "-created_at")
+    running = GameSession.objects.filter(campaign=OuterRef("campaign"), ended_at=None)
+    own = (
+        user.seats.select_related("campaign")
+        .prefetch_related("campaign__covers")
+        .annotate(running_session=Subquery(running.values("number")))
+        .order_by("campaign__archived", "-created_at")
+    )
     resets = user.resets.filter(created_at__gt=timezone.now() - RESET_NOTICE_LASTS)
     return render(request, "campaign/home.html", {"seats": own, "resets": resets})
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 from io import BytesIO
+from math import sin
 
 from PIL import Image, ImageDraw
 
@@ -9,6 +10,7 @@ from campaign.models import Picture
 
 PAPER, INK, FADED, RED = "#ecdfc0", "#3a2e22", "#b9a67e", "#8c2f22"
 MAP_SIZE = (640, 400)
+COVER_SIZE = (800, 400)
 FACE_SIDE = 320
 Place = tuple[str, int, int]
 
@@ -20,6 +22,25 @@ def route_map(*places: Place) -> Picture:
 
 def silhouette(background: str) -> Picture:
     return Picture(content=_silhouette(background), width=FACE_SIDE, height=FACE_SIDE)
+
+
+def dunes() -> Picture:
+    return Picture(content=_dunes(), width=COVER_SIZE[0], height=COVER_SIZE[1])
+
+
+@cache
+def _dunes() -> bytes:
+    width, height = COVER_SIZE
+    image = Image.new("RGB", COVER_SIZE, "#f0d9ac")
+    draw = ImageDraw.Draw(image)
+    draw.circle((width * 0.62, height * 0.42), 46, fill="#fff7e0")
+    for layer, colour in enumerate(("#ddb27c", "#c48b58", "#96583a", "#5e3427")):
+        crest = [
+            (x, height * (0.5 + layer / 8) + 22 * sin(x / (90 + 25 * layer) + 2 * layer))
+            for x in range(0, width + 1, 4)
+        ]
+        draw.polygon([*crest, (width, height), (0, height)], fill=colour)
+    return _as_file(image)
 
 
 @cache

@@ -1,6 +1,7 @@
 """What the GM of The Salt Road prepared. Nothing here rolls a die."""
 
-from rollkeeper.demo.drawings import route_map, silhouette
+from campaign.services.covers import set_cover
+from rollkeeper.demo.drawings import dunes, route_map, silhouette
 from rollkeeper.demo.stage import Stage
 from story.services.attachments import attach
 from story.services.handouts import create_handout
@@ -35,6 +36,7 @@ cannot pay may be left.
 
 def write(stage: Stage) -> None:
     gm, dray, rider = stage.gm, stage.cast["Captain Dray"], stage.cast["The White Rider"]
+    set_cover(gm, dunes())
     replace_portrait(gm, dray, silhouette("#d8b98a"))
     replace_portrait(gm, rider, silhouette("#dfe3e6"))
     tower = stage.fact(

@@ -1,12 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
 from campaign.forms.fields import ProseField
-from campaign.models import Picture
-from campaign.services import pictures
-from rulebook.refusal import Refusal
 from story.limits import LONG_TEXT
 
 MARKDOWN_HINT = "Markdown works: **bold**, *italic*, # headings, - lists and > quotations."
@@ -38,21 +34,3 @@ class TextForm(forms.Form):
         # The text as the page showed it, which tells this writer's changes from anyone else's.
         self.fields["base"] = MarkdownField(max_length=longest)
         self.fields["base"].widget = forms.HiddenInput()
-
-
-class PictureField(forms.FileField):
-    """Cleans to an unsaved picture, or to None."""
-
-    widget = forms.FileInput(attrs={"accept": "image/*,.heic,.heif,.avif"})
-
-    def __init__(self, longest_side: int, **kwargs: Any) -> None:
-        hint = f"{pictures.FORMAT_NAMES}, up to {pictures.MOST_MEGABYTES} MB."
-        super().__init__(help_text=hint, **kwargs)
-        self.longest_side = longest_side
-
-    def clean(self, data: UploadedFile | None, initial: Any = None) -> Picture | None:
-        upload = super().clean(data)
-        try:
-            return pictures.read_picture(upload, self.longest_side) if upload else None
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal

@@ -4,6 +4,7 @@ from uuid import UUID
 from django import forms
 
 from campaign.forms.fields import LineField, ProseField
+from campaign.forms.pictures import PictureField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Member, Picture
 from campaign.services.pictures import HANDOUT_SIDE
@@ -11,7 +12,7 @@ from characters.models import Character
 from rolls.forms.knowledge.deceptions import USUAL_MINUTES, minutes_field, total_field
 from rolls.forms.pickers import PickOne, WhoField, character_labels
 from rulebook.game import Feature
-from story.forms.fields import MarkdownField, PictureField
+from story.forms.fields import MarkdownField
 from story.limits import LONG_TEXT
 from story.models import Handout
 from story.services.handouts import GENUINE, Authenticity

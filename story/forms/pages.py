@@ -7,9 +7,8 @@ from campaign import limits
 from campaign.forms.fields import LineField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
-from campaign.services.pictures import HANDOUT_SIDE
 from characters.models import Character, Page
-from story.forms.fields import LinkedField, PictureField
+from story.forms.fields import LinkedField
 from story.limits import OTHER_NAMES
 
 
@@ -62,12 +61,6 @@ class PageForm(PageFields, VersionedForm):
         self.fields["name"].help_text = "Links to its old name will still lead here."
         if page.character_id:
             del self.fields["kind"]
-
-
-class PictureForm(forms.Form):
-    def __init__(self, *args: Any, side: int = HANDOUT_SIDE, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["picture"] = PictureField(side)
 
 
 class ReaderForm(forms.Form):

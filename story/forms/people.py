@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 
 from campaign.forms.fields import ProseField
+from campaign.forms.pictures import PictureField
 from campaign.models import Member
 from campaign.services.pictures import PORTRAIT_SIDE
 from characters.forms.characters import NpcForm
 from rolls.forms.pickers import who_field
-from story.forms.fields import PictureField
 
 
 class PersonForm(NpcForm):

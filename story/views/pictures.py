@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from campaign.forms.pictures import PictureForm
 from campaign.models import Member, Picture
 from campaign.services.pictures import CONTENT_TYPE, HANDOUT_SIDE, PORTRAIT_SIDE
 from campaign.web.access import find, gm_view, member_view
@@ -11,7 +12,6 @@ from campaign.web.pages import bind, cleaned, form_page, refresh_or_redirect, re
 from characters.models import Character, Page
 from characters.presenters.avatars import avatar_of
 from characters.services.permissions import require_control
-from story.forms.pages import PictureForm
 from story.forms.people import PortraitForm
 from story.models import Scene
 from story.services import attachments, pages, scenes

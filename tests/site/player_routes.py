@@ -5,6 +5,7 @@ the view is the GM's could never notice the wrong decorator.
 """
 
 OPEN_TO_ANYONE = {
+    "campaign:invite_cover",
     "campaign:join",
     "healthz",
     "login",
@@ -32,6 +33,7 @@ FOR_PLAYERS = {
     "campaign:calendar",
     "campaign:end_preview",
     "campaign:leave",
+    "campaign:cover",
     "campaign:mark_read",
     "campaign:settings",
     # Characters
