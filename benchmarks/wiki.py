@@ -33,4 +33,5 @@ def time_wiki(bench: Bench, built: dict[str, Any], column: Column) -> None:
     time("Search", searches, both, MOST_FOR_SEARCH)
     journal = [f"{urls['rolls:journal']}?{query}" for query in built["journal"]]
     time("The casebook", journal, both, MOST_FOR_THE_CASEBOOK)
+    time("Loose ends", [urls["story:loose_ends"]], [gm], MOST_FOR_THE_CASEBOOK)
     column.figures("The largest of these", max(sizes) / 1000, most=MOST_KILOBYTES, unit=" kB")

@@ -12,7 +12,9 @@ from characters.models import Character, Page
 from rollkeeper.demo.drawings import silhouette
 from rollkeeper.demo.stage import Stage
 from rolls.models import Fact, JournalEntry
+from story.models import Improvisation, NoteToSelf, Scene, SceneItem
 from story.services.attachments import attach
+from story.services.mysteries import create_mystery
 from story.services.pages import NewPage, create_pages
 from story.services.scenes import create_scene, pin_scene
 
@@ -53,6 +55,7 @@ def build(game: str) -> dict[str, Any]:
         stage.add(f"Hero {number}", player, stage.at("History", campaigns.LEVELS[game]))
     pages = _add_pages(stage, writer)
     sessions = _add_journals(stage, writer)
+    _add_loose_ends(stage, writer, sessions)
     scene = create_scene(stage.gm, "A long night", writer.text(SCENE_WORDS // WORDS_TO_A_LINK))
     pin_scene(stage.gm, scene)
     return {
@@ -119,3 +122,29 @@ def _add_journals(stage: Stage, writer: Writer) -> list[GameSession]:
         for fact in [facts[number * QUESTIONS // ENTRIES]]
     )
     return sessions
+
+
+def _add_loose_ends(stage: Stage, writer: Writer, sessions: list[GameSession]) -> None:
+    """Each session leaves three played scenes, with unused facts, notes and improvisations."""
+    campaign = stage.campaign
+    told = list(Fact.objects.filter(campaign=campaign))
+    for session in sessions:
+        scenes = Scene.objects.bulk_create(
+            Scene(campaign=campaign, title=writer.sentence(4), played=True) for _ in range(3)
+        )
+        *unused, made_up = Fact.objects.bulk_create(
+            Fact(campaign=campaign, question=writer.sentence(8), kind=told[0].kind)
+            for _ in range(4)
+        )
+        SceneItem.objects.bulk_create(
+            SceneItem(campaign=campaign, scene=scene, fact=fact)
+            for scene, spare in zip(scenes, unused, strict=True)
+            for fact in (spare, told.pop(), told.pop(), told.pop())
+        )
+        when = {"campaign": campaign, "session": session, "scene": scenes[0]}
+        Improvisation.objects.create(fact=made_up, **when)
+        NoteToSelf.objects.bulk_create(
+            NoteToSelf(text=writer.sentence(10), done=number > 0, **when) for number in range(5)
+        )
+        if session.number % 20 == 0:
+            create_mystery(stage.gm, writer.sentence(6), unused)

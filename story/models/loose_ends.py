@@ -1,6 +1,7 @@
 """What play leaves for the GM to come back to. No player is ever handed one of these rows."""
 
 from django.db import models
+from django.urls import reverse
 
 from campaign import limits
 from campaign.models import (
@@ -41,6 +42,12 @@ class NoteToSelf(Searchable, FromPlay):
 
     def __str__(self) -> str:
         return self.text
+
+    def get_absolute_url(self) -> str:
+        query = {"kind": "note", "dismissed": ""} if self.done else {"kind": "note"}
+        return reverse(
+            "story:loose_ends", args=[self.campaign_id], query=query, fragment=f"note-{self.id}"
+        )
 
 
 class Improvisation(FromPlay):

@@ -142,32 +142,41 @@ def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
     return LooseEnd(secret.id, title, ", ".join(details), secret.get_absolute_url(), step)
 
 
-def _unused(search: Search) -> list[LooseEnd]:
-    """In a scene that was played, and in none that is still to come."""
+def _never_used(campaign_id: UUID) -> Q:
+    """Selects the scene items that nobody has rolled at, been told of, been shown or met."""
 
-    def has(rows: QuerySet[Any], field: str, item_field: str = "") -> Exists:
-        return Exists(rows.filter(**{field: OuterRef(item_field or field)}))
+    def lacks(rows: QuerySet[Any], field: str, item_field: str = "") -> Q:
+        return ~Q(Exists(rows.filter(**{field: OuterRef(item_field or field)})))
 
     entries, attempts = JournalEntry.objects.all(), Attempt.objects.all()
-    calls = Call.objects.filter(campaign=search.gm.campaign_id)
-    never_met = Q(npc__hidden=True) & ~has(Roll.objects.all(), "character", "npc")
-    never_met &= ~has(attempts, "deception__maker", "npc")
-    never_met &= ~has(PageShowing.objects.all(), "page", "npc")
-    unused = never_met
-    unused |= Q(handout__isnull=False) & ~has(Showing.objects.all(), "handout")
-    unused |= Q(prepared_check__isnull=False) & ~has(calls, "task", "prepared_check__task")
-    for secret in ("fact", "deception"):
-        unused |= Q(**{f"{secret}__isnull": False}) & ~has(entries, secret) & ~has(attempts, secret)
+    calls = Call.objects.filter(campaign=campaign_id)
+    return (
+        Q(fact__isnull=False) & lacks(entries, "fact") & lacks(attempts, "fact")
+        | Q(deception__isnull=False) & lacks(entries, "deception") & lacks(attempts, "deception")
+        | Q(handout__isnull=False) & lacks(Showing.objects.all(), "handout")
+        | Q(prepared_check__isnull=False) & lacks(calls, "task", "prepared_check__task")
+        | Q(npc__hidden=True)
+        & lacks(Roll.objects.all(), "character", "npc")
+        & lacks(attempts, "deception__maker", "npc")
+        & lacks(PageShowing.objects.all(), "page", "npc")
+    )
+
+
+def _unused(search: Search) -> list[LooseEnd]:
+    """In a scene that was played, and in none that is still to come."""
     items = SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
     ahead = items.filter(campaign=search.gm.campaign_id, scene__played=False).values("about")
     improvised = _improvisations().filter(campaign=search.gm.campaign_id).values("about")
-    left = items.filter(unused, scene__played=True).exclude(about__in=ahead)
+    left = items.filter(_never_used(search.gm.campaign_id), scene__played=True).exclude(
+        about__in=ahead
+    )
     left = search.among(left.exclude(about__in=improvised), "about")
     latest_first = left.order_by(
         Coalesce("scene__played_at", "scene__created_at").desc(), "position"
     )
     ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
-    found = latest_first.filter(id__in=ids).select_related("scene", *CONTENT_FIELDS.values())
+    by_id = items.select_related("scene", *CONTENT_FIELDS.values()).in_bulk(ids)
+    found = [by_id[item_id] for item_id in ids if item_id in by_id]
     leads = _mysteries_by_way(search.gm, [item.about for item in found])
     return [
         LooseEnd(

@@ -23,8 +23,9 @@ from campaign.web.pages import (
 )
 from characters.models import Character, Page
 from characters.services.npcs import create_npc
+from rolls.forms.pickers import EVERYONE
 from story.forms.pages import NewPageForm, PageForm, ReaderForm
-from story.forms.people import PersonForm
+from story.forms.people import PersonForm, WhoForm
 from story.models import Scene
 from story.presenters import pages as presenters
 from story.presenters.links import completions, links_for
@@ -132,9 +133,12 @@ def edit(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
 @gm_view
 @require_POST
 def show(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
-    """To the character whose button was pressed or, with none, to everyone."""
+    """To the character whose button was pressed, to those chosen on the Table, or to everyone."""
     page, reader = _find(viewer, page_id), _reader(request, viewer)
-    pages.show_page(viewer, page, [reader] if reader else None)
+    readers = [reader] if reader else None
+    if set(request.POST.getlist("characters")) - {EVERYONE}:
+        readers = cleaned(WhoForm(request.POST, viewer=viewer))["characters"]
+    pages.show_page(viewer, page, readers)
     return refresh_or_redirect(request, page.get_absolute_url())
 
 

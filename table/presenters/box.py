@@ -10,11 +10,11 @@ from uuid import UUID
 
 from campaign import limits
 from campaign.models import Member
-from campaign.text import fold, has_words, search_words
+from campaign.text import has_words, search_words, searchable
 from campaign.web.pages import url_in
-from characters.models import Character
-from characters.models.sheets import CharacterQuerySet
-from characters.services.sheets import ability_key, load_catalogue, load_sheet
+from characters.models import Alias, Character, Page
+from characters.models.pages import PageQuerySet
+from characters.services.sheets import ability_key, load_catalogue
 from rolls.forms.knowledge.questions import NEW_DETAIL
 from rolls.models import Fact
 from rolls.presenters.roller import skills_named
@@ -26,7 +26,7 @@ from story.presenters.scenes import Contents
 from story.services.contents import KINDS
 from table.forms.box import read_npc
 from table.presenters.gm import party_of, seated_of
-from table.presenters.items import NpcCard, npc_card, things_of
+from table.presenters.items import name_card, things_of
 from table.presenters.question import question_for
 
 MOST_MATCHES = 2  # the note, with Tell and Ask beside it, is the third thing on offer
@@ -65,13 +65,12 @@ def options_for(viewer: Member, typed: Typed) -> dict[str, Any]:
     }
     if is_dice(words) and not (typed.as_question or typed.picked):
         return shared | {"dice": _dice(words)}
-    people = Character.objects.known_to(viewer).active().filter(player=None)
-    if npc := people.filter(id__in=typed.picked_ids).first():
-        return shared | {"card": _card(viewer, npc)}
+    if page := _pages(viewer).filter(id__in=typed.picked_ids).first():
+        return shared | {"card": name_card(viewer, page)}
     fact = _fact_meant(viewer, typed)
     is_question = typed.as_question or typed.picked or words.endswith(QUESTION_MARKS)
-    if not is_question and (npc := _only_one_called(words, people.matching(words))):
-        return shared | {"card": _card(viewer, npc)}
+    if not is_question and (page := _only_one_called(viewer, words)):
+        return shared | {"card": name_card(viewer, page)}
     if shared["can_ask"] and (is_question or fact):
         who = [each for each in seated if str(each.id) in typed.characters] or seated
         return shared | {"question": question_for(viewer, words, fact, typed.skills, who, seated)}
@@ -88,9 +87,10 @@ def _dice(words: str) -> dict[str, str]:
     return {"expression": str(expression), "label": label}
 
 
-def _card(viewer: Member, npc: Character) -> NpcCard:
-    npc.campaign = viewer.campaign
-    return npc_card(viewer, load_sheet(npc))
+def _pages(viewer: Member) -> PageQuerySet:
+    """Those that have a card: all but the party's own, and those of retired NPCs."""
+    pages = Page.objects.known_to(viewer).filter(character__player=None)
+    return pages.exclude(character__status=Character.Status.RETIRED)
 
 
 def _fact_meant(viewer: Member, typed: Typed) -> Fact | None:
@@ -102,21 +102,27 @@ def _fact_meant(viewer: Member, typed: Typed) -> Fact | None:
     return picked or with_same_words(viewer.campaign, typed.words)
 
 
-def _only_one_called(words: str, people: CharacterQuerySet) -> Character | None:
-    """By their whole name, or by whole words of it that nobody else's name has."""
-    wanted = set(search_words(words))
-    names = dict(people.values_list("id", "name")) if wanted else {}
-    exact = [key for key, name in names.items() if fold(name) == fold(words)]
-    ids = exact or [key for key, name in names.items() if wanted <= set(search_words(name))]
-    return people.get(id=ids[0]) if len(ids) == 1 else None
+def _only_one_called(viewer: Member, words: str) -> Page | None:
+    """By its whole name or another name, or by whole words of its name that no other's has."""
+    if not (wanted := search_words(words)):
+        return None
+    pages, name = _pages(viewer), searchable(words)
+    aliases = Alias.objects.known_to(viewer).filter(name_words=name)
+    similar = pages.matching(words, "name_words").values_list("id", "name_words")
+    names = dict(similar)
+    ids = (
+        [page_id for page_id, held in names.items() if held == name]
+        or list(aliases.values_list("page", flat=True))
+        or [page_id for page_id, held in names.items() if set(wanted) <= set(held.split())]
+    )
+    return pages.filter(id=ids[0]).first() if len(ids) == 1 else None
 
 
 def _new_npc(viewer: Member, words: str) -> dict[str, Any] | None:
     typed = read_npc(viewer.campaign, words)
     if typed is None:
         return None
-    namesakes = Character.objects.known_to(viewer).matching(typed.name)
-    if fold(typed.name) in map(fold, namesakes.values_list("name", flat=True)):
+    if Page.objects.known_to(viewer).filter(name_words=searchable(typed.name)).exists():
         return None  # "Dov, Nature +4" is a note about Dov
     try:
         errors = typed.form(viewer.campaign).errors
@@ -139,7 +145,7 @@ def _matches(viewer: Member, words: str, seated: list[Character], room: int) -> 
         return {}
     rules = skills_named(load_catalogue(campaign).values(), words)[:MOST_SKILLS] if seated else []
     sources = {key: (kind.rows(), kind.search_field) for key, kind in KINDS.items()}
-    sources["person"] = (Character.objects.active().filter(player=None), "gm_search_text")
+    sources["person"] = (_pages(viewer).only("name", "role"), "search_text")
     sources["scene"] = (Scene.objects.filter(pinned=False).only("title"), "search_text")
     candidates = [
         (key, row)
@@ -158,7 +164,7 @@ def _matches(viewer: Member, words: str, seated: list[Character], room: int) -> 
         "has_more": len(candidates) > len(shown),
         "skills_named": [(ability_key(rule.id), rule.name) for rule in rules],
         "things": things_of(viewer, contents, {}, seated),
-        "people": [(npc.id, npc.name, npc.role) for npc in of_kind("person")],
+        "pages": [(page.id, page.name, page.role) for page in of_kind("person")],
         "scenes": [
             (scene.id, scene.title, url_in(viewer, "story:pin", scene.id))
             for scene in of_kind("scene")

@@ -10,9 +10,9 @@ from campaign.models import Member
 from campaign.models.statements import prepared
 from campaign.text import in_quotes
 from campaign.web.pages import url_in
-from characters.models import Character
+from characters.models import Character, Page
 from characters.presenters.avatars import Avatar, avatar_of
-from characters.services.sheets import Ability, Sheet
+from characters.services.sheets import Ability, Sheet, load_sheets
 from rolls.models import Deception, Fact
 from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge.holdings import Holding, holdings, terms_of
@@ -51,21 +51,24 @@ class PersonItem(NamedTuple):
     avatar: Avatar
     chips: list[Chip]
     statements: list[SecretItem]
-    url: str
     roll_url: str
     say_url: str
-    show_url: str  # empty once the players know of them
 
 
-class NpcCard(NamedTuple):
-    """All that the GM needs to play an NPC, which the box shows for their name."""
+class NameCard(NamedTuple):
+    """What the box shows for a name: a page's two texts and, for an NPC, what they can roll."""
 
-    person: PersonItem
+    id: UUID
+    name: str
+    role: str
     description: str
     gm_notes: str
-    best: list[Chip]
-    others: list[Chip]  # what anyone can roll
-    choices: dict[str, Any]
+    url: str
+    show_url: str  # empty once everyone knows of it
+    person: PersonItem | None = None
+    best: Sequence[Chip] = ()
+    others: Sequence[Chip] = ()  # what anyone can roll
+    choices: Mapping[str, Any] = {}
 
 
 class PlainItem(NamedTuple):
@@ -135,13 +138,22 @@ def _secret_item(viewer: Member, secret: Fact | Deception, held: list[Holding]) 
     )
 
 
-def npc_card(viewer: Member, sheet: Sheet) -> NpcCard:
-    npc = sheet.character
+def name_card(viewer: Member, page: Page) -> NameCard:
+    card = NameCard(
+        page.id,
+        page.name,
+        page.role or page.get_kind_display(),
+        page.description,
+        page.gm_notes,
+        url_in(viewer, "story:page", page.id),
+        url_in(viewer, "story:show_page", page.id) if page.hidden else "",
+    )
+    if not (npc := page.character):
+        return card
+    (sheet,) = load_sheets(viewer.campaign, [npc])
     others = [skill for skill in common_skills(sheet) if skill.key not in sheet.lines]
-    return NpcCard(
-        _person_item(viewer, sheet),
-        npc.description,
-        npc.gm_notes,
+    return card._replace(
+        person=_person_item(viewer, sheet),
         best=_chips(sheet, _best_first(sheet)),
         others=_chips(sheet, others),
         choices=choices_of(viewer, npc),
@@ -176,10 +188,8 @@ def _person_item(viewer: Member, sheet: Sheet) -> PersonItem:
         avatar=avatar_of(npc),
         chips=_chips(sheet, _best_first(sheet)[:MOST_CHIPS]),
         statements=[],
-        url=url_in(viewer, "story:page", npc.id),
         roll_url=url_in(viewer, "rolls:check", npc.id),
         say_url=url_in(viewer, "rolls:say", npc.id),
-        show_url=url_in(viewer, "characters:show", npc.id) if npc.hidden else "",
     )
 
 

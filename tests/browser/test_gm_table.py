@@ -190,7 +190,7 @@ def test_a_lie_to_a_hidden_npc_is_settled_and_the_npc_shown_from_the_table(gm, b
     assert Attempt.objects.get().character == table.grue
 
     gm.tap("Foreman Grue", within="#scene")
-    gm.act("Show to players: Foreman Grue")
+    gm.act("Show to everyone")
     table.grue.refresh_from_db()
     assert not table.grue.hidden
 

@@ -182,12 +182,17 @@ class TestPlotHooks:
 
     def test_when_nobody_makes_it_the_gm_is_offered_the_highest(self, gempunks, hook):
         fact, (first, *_), offered = hook(6, 6, 4)
-        assert offered == ["A", "B"]
+        assert offered == ["The highest", "A", "B"]
         gempunks.post(
             gempunks.gm, "rolls:deliver_hook", fact, characters=first.id, text="The mayor."
         )
         assert told(first) == [NO_IDEA, "The mayor."]
         assert "Nobody made" not in words(gempunks.get(gempunks.gm, "table:table"))
+
+    def test_the_highest_are_told_and_nobody_else(self, gempunks, hook):
+        fact, party, _ = hook(6, 6, 4)
+        gempunks.post(gempunks.gm, "rolls:deliver_hook", fact, characters="everyone", text="Him.")
+        assert ["Him." in told(character) for character in party] == [True, True, False]
 
     def test_or_another_way(self, gempunks, hook):
         fact, _, _ = hook(6, 6, 4)

@@ -7,6 +7,7 @@ from characters.services.sheets import load_sheet
 from rolls.models import Fact, Offer
 from rolls.services.knowledge.facts import Scope, save_fact
 from story.models import Improvisation, NoteToSelf, Scene
+from story.services.pages import NewPage, create_pages
 from story.services.scenes import create_scene, mark_played, next_unplayed_scene, pin_scene
 from tests.helpers import soup, words
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
@@ -70,6 +71,19 @@ def test_a_name_shows_a_card_with_the_best_skills_and_the_rest_a_tap_away(table)
     assert not card.select("#tell-words")
 
 
+def test_a_place_has_a_card_under_any_of_its_names_and_is_shown_to_those_chosen(table):
+    lane = NewPage("Tar Lane", "place", gm_notes="Wreckers live here.", other_names=["The Stink"])
+    (page,) = create_pages(table.gm, [lane])
+    for typed in ("tar lane", "the stink", "Tar"):
+        assert "Wreckers live here." in box(table, typed).text, typed
+    show = box(table, "Tar").select_one("[id^=show-page]")["action"]
+    table.send(table.gm, show, {"characters": [table.tam.id, table.wren.id]})
+    assert {showing.character for showing in page.showings.all()} == {table.tam, table.wren}
+    table.send(table.gm, show, {"characters": "everyone"})
+    page.refresh_from_db()
+    assert not page.hidden
+
+
 class TestQuestion:
     def test_the_same_words_are_the_same_fact_unless_the_gm_says_not(self, table):
         options = box(table, QUESTION.lower())
@@ -115,6 +129,7 @@ def test_a_note_is_filed_under_the_session_and_scene_and_is_open_until_ticked(ta
     note = NoteToSelf.objects.get()
     assert (note.session, note.scene, note.done) == (table.session, table.scene, False)
     assert "Name the clerk" in words(table.get(table.gm, "table:table"))
+    assert "Notes to self" in words(table.get(table.gm, "story:search", q="clerk"))
     table.post(table.gm, "table:tick_note", note, done="")
     assert NoteToSelf.objects.get().done
 

@@ -1,6 +1,7 @@
 """The falsehoods and lies that somebody still goes by. For GMs."""
 
-from collections import defaultdict
+from datetime import datetime
+from itertools import count
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,6 +11,8 @@ from characters.models import Character
 from rolls.models import Deception, Fact, JournalEntry
 from rolls.presenters.knowledge.holdings import holding, what_was_learned
 from rulebook.knowledge import Band
+
+ENTRIES_TO_A_BELIEF = 3  # a guess, by which they are read in batches
 
 
 class FalseBelief(NamedTuple):
@@ -28,6 +31,7 @@ class Misled(NamedTuple):
     said_aloud: bool
     stance: str
     session: int | None
+    at: datetime
 
 
 def false_beliefs(entries: QuerySet[JournalEntry], most: int) -> list[FalseBelief]:
@@ -35,18 +39,31 @@ def false_beliefs(entries: QuerySet[JournalEntry], most: int) -> list[FalseBelie
 
     The query only finds the candidates. `holding` decides, as it does on a fact's own page.
     """
-    candidates: dict[UUID, list[Misled]] = defaultdict(list)
-    columns = ("character", "text", "said_aloud", "stance", "session__number")
-    for fact_id, deception_id, *row in _misleading(entries).values_list(
-        "fact", "deception", *columns
-    ):
-        candidates[fact_id or deception_id].append(Misled(*row))
+    misleading, seen = _misleading(entries), set[UUID]()
     beliefs: list[FalseBelief] = []
-    waiting = list(candidates)
-    while waiting and len(beliefs) < most:
-        batch, waiting = waiting[: 2 * most], waiting[2 * most :]
-        beliefs += _still_held({secret_id: candidates[secret_id] for secret_id in batch})
+    batch_size = most * ENTRIES_TO_A_BELIEF
+    for start in count(step=batch_size):
+        rows = misleading.values_list("fact", "deception")[start : start + batch_size]
+        secret_ids = dict.fromkeys(fact_id or deception_id for fact_id, deception_id in rows)
+        if fresh := [secret_id for secret_id in secret_ids if secret_id not in seen]:
+            beliefs += _still_held(_misled_about(misleading, fresh))
+            seen.update(fresh)
+        if len(beliefs) >= most or len(rows) < batch_size:
+            break
     return beliefs[:most]
+
+
+def _misled_about(
+    misleading: QuerySet[JournalEntry], secret_ids: list[UUID]
+) -> dict[UUID, list[Misled]]:
+    about = Q(fact__in=secret_ids) | Q(deception__in=secret_ids)
+    # As a subquery, these are found by their secret and not by a walk through the campaign's.
+    entries = misleading.filter(id__in=JournalEntry.objects.filter(about).values("id")).order_by()
+    columns = ("character", "text", "said_aloud", "stance", "session__number", "created_at")
+    misled: dict[UUID, list[Misled]] = {secret_id: [] for secret_id in secret_ids}
+    for fact_id, deception_id, *row in entries.values_list("fact", "deception", *columns):
+        misled[fact_id or deception_id].append(Misled(*row))
+    return misled
 
 
 def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
@@ -66,8 +83,8 @@ def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
 
 def _still_held(candidates: dict[UUID, list[Misled]]) -> list[FalseBelief]:
     secrets: dict[UUID, Fact | Deception] = {
-        **Fact.objects.select_related("campaign").in_bulk(candidates),
-        **Deception.objects.select_related("campaign", "maker").in_bulk(candidates),
+        **Fact.objects.in_bulk(candidates),
+        **Deception.objects.select_related("maker").in_bulk(candidates),
     }
     ids = {entry.character_id for entries in candidates.values() for entry in entries}
     characters = Character.objects.only("name", "player").in_bulk(ids)
@@ -77,7 +94,7 @@ def _still_held(candidates: dict[UUID, list[Misled]]) -> list[FalseBelief]:
         secret = secrets[secret_id]
         held = [e for e in entries if holding("", learned[secret.detail, e.character_id]).is_false]
         if held:
-            first = held[-1]
+            first = min(held, key=lambda entry: entry.at)
             believers = dict.fromkeys(characters[entry.character_id] for entry in held)
             doubted = (e for e in held if e.stance == JournalEntry.Stance.DOUBTED)
             beliefs.append(

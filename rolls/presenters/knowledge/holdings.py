@@ -142,7 +142,9 @@ def _attempts(details: list[UUID], character_ids: list[UUID]) -> QuerySet[Attemp
 @prepared
 def _tellings(details: list[UUID], character_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
     entries = JournalEntry.objects.filter(
-        Q(fact__detail__in=details) | Q(deception__detail__in=details),
+        # With joins in place of subqueries, the database would read the characters' whole journals.
+        Q(fact__in=Fact.objects.filter(detail__in=details))
+        | Q(deception__in=Deception.objects.filter(detail__in=details)),
         character__in=character_ids,
         attempt=None,
     )
