@@ -20,13 +20,23 @@ from rolls.models.journal import JournalEntryQuerySet
 from rolls.presenters.knowledge.holdings import TOLD, Mark, mark_of
 from rulebook.knowledge import Band
 from story.presenters.mentions import entries_about
-from story.services.names import Names
+from story.services.names import PageNames
 
-MOST_ENTRIES = 120
+MOST_ENTRIES = 60
 MOST_QUESTIONS = 12
 MOST_OWN_BELIEFS = 12
 MOST_HEADS = 16
 LONGEST_WORDS = 240
+ENTRY_FIELDS = (
+    *("question", "text", "speaker", "heard_from", "is_handout", "band", "altered", "telling"),
+    *("stance", "starred", "remark"),
+)
+RELATED_FIELDS = (
+    *("character__campaign", "character__name", "character__portrait", "session__number"),
+    *("attempt__band", "original__telling", "fact__campaign", "fact__detail", "fact__question"),
+    *("deception__campaign", "deception__detail", "deception__question", "deception__kind"),
+    *("deception__honest", "deception__maker__name"),
+)
 
 
 class Believer(NamedTuple):
@@ -75,7 +85,7 @@ class Beliefs(NamedTuple):
     more: bool
 
 
-def beliefs_about(page: Page, names: Names, shown: set[UUID]) -> Beliefs:
+def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
     """`shown` holds the characters who were shown the page."""
     gm = names.viewer
     party = Character.objects.known_to(gm).party().exclude(id=page.id)
@@ -104,7 +114,7 @@ def beliefs_about(page: Page, names: Names, shown: set[UUID]) -> Beliefs:
     return Beliefs(heads, len(characters[MOST_HEADS:]), questions[:MOST_QUESTIONS], more)
 
 
-def beliefs_of(npc: Character, names: Names) -> list[Question]:
+def beliefs_of(npc: Character, names: PageNames) -> list[Question]:
     """What an NPC has been told, by the party or by anyone else."""
     entries = _with_secrets(JournalEntry.objects.readable_by(names.viewer).filter(character=npc))
     return _questions(entries[:MOST_OWN_BELIEFS], names)
@@ -112,10 +122,10 @@ def beliefs_of(npc: Character, names: Names) -> list[Question]:
 
 def _with_secrets(entries: JournalEntryQuerySet) -> JournalEntryQuerySet:
     related = ("character", "session", "attempt", "original", "fact", "deception__maker")
-    return entries.select_related(*related)
+    return entries.select_related(*related).only(*ENTRY_FIELDS, *RELATED_FIELDS)
 
 
-def _questions(entries: Iterable[JournalEntry], names: Names) -> list[Question]:
+def _questions(entries: Iterable[JournalEntry], names: PageNames) -> list[Question]:
     """Takes the newest first."""
     by_question: dict[Hashable, list[JournalEntry]] = defaultdict(list)
     for entry in entries:
@@ -125,7 +135,7 @@ def _questions(entries: Iterable[JournalEntry], names: Names) -> list[Question]:
     return [_question(together, names) for together in by_question.values()]
 
 
-def _question(entries: list[JournalEntry], names: Names) -> Question:
+def _question(entries: list[JournalEntry], names: PageNames) -> Question:
     accounts: dict[Hashable, Account] = {}
     for entry in _still_held(entries):
         words, mark = _words_of(entry), _mark_of(entry)
@@ -168,7 +178,7 @@ def _mark_of(entry: JournalEntry) -> Mark:
     return Mark(TOLD, "Shown" if entry.is_handout else "Told")
 
 
-def _believer(entry: JournalEntry, names: Names) -> Believer:
+def _believer(entry: JournalEntry, names: PageNames) -> Believer:
     source = f"from {entry.heard_from}" if entry.heard_from else ""
     return Believer(
         entry.character.name,

@@ -14,12 +14,12 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign import limits
 from campaign.markdown import Extension, Link, Picture, Span, render
 from campaign.markdown.marks import WEB_ADDRESS
-from campaign.text import has_words, search_words, searchable
+from campaign.text import folded_name, search_words, searchable
 from campaign.web.pages import url_in
 from characters.models import Page
 from story.models import Adventure, Handout, Scene
 from story.services.attachments import Attachments
-from story.services.names import Names, name_in
+from story.services.names import PageNames, name_in
 
 MOST_COMPLETIONS = 8
 TITLED: dict[str, QuerySet[Any]] = {
@@ -32,7 +32,7 @@ TITLED: dict[str, QuerySet[Any]] = {
 class PageLinks(Extension):
     """For a player, a link is made only from words that they read and a name that they know."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: PageNames) -> None:
         self.names, self.viewer = names, names.viewer
         self.attachments = Attachments(self.viewer.campaign_id)
         self.here: UUID | None = None  # the page that is open, which needs no link to itself
@@ -115,7 +115,7 @@ class PageLinks(Extension):
 def links_for(request: Any) -> PageLinks:
     """The viewer's. Every text on a page shares them, so the names are read only once."""
     if not hasattr(request, "page_links"):
-        request.page_links = PageLinks(Names(request.viewer))
+        request.page_links = PageLinks(PageNames(request.viewer))
     return request.page_links
 
 
@@ -126,6 +126,6 @@ def completions(links: PageLinks, query: str) -> list[tuple[str, str]]:
     if names.viewer.is_gm:
         offered += [(alias, names.pages[page_id].name) for page_id, alias in names.aliases]
         offered += [(title, kind.capitalize()) for kind, _, title in links.titles.values()]
-    matching = [pair for pair in offered if has_words(pair[0], words)]
-    matching.sort(key=lambda pair: not searchable(pair[0]).startswith(start))
+    matching = [pair for pair in offered if all(word in folded_name(pair[0]) for word in words)]
+    matching.sort(key=lambda pair: not folded_name(pair[0]).startswith(start))
     return matching[:MOST_COMPLETIONS]

@@ -13,11 +13,11 @@ from rolls.models import Deception, Fact, JournalEntry
 from rolls.models.journal import JournalEntryQuerySet
 from rulebook.knowledge import Band
 from story.models import Adventure, Handout, Mystery, Note, NoteToSelf, Scene
-from story.services.names import Names
+from story.services.names import MentionFinder, PageNames
 
 MOST_OF_EACH_KIND = 12
 # The database only narrows the rows down. A name such as "Al" is in nearly all of them.
-MOST_ROWS_READ = 200
+MOST_ROWS_READ = 100
 MOST_ENTRIES_READ = 2000
 
 
@@ -35,40 +35,48 @@ class Mentions(NamedTuple):
     more: bool
 
 
-def mentions_of(page: Page, names: Names) -> list[Mentions]:
-    groups = []
+def mentions_of(page: Page, names: PageNames) -> list[Mentions]:
+    groups, finder = [], MentionFinder(names, page)
     for source in _sources(page, names):
-        rows = list(islice(_mentioning(page, names, source), MOST_OF_EACH_KIND + 1))
+        rows = list(islice(_mentioning(finder, source), MOST_OF_EACH_KIND + 1))
         links = [(str(row), _url_of(row, names)) for row in rows[:MOST_OF_EACH_KIND]]
         if links:
             groups.append(Mentions(source.label, links, len(rows) > MOST_OF_EACH_KIND))
     return groups
 
 
-def open_notes_about(page: Page, names: Names) -> list[NoteToSelf]:
+def open_notes_about(page: Page, names: PageNames) -> list[NoteToSelf]:
     """For a GM."""
     notes = NoteToSelf.objects.filter(campaign=names.viewer.campaign_id, done=False)
-    return list(islice(_mentioning(page, names, Source("", notes, ("text",))), MOST_OF_EACH_KIND))
+    return list(
+        islice(
+            _mentioning(MentionFinder(names, page), Source("", notes, ("text",))), MOST_OF_EACH_KIND
+        )
+    )
 
 
 def entries_about(
-    page: Page, names: Names, entries: JournalEntryQuerySet
+    page: Page, names: PageNames, entries: JournalEntryQuerySet
 ) -> Iterator[JournalEntry]:
     """Those whose own words or speaker name it. Only a GM knows who "Someone" was."""
-    is_its_doing = Q(deception__maker=page.id) if names.viewer.is_gm else Q(pk__in=[])
-    candidates = entries.filter(names.may_mention(page.id) | is_its_doing).exclude(page=page)
-    for entry in candidates[:MOST_ENTRIES_READ].iterator(chunk_size=50):
-        words = (entry.speaker, entry.heard_from, entry.question, entry.text, entry.remark)
-        if any(names.is_mentioned(page.id, text) for text in words if text) or (
-            names.viewer.is_gm and entry.deception and entry.deception.maker_id == page.id
-        ):
+    finder, is_gm = MentionFinder(names, page), names.viewer.is_gm
+    is_its_doing = Q(deception__in=Deception.objects.filter(maker=page.id))
+    candidates = entries.filter(
+        finder.candidates() | is_its_doing if is_gm else finder.candidates()
+    )
+    for entry in candidates.exclude(page=page)[:MOST_ENTRIES_READ].iterator(chunk_size=25):
+        if finder.is_in(
+            entry.speaker, entry.heard_from, entry.question, entry.text, entry.remark
+        ) or (is_gm and entry.deception and entry.deception.maker_id == page.id):
             yield entry
 
 
-def _sources(page: Page, names: Names) -> list[Source]:
+def _sources(page: Page, names: PageNames) -> list[Source]:
     viewer = names.viewer
     own = {"campaign": viewer.campaign_id}
-    pages = Page.objects.known_to(viewer).exclude(id=page.id)
+    # In the order of an index, so that the database stops once it has found enough.
+    pages = Page.objects.known_to(viewer).exclude(id=page.id).order_by("kind", "name_words")
+    pages = pages.defer("search_text", "gm_search_text")
     notes = Note.objects.readable_by(viewer).exclude(page=page).select_related("character")
     shared = [
         Source("Sessions", GameSession.objects.filter(**own), ("title", "summary")),
@@ -90,17 +98,17 @@ def _sources(page: Page, names: Names) -> list[Source]:
     ]
 
 
-def _mentioning(page: Page, names: Names, source: Source) -> Iterator[Any]:
-    candidates = source.rows.filter(names.may_mention(page.id, source.search_field))
+def _mentioning(finder: MentionFinder, source: Source) -> Iterator[Any]:
+    candidates = source.rows.filter(finder.candidates(source.search_field))
     if source.holding is not None:
         yield from source.holding[: MOST_OF_EACH_KIND + 1]
         candidates = candidates.exclude(id__in=source.holding.values("id"))
     for row in candidates[:MOST_ROWS_READ].iterator(chunk_size=MOST_OF_EACH_KIND + 1):
-        if any(names.is_mentioned(page.id, getattr(row, field)) for field in source.texts):
+        if finder.is_in(*(getattr(row, field) for field in source.texts)):
             yield row
 
 
-def _url_of(row: Any, names: Names) -> str:
+def _url_of(row: Any, names: PageNames) -> str:
     if isinstance(row, GameSession):
         return url_in(names.viewer, "rolls:recap", row.id)
     return row.get_absolute_url()

@@ -31,7 +31,7 @@ PLURALS: dict[str, str] = {
     Page.Kind.NOTE: "Notes",
 }
 MOST_LISTED = 20
-ENTRIES_PER_PAGE = 20
+ENTRIES_PER_PAGE = 12
 
 
 class PageCard(NamedTuple):

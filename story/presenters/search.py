@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaign.markdown import for_players
 from campaign.models import GameSession, Member
-from campaign.text import search_words, searchable, sort_key
+from campaign.text import folded_name, search_words, sort_key
 from campaign.web.pages import url_in
 from characters.models import Character, Page
 from rolls.models import Deception, Fact, JournalEntry
@@ -90,14 +90,15 @@ def _prepared(rows: Any, *text_fields: str, title_field: str = "") -> Finder:
 
 def _by_title(rows: QuerySet[Any], field: str, query: str, wanted: slice) -> list[Any]:
     """Those with the most words of the query in their title come first, and then it is by name."""
-    words, titles = search_words(query), dict(rows.values_list("id", field))
+    words = search_words(query)
 
-    def rank(row_id: UUID) -> Any:
-        folded = searchable(titles[row_id])
-        return sum(word not in folded for word in words), sort_key(titles[row_id])
+    def rank(row: tuple[UUID, str]) -> Any:
+        folded = folded_name(row[1])
+        return sum(word not in folded for word in words), sort_key(row[1])
 
-    ids = sorted(titles, key=rank)[wanted]
-    return sorted(rows.filter(id__in=ids), key=lambda row: ids.index(row.id))
+    ids = [row_id for row_id, _ in sorted(rows.values_list("id", field), key=rank)[wanted]]
+    by_id = rows.model.objects.in_bulk(ids)
+    return [by_id[row_id] for row_id in ids if row_id in by_id]
 
 
 def _pages(viewer: Member, query: str, wanted: slice) -> list[Match]:

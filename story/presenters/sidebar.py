@@ -12,7 +12,7 @@ from campaign.web.pages import url_in
 from rolls.models import JournalEntry
 from story.models import Adventure, Scene
 from story.presenters.pages import PLURALS
-from story.services.names import KnownPage, Names
+from story.services.names import KnownPage, PageNames
 
 # Past this many, a section lists its newest, and its heading leads to the rest.
 MOST_IN_A_SECTION = 10
@@ -34,7 +34,9 @@ class Section(NamedTuple):
     more: int = 0
 
 
-def sections_for(names: Names, current_id: UUID | None, adventure_id: UUID | None) -> list[Section]:
+def sections_for(
+    names: PageNames, current_id: UUID | None, adventure_id: UUID | None
+) -> list[Section]:
     """`current_id` is that of the page, scene, adventure or session that is open."""
     viewer = names.viewer
     pages = _page_sections(names, current_id)
@@ -56,7 +58,7 @@ def sections_for(names: Names, current_id: UUID | None, adventure_id: UUID | Non
     ]
 
 
-def _page_sections(names: Names, current_id: UUID | None) -> list[Section]:
+def _page_sections(names: PageNames, current_id: UUID | None) -> list[Section]:
     viewer = names.viewer
     by_kind: dict[str, list[KnownPage]] = defaultdict(list)
     for page in names.pages.values():

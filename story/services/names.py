@@ -5,11 +5,11 @@ pages plus the words, and a new or renamed page is at once found in every old te
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
@@ -19,7 +19,7 @@ from campaign.markdown import for_players
 from campaign.markdown.marks import WIKI_LINK
 from campaign.models import Member
 from campaign.models.statements import prepared
-from campaign.text import NAME_WORD, fold, searchable, without_accents
+from campaign.text import NAME_WORD, fold, folded_name, without_accents
 from characters.models import Alias, Page
 
 # "Mother Quince" is also "Quince", but not "Mother".
@@ -63,13 +63,18 @@ class Spelling(NamedTuple):
     rank: Rank
 
 
+class Index(NamedTuple):
+    spellings: dict[Key, list[tuple[Spelling, KnownPage]]]
+    lengths: dict[str, set[int]]  # by a first word, how many words the names that start so have
+
+
 class Mention(NamedTuple):
     start: int
     end: int
     page_ids: list[UUID]  # more than one if they share the name
 
 
-class Names:
+class PageNames:
     """The pages that a viewer may know of. It takes two queries, when first used."""
 
     def __init__(self, viewer: Member) -> None:
@@ -91,66 +96,72 @@ class Names:
     def page_named(self, target: str) -> UUID | None:
         """The page that a link such as `[[Folder/Name#Heading]]` means."""
         for name in (target, name_in(target)):
-            if named := self._spellings.get(_key(name)):
-                exact = (each for _, each in named if fold(self.pages[each].name) == fold(name))
-                page_ids = _best(named)
-                return next(exact, page_ids[0] if page_ids else None)
+            if named := self._index.spellings.get(_key(name)):
+                exact = [page.id for _, page in named if fold(page.name) == fold(name)]
+                return next(iter(exact or _best(named)), None)
         return None
 
     def mentions_in(self, text: str) -> Iterator[Mention]:
         """From left to right, taking the longest name at each word."""
-        words = list(NAME_WORD.finditer(text))
-        key, place = tuple([_folded(word[0]) for word in words]), 0
-        for start in [n for n, first in enumerate(key) if first in self._lengths]:
-            for length in self._lengths[key[start]] if start >= place else ():
-                named = self._spellings.get(key[start : start + length], ())
+        spellings, lengths = self._index
+        key, place = _key(text), 0
+        starts = [start for start, first in enumerate(key) if first in lengths]
+        words = list(NAME_WORD.finditer(text)) if starts else []
+        for start in starts:
+            for length in sorted(lengths[key[start]], reverse=True) if start >= place else ():
+                named = spellings.get(key[start : start + length], ())
                 if page_ids := _best([n for n in named if _fits(n[0], text, words, start)]):
                     place = min(start + length, len(words))
                     yield Mention(words[start].start(), words[place - 1].end(), page_ids)
                     break
 
-    def is_mentioned(self, page_id: UUID, text: str) -> bool:
-        """By name or in a link. Only the lines that could hold one of its names are read."""
-        text = text if self.viewer.is_gm else for_players(text)
-        anchors = {max(spelling.key, key=len) for spelling in self._spellings_of[page_id]}
-        lines = (line for line in text.split("\n") if _has_any(without_accents(line), anchors))
+    @cached_property
+    def _index(self) -> Index:
+        index = Index({}, {})
+        names = [(page, page.name, Rank.NAME) for page in self.pages.values()]
+        names += [(self.pages[page_id], name, Rank.ALIAS) for page_id, name in self.aliases]
+        for page, name, rank in names:
+            for spelling in _spell(name, page.kind, rank):
+                index.spellings.setdefault(spelling.key, []).append((spelling, page))
+                index.lengths.setdefault(spelling.key[0], set()).add(len(spelling.key))
+        return index
+
+
+class MentionFinder:
+    """Says which texts mention one page, by name or in a link, as far as one viewer can tell."""
+
+    def __init__(self, names: PageNames, page: Page) -> None:
+        self.names, self.page_id = names, page.id
+        own = [page.name, *(name for page_id, name in names.aliases if page_id == page.id)]
+        keys = {each.key for name in own for each in _spell(name, page.kind, Rank.NAME)}
+        # A text that has "Mother Quince" also has "Quince", so only that need be looked for.
+        self.keys = sorted(key for key in keys if not any({*other} < {*key} for other in keys))
+
+    def candidates(self, field: str = "search_text") -> Q:
+        """Narrows rows down in the database to those that are worth reading."""
+        holding = (Q(*((f"{field}__contains", word) for word in key)) for key in self.keys)
+        return reduce(or_, holding, Q(pk__in=[]))
+
+    def is_in(self, *texts: str) -> bool:
+        """Only the lines that have the words of one of its names are read word by word."""
+        names = self.names
+        lines = (
+            line
+            for text in filter(self._has_a_name, texts)
+            for line in (text if names.viewer.is_gm else for_players(text)).split("\n")
+        )
         return any(
-            any(page_id in mention.page_ids for mention in self.mentions_in(line))
-            or any(page_id == self.page_named(link["target"]) for link in WIKI_LINK.finditer(line))
-            for line in lines
+            any(self.page_id in mention.page_ids for mention in names.mentions_in(line))
+            or any(
+                self.page_id == names.page_named(link["target"])
+                for link in WIKI_LINK.finditer(line)
+            )
+            for line in filter(self._has_a_name, lines)
         )
 
-    def may_mention(self, page_id: UUID, field: str = "search_text") -> Q:
-        """Narrows rows down in the database to those worth giving to `is_mentioned`."""
-        keys = {spelling.key for spelling in self._spellings_of[page_id]}
-        shortest = [key for key in keys if not any({*other} < {*key} for other in keys)]
-        holding = [Q(*((f"{field}__contains", word) for word in key)) for key in shortest]
-        return Q(*holding, _connector=Q.OR) if holding else Q(pk__in=[])
-
-    @cached_property
-    def _spellings_of(self) -> dict[UUID, list[Spelling]]:
-        spellings: dict[UUID, list[Spelling]] = defaultdict(list)
-        for page in self.pages.values():
-            spellings[page.id] += _spell(page.name, page.kind, Rank.NAME)
-        for page_id, name in self.aliases:
-            spellings[page_id] += _spell(name, self.pages[page_id].kind, Rank.ALIAS)
-        return spellings
-
-    @cached_property
-    def _spellings(self) -> dict[Key, list[tuple[Spelling, UUID]]]:
-        by_key = defaultdict(list)
-        for page_id, spellings in self._spellings_of.items():
-            for spelling in spellings:
-                by_key[spelling.key].append((spelling, page_id))
-        return dict(by_key)
-
-    @cached_property
-    def _lengths(self) -> dict[str, list[int]]:
-        """By a first word, how many words the names that start with it have, longest first."""
-        lengths = defaultdict(set)
-        for key in self._spellings:
-            lengths[key[0]].add(len(key))
-        return {first: sorted(each, reverse=True) for first, each in lengths.items()}
+    def _has_a_name(self, text: str) -> bool:
+        folded = text.lower() if text.isascii() else without_accents(text)
+        return any(all(word in folded for word in key) for key in self.keys)
 
 
 @prepared
@@ -170,12 +181,12 @@ def name_in(target: str) -> str:
     return parts["name"] if parts else target
 
 
-def _best(named: Sequence[tuple[Spelling, UUID]]) -> list[UUID]:
+def _best(named: Sequence[tuple[Spelling, KnownPage]]) -> list[UUID]:
     """A short form that two people share means neither."""
     if not named:
         return []
     rank = min(spelling.rank for spelling, _ in named)
-    page_ids = list(dict.fromkeys(page_id for spelling, page_id in named if spelling.rank == rank))
+    page_ids = list(dict.fromkeys(page.id for spelling, page in named if spelling.rank == rank))
     return [] if rank == Rank.SHORT and len(page_ids) > 1 else page_ids
 
 
@@ -198,7 +209,9 @@ def _is_within_a_name(text: str, words: list[re.Match[str]], start: int, end: in
     def is_beside(left: int, other: int) -> bool:
         gap = text[words[left].end() : words[left + 1].start()]
         word = words[other][0]
-        return gap == " " and word[0].isupper() and len(word) > 1 and _folded(word) not in TITLES
+        return (
+            gap == " " and word[0].isupper() and len(word) > 1 and folded_name(word) not in TITLES
+        )
 
     if end < len(words) and is_beside(end - 1, end):
         return True
@@ -213,7 +226,7 @@ def _spell(name: str, kind: str, rank: Rank) -> tuple[Spelling, ...]:
     words = list(NAME_WORD.finditer(name))
     if not words:
         return ()
-    key = tuple(_folded(word[0]) for word in words)
+    key = tuple(folded_name(word[0]) for word in words)
     capitals = tuple(place for place, word in enumerate(words) if word[0][0].isupper())
     punctuation = _punctuation(name, words)
     # Any title starts with a capital, which says nothing of how "Rope" is written in a sentence.
@@ -234,12 +247,5 @@ def _punctuation(text: str, words: list[re.Match[str]]) -> tuple[str, ...]:
     return tuple(text[left.end() : right.start()].strip(JOINERS) for left, right in pairs)
 
 
-def _key(name: str) -> Key:
-    return tuple(map(_folded, NAME_WORD.findall(name)))
-
-
-def _has_any(text: str, words: set[str]) -> bool:
-    return any(word in text for word in words)
-
-
-_folded = lru_cache(maxsize=16384)(searchable)
+def _key(text: str) -> Key:
+    return tuple(map(folded_name, NAME_WORD.findall(text)))

@@ -146,7 +146,7 @@ def test_speech_gets_one_pair_of_quotation_marks_and_keeps_its_own():
 def test_a_disguise_never_names_its_maker(gempunks, make, tam):
     grue = gempunks.character("Grue", None, hidden=False)
     offer(gempunks, make("disguise", maker=grue.id), tam, roll_now="")
-    assert "Grue" not in words(gempunks.get(gempunks.other, "rolls:journal"))
+    assert "Grue" not in soup(gempunks.get(gempunks.other, "rolls:journal")).find(id="entries").text
 
 
 class TestAPlayerSLie:

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from campaign.markdown import render
 from story.presenters.links import PageLinks
-from story.services.names import Names
+from story.services.names import PageNames
 from story.services.pages import NewPage, create_page, create_pages, edit_page, show_page
 from story.services.scenes import create_scene
 
@@ -20,7 +20,7 @@ CAST = [
 
 def links(viewer, text):
     """The words of each link, with the name of its page or else its address."""
-    names = Names(viewer)
+    names = PageNames(viewer)
     html = render(text, PageLinks(names), for_players=not viewer.is_gm)
     by_id = {str(page.id): page.name for page in names.pages.values()}
     return [
