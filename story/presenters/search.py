@@ -15,7 +15,7 @@ from rolls.models import Deception, Fact, JournalEntry
 from rolls.models.search import search_rolls
 from rolls.presenters import log
 from rulebook.knowledge import Band
-from story.models import Adventure, Handout, Mystery, Note, PreparedCheck, Scene
+from story.models import Adventure, Handout, Mystery, Note, NoteToSelf, PreparedCheck, Scene
 from story.presenters.excerpts import Word, excerpt_of, marked, opening_of
 
 
@@ -176,6 +176,7 @@ SOURCES: dict[str, tuple[str, Finder]] = {
     "handout": ("Handouts", _prepared(Handout.objects, "text", "notes", title_field="title")),
     "check": ("Checks", _prepared(PreparedCheck.objects)),
     "mystery": ("Mysteries", _prepared(Mystery.objects)),
+    "note_to_self": ("Notes to self", _prepared(NoteToSelf.objects)),
     "journal": ("Journal", _journals),
     "note": ("Notes", _notes),
     "sheet": ("Notes on sheets", _sheets),
