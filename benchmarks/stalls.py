@@ -87,7 +87,7 @@ def _long_imports(campaign: Campaign) -> dict[str, tuple[str, str]]:
 
     scene = (
         "## Room {n}\n\nIt is dark.\n\n### Fact: Who built room {n}? (History)\n\nAnswer: Ur.\n\n"
-        "### NPC: Guard {n}\n\nHe is bored.\n\n### Handout: Note {n}\n\nGo away.\n\n"
+        "### NPC: Guard {n}\n\nRole: bored.\n\n### Handout: Note {n}\n\nGo away.\n\n"
     )
     return {
         "an adventure of 1,000 headings": (
