@@ -1,9 +1,17 @@
 from campaign.models.accounts import PasswordReset, SignInTry, User
 from campaign.models.acts import Act, Notice, act_field
-from campaign.models.audience import EVERYONE, GMS, Audience
 from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSession, ImportedSize
 from campaign.models.events import Event, Unread
-from campaign.models.members import Departure, Invite, Member, Receipt, new_invite_token
+from campaign.models.members import (
+    EVERYONE,
+    GMS,
+    Audience,
+    Departure,
+    Invite,
+    Member,
+    Receipt,
+    new_invite_token,
+)
 from campaign.models.pictures import Cover, Picture
 from campaign.models.searchable import (
     PlayersSearchTextField,

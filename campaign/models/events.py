@@ -9,9 +9,8 @@ from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from campaign.models.acts import id_of_act_in_progress
-from campaign.models.audience import Audience
 from campaign.models.campaigns import Campaign
-from campaign.models.members import Member
+from campaign.models.members import Audience, Member
 
 
 class EventQuerySet(models.QuerySet["Event"]):

@@ -100,6 +100,14 @@ class Fact(Secret):
         return self.always_held or not self.written.issuperset(self.rules.needed_texts)
 
 
+def _plain_fields(kind: type[models.Field]) -> tuple[str, ...]:
+    return tuple(field.name for field in Fact._meta.fields if type(field) is kind)
+
+
+# The form, imports and exports go by these, so they take up a new text or flag by themselves.
+FACT_TEXTS, FACT_FLAGS = _plain_fields(models.TextField), _plain_fields(models.BooleanField)
+
+
 class FactSkill(Spelt, CampaignRow):
     """A skill that may be rolled at a fact. A fact with none allows any skill."""
 

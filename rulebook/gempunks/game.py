@@ -2,8 +2,7 @@ from rulebook.dice import Dice, Faces
 from rulebook.game import Feature, Game, Result
 from rulebook.gempunks import reference
 from rulebook.gempunks.catalogue import CATALOGUE
-from rulebook.gempunks.deceptions import CONTESTS
-from rulebook.gempunks.knowledge import FACT_KINDS
+from rulebook.gempunks.knowledge import CONTESTS, FACT_KINDS
 from rulebook.gempunks.presets import PRESETS
 from rulebook.levels import Level, Part
 from rulebook.numbers import divide_rounding_up, signed

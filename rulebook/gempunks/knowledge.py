@@ -1,9 +1,10 @@
-"""What each kind of fact gives for a roll."""
+"""What each kind of fact gives for a roll, and how each kind of deception is examined."""
 
 from collections.abc import Set
 
-from rulebook.knowledge import GRADED_TEXTS, Band, FactKind
+from rulebook.knowledge import GRADED_TEXTS, Band, Contest, FactKind
 from rulebook.levels import Part
+from rulebook.numbers import divide_rounding_up
 from rulebook.resolution import Result
 
 FOREIGN, DEDUCED = -2, -5
@@ -33,4 +34,25 @@ FACT_KINDS = {
     "multicoloured_gem": FactKind(
         "Multicoloured gem's spell", usual_dc=7, skill_key="supernatural-philosophy"
     ),
+}
+
+
+def _higher(check: int) -> int:
+    return check + 1
+
+
+def _equal_or_higher(check: int) -> int:
+    return check
+
+
+def _half_again(check: int) -> int:
+    return divide_rounding_up(3 * check, 2)
+
+
+CONTESTS = {
+    "statement": Contest("bluff", "insight", _higher, ("lies",), allows_knowledge=True),
+    "disguise": Contest("bluff", "insight", _higher, ("posing as someone else", "impersonation")),
+    "document": Contest("scripts", "scripts", _equal_or_higher, ("forgeries",)),
+    # The maker's subfields and the reader's differ, so each is chosen.
+    "code": Contest("scripts", "scripts", _half_again),
 }

@@ -6,7 +6,7 @@ from campaign.web.access import find, gm_view
 from campaign.web.pages import back_to_table, cleaned
 from characters.models import Character
 from rulebook.refusal import Refusal
-from table.forms.turns import TurnsForm
+from table.forms.playing import TurnsForm
 from table.services import turns
 
 

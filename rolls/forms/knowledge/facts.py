@@ -9,12 +9,15 @@ from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from rolls.forms.knowledge.fields import subfields_field, subjects_field
 from rolls.forms.knowledge.questions import QuestionForm
+from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
 from rolls.services.knowledge.facts import Scope
 from rolls.services.knowledge.similar_facts import with_same_words
 from rulebook.knowledge import Band
 from rulebook.skills import REQUIRED
 
-TEXTS = [band.value for band in Band]
+# The page has a place for each band's text and for the question's terms. The rest come last.
+PLACED = {*QuestionForm.Meta.fields, *Band} - {Band.NO_IDEA}
+EXTRAS = [name for name in (*FACT_TEXTS, *FACT_FLAGS) if name not in {*PLACED, "delivered"}]
 
 
 class FactForm(VersionedForm, QuestionForm):
@@ -33,12 +36,12 @@ class FactForm(VersionedForm, QuestionForm):
     )
 
     class Meta(QuestionForm.Meta):
-        fields = [
-            *QuestionForm.Meta.fields,
-            *TEXTS,
-            *("subfields", "subjects", "always_held", "notes"),
-        ]
-        field_classes = dict.fromkeys([*TEXTS, "notes"], ProseField)
+        fields = list(
+            dict.fromkeys(
+                [*QuestionForm.Meta.fields, *FACT_TEXTS, *EXTRAS, "subfields", "subjects"]
+            )
+        )
+        field_classes = dict.fromkeys(FACT_TEXTS, ProseField)
         labels = {
             "no_idea": "Instead of “You have no idea.”",
             "deduced": "It must be deduced",
@@ -69,6 +72,9 @@ class FactForm(VersionedForm, QuestionForm):
         if any(len(name) > limits.NAME for name in names):
             raise forms.ValidationError(f"A subject has {limits.NAME} characters at most.")
         return [name for name in names if name]
+
+    def extras(self) -> list[forms.BoundField]:
+        return [self[name] for name in EXTRAS]
 
     def has_modifiers(self) -> bool:
         names = ("subfields", "subjects", "foreign_for", "legendary", "deduced")

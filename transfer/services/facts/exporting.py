@@ -5,12 +5,14 @@ from django.db.models import QuerySet
 
 from characters.models import Subfield
 from rolls.models import Fact
+from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
 from rolls.services.knowledge.facts import Scope
 from transfer.services.importing import Record
 from transfer.services.reading.cells import listed, yes
 from transfer.services.reading.skill_names import with_subject
 
-COLUMNS = {
+# In the order of an export, each with the other headings that an import takes for it.
+COLUMNS: dict[str, tuple[str, ...]] = {
     "question": ("questions", "fact", "Q"),
     "kind": ("type",),
     "skills": ("skill",),
@@ -31,9 +33,10 @@ COLUMNS = {
     "delivered": (),
     "same_as": (),
 }
-TEXTS = ("answer", "clue", "lead", "falsehood", "no_idea", "notes")
+COLUMNS |= {name: () for name in (*FACT_TEXTS, *FACT_FLAGS) if name not in COLUMNS}
+TEXTS = tuple(name for name in COLUMNS if name in FACT_TEXTS)
 LISTS = ("skills", "subfields", "subjects", "foreign_for")
-FLAGS = ("legendary", "deduced", "always_held", "delivered")
+FLAGS = tuple(name for name in COLUMNS if name in FACT_FLAGS)
 
 
 def fact_records(facts: QuerySet[Fact]) -> dict[UUID, Record]:
