@@ -108,8 +108,8 @@ def read_dice(text: str) -> tuple[Expression, str]:
     expression = _parse(notation)
     labels = [term.label for term in expression.terms if isinstance(term, Labelled)]
     for words in (*labels, label):
-        if found := _NOTATION_IN_A_LABEL.search(plain_dashes(words)):
-            raise Refusal(f"“{found[0]}” would not be rolled there. {HOW_TO_WRITE}")
+        if match := _NOTATION_IN_A_LABEL.search(plain_dashes(words)):
+            raise Refusal(f"“{match[0]}” would not be rolled there. {HOW_TO_WRITE}")
     if len(labels) == 1 and notation.rstrip().removesuffix(labels[0]) != notation.rstrip():
         # Words at the end are about the whole roll, unless other terms have words too.
         expression = _parse(notation.rstrip().removesuffix(labels[0]))

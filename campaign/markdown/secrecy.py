@@ -143,13 +143,13 @@ def _without(text: str, cuts: Iterator[Cut], notes: list[str]) -> str:
 
 
 def _front_matter(text: str) -> Iterator[Cut]:
-    if found := FRONT_MATTER.match(text):
-        yield Cut(0, found.end(), found[1])
+    if match := FRONT_MATTER.match(text):
+        yield Cut(0, match.end(), match[1])
 
 
 def _comments(text: str) -> Iterator[Cut]:
-    for found in COMMENT.finditer(text):
-        yield Cut(*found.span(), found[1] or found[2] or "")
+    for match in COMMENT.finditer(text):
+        yield Cut(*match.span(), match[1] or match[2] or "")
 
 
 def _enclosed(
@@ -157,17 +157,17 @@ def _enclosed(
 ) -> Iterator[Cut]:
     """`ends_of` gives the patterns that open and close one more level, if a match is private."""
     place = 0
-    while found := opener.search(text, place):
-        place = found.end()
-        if ends := ends_of(found):
+    while match := opener.search(text, place):
+        place = match.end()
+        if ends := ends_of(match):
             place, depth = len(text), 0
             marks = re.compile(f"({ends[0]})|{ends[1]}", re.I)
-            for mark in marks.finditer(text, found.start()):
+            for mark in marks.finditer(text, match.start()):
                 depth += 1 if mark[1] else -1
                 if not depth:
                     place = mark.end()
                     break
-            yield Cut(found.start(), place, text[found.start() : place])
+            yield Cut(match.start(), place, text[match.start() : place])
 
 
 def _homebrewery_notes(text: str) -> Iterator[Cut]:
@@ -241,8 +241,8 @@ def _private_block(lines: list[str], number: int) -> tuple[int, int] | None:
 
 def _heading(lines: list[str], number: int) -> tuple[int, str]:
     """Its level and its words. The level of any other line is 0."""
-    if found := HEADING.match(lines[number]):
-        return int(found[2] or len(found[1])), re.sub("<[^<>]*>", "", found[3])
+    if match := HEADING.match(lines[number]):
+        return int(match[2] or len(match[1])), re.sub("<[^<>]*>", "", match[3])
     is_alone = lines[number].strip() and not (number and lines[number - 1].strip())
     if is_alone and (rule := UNDERLINE.fullmatch("".join(lines[number + 1 : number + 2]))):
         return 1 if rule[1] else 2, lines[number]
@@ -307,22 +307,22 @@ def _wiki_links(text: str, to_draw: bool) -> Iterator[Cut]:
 
 def _broken_links(text: str) -> Iterator[Cut]:
     """What is left of a line once a link or an embed has been opened and not closed."""
-    for found in re.finditer(r"!?\[\[[^\n]*", WIKI_LINK.sub(lambda link: "_" * len(link[0]), text)):
-        if found[0].startswith("!") or "|" in found[0]:
-            yield Cut(*found.span(), text[found.start() : found.end()])
+    for match in re.finditer(r"!?\[\[[^\n]*", WIKI_LINK.sub(lambda link: "_" * len(link[0]), text)):
+        if match[0].startswith("!") or "|" in match[0]:
+            yield Cut(*match.span(), text[match.start() : match.end()])
 
 
 def _block_ids(text: str) -> Iterator[Cut]:
-    return (Cut(*found.span(), "") for found in BLOCK_ID.finditer(text))
+    return (Cut(*match.span(), "") for match in BLOCK_ID.finditer(text))
 
 
 def _footnotes(text: str, notes: str) -> Iterator[Cut]:
     """A footnote goes with the words that refer to it."""
     private = {label for label, colon in FOOTNOTE.findall(notes) if not colon}
     private -= {label for label, colon in FOOTNOTE.findall(text) if not colon}
-    for found in re.finditer(r"^\[\^([^\]\s]+)\]:.*(?:\n(?!\[\^).+|\n+[ \t]+.+)*", text, re.M):
-        if found[1] in private:
-            yield Cut(*found.span(), found[0])
+    for match in re.finditer(r"^\[\^([^\]\s]+)\]:.*(?:\n(?!\[\^).+|\n+[ \t]+.+)*", text, re.M):
+        if match[1] in private:
+            yield Cut(*match.span(), match[0])
 
 
 _FINDERS = (

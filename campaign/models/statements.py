@@ -83,7 +83,9 @@ class Statement:
         positions = {_as_stored(stand_in): index for index, stand_in in enumerate(stand_in_ids)}
         self._slots = [(param, positions.get(param)) for param in self._params]
         for constant in (str(param) for param, index in self._slots if index is None):
-            if any(getattr(each, "hex", str(each)) in constant for each in stand_in_ids):
+            if any(
+                getattr(stand_in, "hex", str(stand_in)) in constant for stand_in in stand_in_ids
+            ):
                 raise Misuse("An id must be compared whole, and not worked into a pattern.")
             if DATE.match(constant):
                 raise Misuse("A time would stay as it was at the first call.")

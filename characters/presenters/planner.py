@@ -72,10 +72,12 @@ class Planner:
 
         kept = kept[:MOST_ROWS]
         matching = skills_matching(self.campaign, sheet.rules, query)
-        found = {rule.id for rule in matching}
+        matching_ids = {rule.id for rule in matching}
         in_use = self._in_use()
         mine = {
-            k: line for k, line in in_use.items() if line.training.skill.id in found or k in kept
+            k: line
+            for k, line in in_use.items()
+            if line.training.skill.id in matching_ids or k in kept
         }
         others = [rule for rule in matching if not rule.retired and str(rule.id) not in in_use]
         most = MOST_FIELDS // (1 + sheet.game.topic_slots(sheet.game.highest_level))
@@ -92,7 +94,7 @@ class Planner:
         self.unmatched = [
             rows.pop(key)
             for key, line in (mine | rest).items()
-            if query and line.training.skill.id not in found
+            if query and line.training.skill.id not in matching_ids
         ]
         self.mine = [row for key, row in rows.items() if key in mine]
         self.others = [row for key, row in rows.items() if key in rest]

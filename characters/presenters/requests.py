@@ -117,12 +117,18 @@ def queue_for(gm: Member) -> Queue:
 def _who(gm: Member, characters: list[Character]) -> dict[UUID, Who]:
     for character in characters:
         character.campaign = gm.campaign
-    pools = budgets(gm.campaign, {pool_of(each) for each in characters if each.buys_skills})
+    pools = budgets(
+        gm.campaign, {pool_of(character) for character in characters if character.buys_skills}
+    )
     return {
-        each.id: Who(
-            each.id, each.name, str(each.player), avatar_of(each), pools.get(pool_of(each))
+        character.id: Who(
+            character.id,
+            character.name,
+            str(character.player),
+            avatar_of(character),
+            pools.get(pool_of(character)),
         )
-        for each in characters
+        for character in characters
     }
 
 

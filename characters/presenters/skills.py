@@ -13,8 +13,10 @@ def skills_matching(campaign: Campaign, rules: Rules, query: str) -> list[SkillR
     """In the order of their names."""
     if not query.strip():
         return list(rules.skills.values())
-    found = Skill.objects.filter(campaign=campaign).matching(query).values_list("id", flat=True)
-    ids = set(found.order_by())
+    matching_ids = (
+        Skill.objects.filter(campaign=campaign).matching(query).values_list("id", flat=True)
+    )
+    ids = set(matching_ids.order_by())
     return [rule for rule in rules.skills.values() if rule.id in ids]
 
 

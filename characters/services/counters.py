@@ -74,7 +74,11 @@ def change_counters(member: Member, counter_ids: Collection[UUID], amount: int) 
     """Adds to each as it stands inside the lock, so two changes at once both count."""
     with acting(member):
         counters = _current(member, counter_ids)
-        moved = [each for each in counters if each.within_range(each.value + amount) != each.value]
+        moved = [
+            counter
+            for counter in counters
+            if counter.within_range(counter.value + amount) != counter.value
+        ]
         if not moved:
             raise Refusal(f"{counters[0]} stays at {counters[0].reading}.")
         words = "; ".join(_in_words(counter, amount) for counter in moved)

@@ -42,7 +42,7 @@ def obstacle_to_play(draft: Character) -> str:
 
 def obstacles_to_play(campaign: Campaign, characters: Iterable[Character]) -> dict[UUID, str]:
     """By id, for those who are drafts that cannot. It takes the same queries for any number."""
-    drafts = [each for each in characters if each.status == Character.Status.DRAFT]
+    drafts = [character for character in characters if character.status == Character.Status.DRAFT]
     if not drafts:
         return {}
     for draft in drafts:

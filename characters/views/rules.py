@@ -49,8 +49,8 @@ def rules(request: HttpRequest, viewer: Member) -> HttpResponse:
 def skill_names(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Suggestions for a `SkillField`, which sends what it holds under its own name."""
     campaign, typed = viewer.campaign, " ".join(request.GET.dict().values())[: limits.NAME]
-    found = skills_matching(campaign, load_rules(campaign), typed)
-    names = [rule.name for rule in found if not rule.retired][:MOST_SUGGESTED]
+    matches = skills_matching(campaign, load_rules(campaign), typed)
+    names = [rule.name for rule in matches if not rule.retired][:MOST_SUGGESTED]
     return render(request, "characters/skill_names.html#options", {"names": names})
 
 

@@ -137,13 +137,13 @@ class Stage:
         past = [self._past_session() for _ in range(max(2, rolls // ROLLS_PER_SESSION) - 1)]
         past.append(self._past_session(last_time))
         start_session(self.gm)
-        made = Roll.objects.filter(campaign=self.campaign)
+        stored = Roll.objects.filter(campaign=self.campaign)
         for episode in episodes:
             with transaction.atomic():
                 episode(self)
-                transaction.set_rollback(made.count() > rolls)
+                transaction.set_rollback(stored.count() > rolls)
         self._backdate(past)
-        earlier = self._ordinary_rolls(past, rolls - made.count())
+        earlier = self._ordinary_rolls(past, rolls - stored.count())
         while batch := list(islice(earlier, ROLLS_PER_BATCH)):
             Roll.objects.bulk_create(batch)
         index_campaign(self.campaign)

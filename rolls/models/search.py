@@ -87,11 +87,11 @@ def _through_fts5(viewer: Member, rolls: RollQuerySet, starts: list[str]) -> Rol
 def _through_gin(viewer: Member, rolls: RollQuerySet, starts: list[str]) -> RollQuerySet:
     terms = " & ".join(f"'{start}':*" for start in starts)
     # The same expression as the index has, which splits at spaces and nowhere else.
-    found = RawSQL(
+    matching_ids = RawSQL(
         "array_to_tsvector(string_to_array(ltrim(words || outcome_words), ' ')) @@ %s::tsquery",
         [terms],
         output_field=models.BooleanField(),
     )
     # That index suits a rare word. For a common one, PostgreSQL walks the campaign's words in this
     # order instead, and stops at a pageful. In the rolls' own order it would join every roll.
-    return rolls.filter(found, text__campaign=viewer.campaign_id).order_by("-text__id")
+    return rolls.filter(matching_ids, text__campaign=viewer.campaign_id).order_by("-text__id")

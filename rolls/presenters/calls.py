@@ -68,20 +68,20 @@ def asked_of(
     options = _options(viewer, calls)
     return [
         CallCard(
-            id=each.id,
-            title=str(each),
-            terms=_terms(viewer, options[each.id]),
-            action_cost=each.action_cost,
-            audience=audience_in_words(each.visibility),
+            id=call.id,
+            title=str(call),
+            terms=_terms(viewer, options[call.id]),
+            action_cost=call.action_cost,
+            audience=audience_in_words(call.visibility),
             physical_dice=viewer.campaign.physical_dice
-            and (viewer.is_gm or each.visibility != Visibility.BLIND),
+            and (viewer.is_gm or call.visibility != Visibility.BLIND),
             answers=[
-                _answer(viewer, callee, loaded[callee.character_id], options[each.id])
+                _answer(viewer, callee, loaded[callee.character_id], options[call.id])
                 for callee in callees
-                if callee.call_id == each.id
+                if callee.call_id == call.id
             ],
         )
-        for each in calls.values()
+        for call in calls.values()
     ]
 
 

@@ -98,7 +98,9 @@ def rows_context(viewer: Member, sheet: Sheet) -> dict[str, Any]:
         "skills_url": len(untrained) > MOST_UNTRAINED
         and url_in(viewer, "rolls:untrained", character.id),
         "attributes": tuple(_row(sheet, ability) for ability in sheet.attributes),
-        "rows": tuple(_row(sheet, each, on_rows.get(each.key, ())) for each in sheet.trained),
+        "rows": tuple(
+            _row(sheet, ability, on_rows.get(ability.key, ())) for ability in sheet.trained
+        ),
         "other_actions": tuple(elsewhere),
         **_untrained_rows(sheet, untrained[:MOST_UNTRAINED]),
     }
@@ -112,9 +114,9 @@ def untrained_named(sheet: Sheet, words: str) -> dict[str, Any]:
 def skills_named(rules: Iterable[SkillRule], words: str) -> list[SkillRule]:
     """Those whose name holds every word, the shortest first."""
     wanted = search_words(words)
-    found = (rule for rule in rules if all(word in _searchable(rule.name) for word in wanted))
+    matches = (rule for rule in rules if all(word in _searchable(rule.name) for word in wanted))
     return sorted(
-        (rule for rule in found if wanted and not rule.retired), key=lambda r: len(r.name)
+        (rule for rule in matches if wanted and not rule.retired), key=lambda r: len(r.name)
     )
 
 
@@ -151,7 +153,9 @@ def odds_in_words(game: Game, level: Level | None, circumstances: Circumstances)
 
 def rows_for(action: Action, sheet: Sheet, chosen: Ability) -> list[tuple[str, str]]:
     """The skills among which an action that has no row of its own can choose."""
-    rows = (each for each in sheet.trained if each.level and action.applies(sheet, each))
+    rows = (
+        ability for ability in sheet.trained if ability.level and action.applies(sheet, ability)
+    )
     return list({each.key: each.name for each in (*rows, chosen)}.items())
 
 
@@ -169,7 +173,7 @@ def _built_in_first(sheet: Sheet) -> list[SkillRule]:
 def _untrained(sheet: Sheet, rules: Iterable[SkillRule]) -> list[Ability]:
     """Those that are not on the sheet but can be rolled, up to one more than is ever shown."""
     abilities = (sheet.skill(rule) for rule in rules if not sheet.build.trainings_in(rule.id))
-    return list(islice((each for each in abilities if each.level), MOST_UNTRAINED + 1))
+    return list(islice((ability for ability in abilities if ability.level), MOST_UNTRAINED + 1))
 
 
 def _untrained_rows(sheet: Sheet, untrained: list[Ability]) -> dict[str, Any]:
@@ -188,7 +192,9 @@ def _action_links(
     elsewhere = []
     for slug, action in actions_in(sheet.game).items():
         url_of = partial(url_in, viewer, "rolls:action", sheet.character.id, slug)
-        rows = [each for each in sheet.trained if each.level and action.applies(sheet, each)]
+        rows = [
+            ability for ability in sheet.trained if ability.level and action.applies(sheet, ability)
+        ]
         if 0 < len(rows) <= MOST_ROWS_FOR_AN_ACTION:
             for ability in rows:
                 link = Link(action.short, url_of(ability=ability.key))

@@ -46,7 +46,9 @@ def make_call(
         for option in options:
             option.campaign, option.call = campaign, call
         CallOption.objects.bulk_create(_in_order(options))
-        callees = [Callee(campaign=campaign, call=call, character=each) for each in called]
+        callees = [
+            Callee(campaign=campaign, call=call, character=character) for character in called
+        ]
         waiting = called
         if roll_now or call.visibility == Visibility.GM:
             _roll_best(gm, call, callees)
@@ -207,7 +209,7 @@ def close_call(gm: Member, call: Call) -> None:
         Call.objects.filter(id=call.id).update(closed=True)
         # Those who passed lose sight of it too. Those who rolled keep their line.
         unrolled = call.callees.filter(roll=None).select_related("character")
-        publish(gm, call.audience(each.character for each in unrolled))
+        publish(gm, call.audience(callee.character for callee in unrolled))
 
 
 def _in_order(rows: Sequence[M]) -> Sequence[M]:

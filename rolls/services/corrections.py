@@ -51,16 +51,16 @@ def hide_and_void(gm: Member, rolls: Sequence[Roll], reason: str) -> None:
     stored, voids = Roll.objects.filter(id__in=ids), Void.objects.filter(roll__in=ids)
     revealed = set(Reveal.objects.filter(roll__in=ids).values_list("roll", flat=True))
     void_already = set(voids.values_list("roll", flat=True))
-    standing = [roll for roll in rolls if roll.id not in void_already]
+    not_voided = [roll for roll in rolls if roll.id not in void_already]
     with recounting(stored):
         voids.update(reason=reason)
         Void.objects.bulk_create(
-            Void(campaign=gm.campaign, roll=roll, author=gm, reason=reason) for roll in standing
+            Void(campaign=gm.campaign, roll=roll, author=gm, reason=reason) for roll in not_voided
         )
         Reveal.objects.filter(roll__in=ids).delete()
         stored.update(visibility=Visibility.GM)
     reindex_words(stored)
-    _take_back_effects(gm, standing)
+    _take_back_effects(gm, not_voided)
     for roll in rolls:
         publish(gm, audience_of(roll.visibility, roll.player_id, revealed=roll.id in revealed))
 

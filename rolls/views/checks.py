@@ -79,5 +79,5 @@ def odds(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
 @require_safe
 def untrained(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
     sheet = load_sheet(controlled(viewer, character_id))
-    found = untrained_named(sheet, typed_query(request))
-    return render(request, "rolls/roller_rows.html#untrained", found)
+    matches = untrained_named(sheet, typed_query(request))
+    return render(request, "rolls/roller_rows.html#untrained", matches)

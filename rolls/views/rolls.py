@@ -22,14 +22,14 @@ from rolls.views.checks import result_of
 
 @member_view
 def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
-    found = find(viewer, Roll.objects.known_to(viewer).select_related("session"), roll_id)
-    (entry,) = log.entries(viewer, Roll.objects.filter(id=found.id))
-    by_another = viewer.is_gm and found.author_id != found.player_id
+    roll = find(viewer, Roll.objects.known_to(viewer).select_related("session"), roll_id)
+    (entry,) = log.entries(viewer, Roll.objects.filter(id=roll.id))
+    by_another = viewer.is_gm and roll.author_id != roll.player_id
     context = {
         "entry": entry,
-        "session": found.session,
-        "author": by_another and found.author,
-        "may_push": entry.may_push and is_latest(found),
+        "session": roll.session,
+        "author": by_another and roll.author,
+        "may_push": entry.may_push and is_latest(roll),
     }
     context["link"] = public_link(request, request.path_info)
     return render(request, "rolls/roll.html", context)
@@ -54,8 +54,8 @@ def reveal(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
 def dice(request: HttpRequest, viewer: Member) -> HttpResponse:
     data = cleaned(DiceForm(request.POST, viewer=viewer))
     visibility = data["visibility"] or Visibility.OPEN
-    made = roll_dice(viewer, data["notation"], data["label"], visibility, data["dice"])
-    return result_of(request, viewer, made)
+    roll = roll_dice(viewer, data["notation"], data["label"], visibility, data["dice"])
+    return result_of(request, viewer, roll)
 
 
 @gm_view

@@ -202,7 +202,7 @@ class DefinedChecks(Resolution):
         else:
             target = dc
             measure = margin = total - dc
-        degree = next(each for each in self.degrees if _reaches(each, measure, total, level))
+        degree = next(degree for degree in self.degrees if _reaches(degree, measure, total, level))
         if natural := next((n for n in self.definition.naturals if _is(n, reading, target)), None):
             degree = self.degree_named(natural.sets) or self._shifted(degree, natural.shifts)
         if not self.has_targets and 0 < self._grade(degree) < (dc or 0):

@@ -29,7 +29,7 @@ def excerpt_of(texts: Sequence[str], query: str) -> list[Word]:
     wanted = search_words(query)
     blocks = (block for text in texts if _mentions(text, wanted) for block in text.split("\n\n"))
     matching = (plain_text(block) for block in blocks if _mentions(block, wanted))
-    sentences = (found[0] for text in matching for found in SENTENCE.finditer(text))
+    sentences = (match[0] for text in matching for match in SENTENCE.finditer(text))
     sentence = next((each for each in sentences if _mentions(each, wanted)), None)
     if sentence is None:
         return [Word(opening_of(text), False) for text in texts[:1] if text]

@@ -49,15 +49,15 @@ def cards_of(handouts: Iterable[Handout]) -> list[HandoutCard]:
     readers = dict(showings.annotate(Count("entry__character", distinct=True)))
     return [
         HandoutCard(
-            each.id,
-            each.title,
-            opening_of(each.text),
-            tag_of(each),
-            readers.get(each.id, 0),
-            each.get_absolute_url(),
-            picture_url(each),
+            handout.id,
+            handout.title,
+            opening_of(handout.text),
+            tag_of(handout),
+            readers.get(handout.id, 0),
+            handout.get_absolute_url(),
+            picture_url(handout),
         )
-        for each in handouts
+        for handout in handouts
     ]
 
 

@@ -176,8 +176,8 @@ def _unused(search: Search) -> list[LooseEnd]:
     )
     ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
     by_id = items.select_related("scene", *CONTENT_FIELDS.values()).in_bulk(ids)
-    found = [by_id[item_id] for item_id in ids if item_id in by_id]
-    leads = _mysteries_by_way(search.gm, [item.about for item in found])
+    in_order = [by_id[item_id] for item_id in ids if item_id in by_id]
+    leads = _mysteries_by_way(search.gm, [item.about for item in in_order])
     return [
         LooseEnd(
             item.about,
@@ -188,7 +188,7 @@ def _unused(search: Search) -> list[LooseEnd]:
             else item.content.get_absolute_url(),
             url_in(search.gm, "story:bring_along", item.id),
         )
-        for item in found
+        for item in in_order
     ]
 
 

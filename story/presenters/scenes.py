@@ -61,11 +61,11 @@ def contents_of(scene: Scene) -> Contents:
     for content in held:
         content.campaign = scene.campaign
     contents = Contents(
-        [each for each in held if isinstance(each, Fact)],
-        [each for each in held if isinstance(each, Character)],
-        [each for each in held if isinstance(each, Deception)],
-        [each for each in held if isinstance(each, Handout)],
-        [each for each in held if isinstance(each, PreparedCheck)],
+        [content for content in held if isinstance(content, Fact)],
+        [content for content in held if isinstance(content, Character)],
+        [content for content in held if isinstance(content, Deception)],
+        [content for content in held if isinstance(content, Handout)],
+        [content for content in held if isinstance(content, PreparedCheck)],
     )
     skills = FactSkill.objects.select_related("skill", "subject")
     options = PreparedOption.objects.select_related("skill", "subject")

@@ -75,13 +75,13 @@ def _prepared(rows: Any, *text_fields: str, title_field: str = "") -> Finder:
     def find(viewer: Member, query: str, wanted: slice) -> list[Match]:
         if not viewer.is_gm:
             return []
-        found = rows.filter(campaign=viewer.campaign_id).matching(query).order_by("-created_at")
+        matches = rows.filter(campaign=viewer.campaign_id).matching(query).order_by("-created_at")
         return [
             Match(
                 row.id, str(row), row.get_absolute_url(), "", [getattr(row, f) for f in text_fields]
             )
             for row in (
-                _by_title(found, title_field, query, wanted) if title_field else found[wanted]
+                _by_title(matches, title_field, query, wanted) if title_field else matches[wanted]
             )
         ]
 

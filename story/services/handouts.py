@@ -151,7 +151,7 @@ def _keep_deception(gm: Member, handout: Handout, authenticity: Authenticity) ->
 
 def _audience_of(gm: Member, readers: list[Character]) -> Audience:
     """The players who were shown it, and everyone if that is every player with a character."""
-    players = {each.player_id for each in readers}
+    players = {reader.player_id for reader in readers}
     others = Character.objects.known_to(gm).party().exclude(player__in=players - {None})
     if players - {None} and not others.exists():
         return EVERYONE

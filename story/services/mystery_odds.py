@@ -127,7 +127,7 @@ def progress_of(
     """
     if not (mysteries := list(mysteries)):
         return []
-    ways = _ways_to([each.id for each in mysteries])
+    ways = _ways_to([mystery.id for mystery in mysteries])
     ways_to = defaultdict(list)
     for way in ways:
         ways_to[way.mystery_id].append(way)
@@ -145,7 +145,10 @@ def progress_of(
             own = chances.get(way.secret.id, {}) if way.secret else {}
             return WayProgress(way, holders, hearers, own)
 
-        return [Progress(each, party, list(map(by_way, ways_to[each.id]))) for each in mysteries]
+        return [
+            Progress(mystery, party, list(map(by_way, ways_to[mystery.id])))
+            for mystery in mysteries
+        ]
 
     if not every_way:
         unsettled = (way for each in progress_with({}) if each.missing for way in each.ways)

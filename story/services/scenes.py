@@ -83,7 +83,7 @@ def move_scene(gm: Member, scene: Scene, places: int) -> None:
         index = scenes.index(scene)
         scenes.insert(max(0, index + places), scenes.pop(index))
         moved = []
-        for position, each in enumerate(scenes, min(each.position for each in scenes)):
+        for position, each in enumerate(scenes, min(scene.position for scene in scenes)):
             if each.position != position:
                 each.position = position
                 moved.append(each)

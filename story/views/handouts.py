@@ -36,8 +36,8 @@ HANDOUTS_PER_PAGE = 24
 @gm_view
 def handout_list(request: HttpRequest, viewer: Member) -> HttpResponse:
     query = typed_query(request)
-    found = Handout.objects.filter(campaign=viewer.campaign).matching(query)
-    paginator = Paginator(found.select_related("deception").reverse(), HANDOUTS_PER_PAGE)
+    matches = Handout.objects.filter(campaign=viewer.campaign).matching(query)
+    paginator = Paginator(matches.select_related("deception").reverse(), HANDOUTS_PER_PAGE)
     page = paginator.get_page(request.GET.get("page"))
     context = {
         "title": "Handouts",

@@ -94,7 +94,7 @@ class CallBarForm(ChipsForm):
 
     def _with_characters(self, cells: list[tuple[UUID, str]]) -> list[tuple[Character, str]]:
         wanted = {character_id for character_id, _ in cells}
-        found = Character.objects.known_to(self.viewer).active().in_bulk(wanted)
-        if not cells or len(found) < len(wanted):
+        by_id = Character.objects.known_to(self.viewer).active().in_bulk(wanted)
+        if not cells or len(by_id) < len(wanted):
             raise Refusal("Choose characters who are in the campaign and not retired.")
-        return [(found[character_id], key) for character_id, key in cells]
+        return [(by_id[character_id], key) for character_id, key in cells]

@@ -72,7 +72,7 @@ def options_for(viewer: Member, typed: Typed) -> dict[str, Any]:
     if not is_question and (page := _only_one_called(viewer, words)):
         return shared | {"card": name_card(viewer, page)}
     if shared["can_ask"] and (is_question or fact):
-        who = [each for each in seated if str(each.id) in typed.characters] or seated
+        who = [character for character in seated if str(character.id) in typed.characters] or seated
         return shared | {"question": question_for(viewer, words, fact, typed.skills, who, seated)}
     new_npc = _new_npc(viewer, words)
     room = MOST_MATCHES - bool(new_npc)

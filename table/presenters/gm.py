@@ -41,13 +41,13 @@ def _party(viewer: Member) -> QuerySet[Character]:
 
 
 def seated_of(party: list[Character]) -> list[Character]:
-    return [each for each in party if each.playing][:MOST_SEATED]
+    return [character for character in party if character.playing][:MOST_SEATED]
 
 
 def gm_table(viewer: Member) -> dict[str, Any]:
     campaign, party = viewer.campaign, party_of(viewer)
     names = _names_apart(party)
-    present, seated = [each for each in party if each.playing], seated_of(party)
+    present, seated = [character for character in party if character.playing], seated_of(party)
     scene = pinned_scene(campaign)
     if scene:
         scene.campaign = campaign
@@ -55,7 +55,7 @@ def gm_table(viewer: Member) -> dict[str, Any]:
     npcs = cut_short(contents).npcs if contents else []
     sheets = {sheet.character.id: sheet for sheet in load_sheets(campaign, [*seated, *npcs])}
     heads = heads_of(seated, names)
-    grid = grid_of([sheets[each.id] for each in seated], heads)
+    grid = grid_of([sheets[character.id] for character in seated], heads)
     head_ids = [head.id for head in heads]
     tracked = tracked_for(viewer, head_ids, [npc.id for npc in npcs])
     in_turns = {place.id for place in tracked.turns}
@@ -64,7 +64,7 @@ def gm_table(viewer: Member) -> dict[str, Any]:
         "scene": scene and contents and scene_pane(viewer, scene, contents, sheets, seated),
         "nearby_scenes": nearby_scenes(viewer, scene),
         "mysteries": at_the_table(campaign, scene, LoadedParty(party, sheets.values())),
-        "party": [(each.id, names[each], each.playing) for each in party],
+        "party": [(character.id, names[character], character.playing) for character in party],
         "present_count": len(present),
         "is_first_evening": not scene and not campaign.sessions.exclude(ended_at=None).exists(),
         "unseated": len(present) - len(seated),
@@ -91,12 +91,16 @@ def _treatments(campaign: Campaign) -> QuerySet[Treatment, tuple[UUID]]:
 
 def _names_apart(party: list[Character]) -> dict[Character, str]:
     """Characters who share a name are told apart by their players'."""
-    times = Counter(each.name for each in party)
-    namesakes = {each.player_id for each in party if each.player_id and times[each.name] > 1}
+    times = Counter(character.name for character in party)
+    namesakes = {
+        character.player_id
+        for character in party
+        if character.player_id and times[character.name] > 1
+    }
     players = dict(Member.objects.filter(id__in=namesakes).values_list("id", "name"))
     return {
-        each: f"{each.name} ({players[each.player_id]})"
-        if each.player_id and times[each.name] > 1
-        else each.name
-        for each in party
+        character: f"{character.name} ({players[character.player_id]})"
+        if character.player_id and times[character.name] > 1
+        else character.name
+        for character in party
     }

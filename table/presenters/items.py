@@ -196,10 +196,12 @@ def _person_item(viewer: Member, sheet: Sheet) -> PersonItem:
 def _handout_items(
     viewer: Member, handouts: Sequence[Handout], seated: Sequence[Character]
 ) -> list[PlainItem]:
-    seen = set(_showings([each.id for each in handouts], [each.id for each in seated]))
+    seen = set(
+        _showings([handout.id for handout in handouts], [character.id for character in seated])
+    )
     items = []
     for handout in handouts:
-        readers = [each.name for each in seated if (handout.id, each.id) in seen]
+        readers = [character.name for character in seated if (handout.id, character.id) in seen]
         whom = "everyone playing" if len(readers) == len(seated) else ", ".join(readers)
         terms = [tag_of(handout), f"Shown to {whom}" if readers else ""]
         items.append(

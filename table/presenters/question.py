@@ -56,11 +56,11 @@ def _skills_to_allow(sheets: list[Sheet]) -> list[Ability]:
     keys = {ability.key for ability in held}
     rules = sheets[0].rules.open_to_all if sheets else []
     unheld = (rule for rule in rules if ability_key(rule.id) not in keys)
-    found = (
+    matches = (
         next((ability for sheet in sheets if (ability := sheet.skill(rule)).level), None)
         for rule in unheld
     )
-    by_default = islice(filter(None, found), MOST_SKILLS - len(held))
+    by_default = islice(filter(None, matches), MOST_SKILLS - len(held))
     return [
         ability
         for group in (held, by_default)
@@ -69,6 +69,6 @@ def _skills_to_allow(sheets: list[Sheet]) -> list[Ability]:
 
 
 def _as_allowed(abilities: list[Ability]) -> Allowed:
-    trainings = [each.training for each in abilities if each.training]
+    trainings = [ability.training for ability in abilities if ability.training]
     skills = Skill.objects.in_bulk([each.skill.id for each in trainings])
     return [(skills[each.skill.id], each.subject) for each in trainings]

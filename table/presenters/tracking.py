@@ -76,7 +76,9 @@ def across_party(
     return tuple(
         CounterAcrossParty(
             alike[0].name,
-            tuple(tuple(each for each in alike if each.owner_id == head) for head in heads),
+            tuple(
+                tuple(reading for reading in alike if reading.owner_id == head) for head in heads
+            ),
         )
         for alike in named.values()
     )

@@ -99,7 +99,7 @@ def previous_turn(gm: Member, after: int | None) -> None:
         if turn is None:
             raise Refusal("The first turn has not begun.")
         turn.round -= 1
-        earliest = min(each.began for each in turns if each.began is not None)
+        earliest = min(turn.began for turn in turns if turn.began is not None)
         turn.began = earliest - 1 if turn.round else None
         turn.save(update_fields=["round", "began"])
 

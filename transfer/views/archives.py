@@ -47,8 +47,8 @@ def upload(request: HttpRequest, user: User) -> HttpResponse:
 @account_view
 @require_safe
 def progress(request: HttpRequest, user: User) -> JsonResponse:
-    found = progress_of(user, _token(request.GET))
-    return JsonResponse({"stored": found.rows_stored, "rows": found.rows} if found else {})
+    progress = progress_of(user, _token(request.GET))
+    return JsonResponse({"stored": progress.rows_stored, "rows": progress.rows} if progress else {})
 
 
 def _token(sent: QueryDict) -> str:

@@ -65,8 +65,8 @@ def sheets(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
 @gm_view
 @require_safe
 def adventure(request: HttpRequest, viewer: Member, adventure_id: UUID) -> HttpResponse:
-    found = find(viewer, Adventure, adventure_id)
-    return _markdown(f"{found}.md", adventure_markdown(viewer, found))
+    adventure = find(viewer, Adventure, adventure_id)
+    return _markdown(f"{adventure}.md", adventure_markdown(viewer, adventure))
 
 
 def _markdown(filename: str, text: str) -> HttpResponse:

@@ -28,10 +28,14 @@ def record_practice(
         counted = set(begun.values_list("character", flat=True))
         Practice.objects.bulk_create(
             Practice(
-                campaign_id=each.campaign_id, character=each, created_at=rolled_at, rolls=1, **skill
+                campaign_id=character.campaign_id,
+                character=character,
+                created_at=rolled_at,
+                rolls=1,
+                **skill,
             )
-            for each in characters
-            if each.id not in counted
+            for character in characters
+            if character.id not in counted
         )
 
 

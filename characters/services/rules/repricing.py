@@ -57,15 +57,15 @@ def shown_levels(sheet: Sheet, skill_ids: Iterable[Hashable] | None = None) -> S
         rules.sort(key=lambda rule: sort_key(rule.name))
         held = (key for key, line in sheet.lines.items() if line.training.skill.id in wanted)
         trained = sorted(map(sheet.ability, held), key=lambda ability: sort_key(ability.name))
-    found = {ability.key: (ability.name, _shown_level(sheet, ability)) for ability in trained}
+    levels = {ability.key: (ability.name, _shown_level(sheet, ability)) for ability in trained}
     for rule in rules:
-        if (key := str(rule.id)) not in found:
+        if (key := str(rule.id)) not in levels:
             is_open = sheet.rules.is_open_to_all(rule)
-            found[key] = (
+            levels[key] = (
                 rule.name,
                 _shown_level(sheet, sheet.skill(rule)) if is_open else UNROLLABLE,
             )
-    return found
+    return levels
 
 
 def differences(before: ShownLevels, after: ShownLevels) -> list[str]:

@@ -77,10 +77,10 @@ class Command(BaseCommand):
 
 
 def _reader(kind: str, campaign: str, player: str | None, npc: bool, **options: Any) -> Read:
-    found = _named(Campaign.objects.filter(members__user__isnull=False).distinct(), campaign)
-    if found.archived:
-        raise CommandError(f"{found} is archived. A GM can bring it back under Settings.")
-    members = found.members.filter(removed=False)
+    named = _named(Campaign.objects.filter(members__user__isnull=False).distinct(), campaign)
+    if named.archived:
+        raise CommandError(f"{named} is archived. A GM can bring it back under Settings.")
+    members = named.members.filter(removed=False)
     gm = members.filter(role=Member.Role.GM)[0]
     if kind != "sheet":
         return partial(KINDS[kind], gm)

@@ -78,11 +78,11 @@ class Command(BaseCommand):
 def _refuse_if_workers_lack_services(workers: int) -> None:
     if workers < 1:
         raise CommandError("--workers must be at least 1.")
-    needs = {
+    requirements = {
         "DATABASE_URL (PostgreSQL)": connection.vendor == "postgresql",
         "REDIS_URL (to carry live signals between them)": settings.REDIS_URL,
     }
-    if workers > 1 and (missing := [name for name, is_set in needs.items() if not is_set]):
+    if workers > 1 and (missing := [name for name, is_set in requirements.items() if not is_set]):
         raise CommandError(f"Several workers need {' and '.join(missing)}.")
 
 

@@ -79,8 +79,10 @@ class PickSkills(PickMany):
         keys = [parse_ids(key, "_") for key in chosen]
         skills = Skill.objects.in_bulk([ids[0] for ids in keys])
         subjects = Subject.objects.in_bulk([ids[1] for ids in keys if ids[1:]])
-        found = (SkillChoice(skills[ids[0]], subjects[ids[1]] if ids[1:] else None) for ids in keys)
-        return [self.also.get(choice.key, choice) for choice in found]
+        choices = (
+            SkillChoice(skills[ids[0]], subjects[ids[1]] if ids[1:] else None) for ids in keys
+        )
+        return [self.also.get(choice.key, choice) for choice in choices]
 
 
 def skill_labels(campaign: Campaign) -> dict[str, str]:

@@ -37,8 +37,8 @@ def page_of(viewer: Member, rolls: RollQuerySet, query: QueryDict) -> Page:
 
 
 def _first(viewer: Member, rolls: RollQuerySet) -> tuple[list[Entry], bool]:
-    found = entries(viewer, rolls, PAGE_SIZE + 1)
-    return found[:PAGE_SIZE], len(found) > PAGE_SIZE
+    fetched = entries(viewer, rolls, PAGE_SIZE + 1)
+    return fetched[:PAGE_SIZE], len(fetched) > PAGE_SIZE
 
 
 def _place_of(viewer: Member, cursor: str) -> tuple[datetime, UUID]:

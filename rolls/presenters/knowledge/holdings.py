@@ -97,11 +97,12 @@ def holdings(
     return {
         secret.id: [
             holding(
-                each.name,
-                learned.get((secret.detail, each.id), []),
-                can_roll=(secret.detail, each.id) not in locked and not made_by(secret, each),
+                character.name,
+                learned.get((secret.detail, character.id), []),
+                can_roll=(secret.detail, character.id) not in locked
+                and not made_by(secret, character),
             )
-            for each in characters
+            for character in characters
         ]
         for secret in secrets
     }
@@ -113,7 +114,7 @@ def what_was_learned(
     """What was learned, and the locks, by detail and character: linked facts are one detail."""
     by_detail = {secret.detail: secret for secret in secrets}
     learned, locked = defaultdict(list), set()
-    keys = list(by_detail), [each.id for each in characters]
+    keys = list(by_detail), [character.id for character in characters]
     for detail, who, at, band, locks, lifted_at, entry in _attempts(*keys):
         if locks:
             locked.add((detail, who))

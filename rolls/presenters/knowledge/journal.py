@@ -66,8 +66,8 @@ class Ask:
 
 
 def entries(viewer: Member, query: str = "") -> JournalEntryQuerySet:
-    found = JournalEntry.objects.readable_by(viewer).matching(query)
-    return found.select_related("character", "session", "research").defer("search_text")
+    readable = JournalEntry.objects.readable_by(viewer).matching(query)
+    return readable.select_related("character", "session", "research").defer("search_text")
 
 
 @prepared

@@ -73,14 +73,14 @@ def grid_rows(ids: list[UUID], characters: list[Character]) -> list[GridRow]:
     held = holdings(secrets, characters)
     return [
         GridRow(
-            each.id,
-            each.question,
-            each.get_absolute_url(),
-            each.rules.name,
-            terms_of(each),
-            held[each.id],
+            secret.id,
+            secret.question,
+            secret.get_absolute_url(),
+            secret.rules.name,
+            terms_of(secret),
+            held[secret.id],
         )
-        for each in secrets
+        for secret in secrets
     ]
 
 

@@ -39,8 +39,8 @@ def suggestions(
     matching = Fact.objects.filter(campaign=campaign).matching(typed)[:MOST_SUGGESTED]
     same = Fact.objects.filter(campaign=campaign, question_words=words).order_by("created_at")[:1]
     linked = other_than.detail if other_than else None
-    found = [*same, *similar_facts(campaign, typed), *matching] if words else []
-    facts = [fact for fact in dict.fromkeys(found) if fact.detail != linked][:MOST_SUGGESTED]
+    candidates = [*same, *similar_facts(campaign, typed), *matching] if words else []
+    facts = [fact for fact in dict.fromkeys(candidates) if fact.detail != linked][:MOST_SUGGESTED]
     if chosen and chosen not in facts:
         facts.append(chosen)
     locks = Attempt.objects.filter(detail__in=[fact.detail for fact in facts], locks=True)

@@ -58,7 +58,7 @@ def terms(secret: Fact | Deception) -> list[Term]:
 def involved(secret: Fact | Deception) -> list[Character]:
     """Everyone who has been asked, has rolled or has been told."""
     rows = (_attempts(secret), _entries(secret), secret.offer_set.all())
-    ids = {key for each in rows for key in each.values_list("character", flat=True)}
+    ids = {key for row in rows for key in row.values_list("character", flat=True)}
     return sorted(Character.objects.filter(id__in=ids).only("name"), key=sort_key)
 
 

@@ -150,11 +150,11 @@ def unsettled(campaign_id: UUID) -> QuerySet[Deception]:
 def unsettled_deceptions(campaign: Campaign) -> list[Unsettled]:
     if not campaign.game.contests:
         return []
-    made = _oldest_unsettled(campaign)
-    prefetch_related_objects(made, "addressed_to")
+    deceptions = _oldest_unsettled(campaign)
+    prefetch_related_objects(deceptions, "addressed_to")
     return [
         Unsettled(each.id, str(each.maker), each.question, terms_of(each), sorted_names(listeners))
-        for each in made
+        for each in deceptions
         for listeners in [each.addressed_to.all()]
     ]
 

@@ -35,7 +35,9 @@ def frighten(context: ActionContext, targets: Sequence[Character]) -> Roll:
         verdicts = {each: "frightened" if hit else "unaffected" for each, hit in affected.items()}
         higher = Scare.objects.filter(target__in=targets, roll__total__gte=total)
         outdone = set(higher.values_list("target", flat=True))
-        verdicts |= {each: "only an earlier scare counts" for each in targets if each.id in outdone}
+        verdicts |= {
+            target: "only an earlier scare counts" for target in targets if target.id in outdone
+        }
         roll = context.record(check, "Frighten", _in_words(verdicts))
         Scare.objects.bulk_create(
             Scare(campaign=campaign, roll=roll, target=target, affected=hit)

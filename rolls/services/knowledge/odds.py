@@ -30,8 +30,8 @@ def answer_chances(
     are loaded already.
     """
     secrets, characters = list(secrets), list(characters)
-    locked = set(_locks([each.detail for each in secrets]))
-    chances = {each.id: {who.id: Fraction() for who in characters} for each in secrets}
+    locked = set(_locks([secret.detail for secret in secrets]))
+    chances = {secret.id: {who.id: Fraction() for who in characters} for secret in secrets}
     left = [s for s in secrets if any((s.detail, who.id) not in locked for who in characters)]
     if not left:
         return chances
@@ -40,7 +40,7 @@ def answer_chances(
     able = {who for who in characters if who.id not in barred}
     sheets = [sheet for sheet in at_hand if sheet.character in able]
     if others := able - {sheet.character for sheet in sheets}:
-        sheets += sheets_for(campaign, others, *(each.allowed for each in resolutions))
+        sheets += sheets_for(campaign, others, *(resolution.allowed for resolution in resolutions))
     for sheet in sheets:
         for each in resolutions:
             if (each.secret.detail, sheet.character.id) not in locked:

@@ -44,7 +44,9 @@ def titles(campaign: Campaign) -> list[tuple[UUID, str]]:
 
 
 def secret_ids(campaign: Campaign, scene_id: UUID) -> list[UUID]:
-    return [found for scenes in _registered for found in scenes.secret_ids(campaign, scene_id)]
+    return [
+        secret_id for scenes in _registered for secret_id in scenes.secret_ids(campaign, scene_id)
+    ]
 
 
 def links_to(secret: Fact | Deception) -> list[tuple[str, str]]:

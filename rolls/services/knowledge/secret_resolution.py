@@ -41,8 +41,8 @@ def usable(sheet: Sheet, allowed: Allowed) -> list[Ability]:
     """What a character can roll of the skills allowed. None named means any."""
     if not allowed:
         return sheet.rollable
-    found = (a for skill, subject in allowed for a in _as_on_sheet(sheet, skill, subject))
-    return list({ability.key: ability for ability in found if ability.level}.values())
+    abilities = (a for skill, subject in allowed for a in _as_on_sheet(sheet, skill, subject))
+    return list({ability.key: ability for ability in abilities if ability.level}.values())
 
 
 def _as_on_sheet(sheet: Sheet, skill: Skill, subject: str) -> list[Ability]:
@@ -177,11 +177,11 @@ class DeceptionResolution(SecretResolution):
         return Band.ANSWER if result.success and not self.secret.honest else Band.NO_IDEA
 
     def words(self, band: Band, tries: int) -> str:
-        found = band == Band.ANSWER
-        told = [self.rules.seen_through if found else self.rules.nothing_found]
+        saw_through = band == Band.ANSWER
+        told = [self.rules.seen_through if saw_through else self.rules.nothing_found]
         if self.rules.repeatable:
             told.append(f"Time spent in all: {tries * self.secret.minutes} min.")
-        return "\n".join([" ".join(told), self.secret.truth if found else ""]).strip()
+        return "\n".join([" ".join(told), self.secret.truth if saw_through else ""]).strip()
 
     def locks(self, band: str) -> bool:
         return band == Band.ANSWER or not self.rules.repeatable
@@ -203,9 +203,9 @@ def resolution_of(secret: Fact | Deception) -> SecretResolution:
 
 def resolutions_of(secrets: Sequence[Fact | Deception]) -> list[SecretResolution]:
     """Takes the same few queries for any number of secrets."""
-    facts = [each for each in secrets if isinstance(each, Fact)]
-    deceptions = [each for each in secrets if isinstance(each, Deception)]
+    facts = [secret for secret in secrets if isinstance(secret, Fact)]
+    deceptions = [secret for secret in secrets if isinstance(secret, Deception)]
     skills = Prefetch("skills", FactSkill.objects.select_related("skill", "subject"))
     prefetch_related_objects(facts, "campaign", skills, "subfields", "subjects", "foreign_for")
     prefetch_related_objects(deceptions, "campaign", "checks__skill", "subfields")
-    return [resolution_of(each) for each in secrets]
+    return [resolution_of(secret) for secret in secrets]

@@ -56,8 +56,8 @@ def similar_facts(campaign: Campaign, question: str) -> list[Fact]:
         if each & rare or 2 * len(each & wanted) > len(wanted)
     ]
     closest = sorted(likely, key=closeness, reverse=True)[:MOST_SUGGESTED]
-    found = facts.filter(question_words__in=closest)
-    return sorted(found, key=lambda fact: closest.index(fact.question_words))[:MOST_SUGGESTED]
+    similar = facts.filter(question_words__in=closest)
+    return sorted(similar, key=lambda fact: closest.index(fact.question_words))[:MOST_SUGGESTED]
 
 
 def _stems(words: list[str]) -> list[str]:

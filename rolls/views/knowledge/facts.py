@@ -54,8 +54,8 @@ def odds(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = FactForm(request.POST or request.GET, viewer=viewer)
     form.full_clean()
     party = Character.objects.known_to(viewer).party()
-    found = party_odds(viewer.campaign, FactResolution(form.instance, form.scope()), party)
-    return render(request, "rolls/facts/odds.html", {"odds": found})
+    chances = party_odds(viewer.campaign, FactResolution(form.instance, form.scope()), party)
+    return render(request, "rolls/facts/odds.html", {"odds": chances})
 
 
 @gm_view

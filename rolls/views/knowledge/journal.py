@@ -68,11 +68,11 @@ def journal(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @member_view
 def entry(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
-    found = _find_entry(viewer, journalentry_id)
+    entry = _find_entry(viewer, journalentry_id)
     context = {
-        "told": presenters.told_all(viewer, [found], whole=True)[0],
-        "draft": "" if found.said_aloud else found.text,
-        "hearers": RetellForm(entry=found)["characters"],
+        "told": presenters.told_all(viewer, [entry], whole=True)[0],
+        "draft": "" if entry.said_aloud else entry.text,
+        "hearers": RetellForm(entry=entry)["characters"],
     }
     return render(request, "rolls/journal/entry.html", context)
 
@@ -80,18 +80,18 @@ def entry(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpRe
 @member_view
 @require_POST
 def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
-    found = _find_entry(viewer, journalentry_id)
-    data = cleaned(RetellForm(request.POST, entry=found))
+    entry = _find_entry(viewer, journalentry_id)
+    data = cleaned(RetellForm(request.POST, entry=entry))
     heard = journals.retell(
         viewer,
-        found,
+        entry,
         data["characters"],
         data["text"],
         with_question=data["with_question"],
         with_picture=data["with_picture"],
     )
     names = names_in_words([each.character.name for each in heard])
-    messages.info(request, f"{found.character} told {names}.")
+    messages.info(request, f"{entry.character} told {names}.")
     # In a session the player came from the Table, or is about to be needed there.
     in_play = not viewer.is_gm and viewer.campaign.open_session()
     url = viewer.campaign.get_absolute_url() if in_play else url_in(viewer, "rolls:journal")
@@ -101,23 +101,23 @@ def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpR
 @member_view
 @require_POST
 def examine(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
-    found, url = _find_entry(viewer, journalentry_id), url_in(viewer, "rolls:journal")
+    entry, url = _find_entry(viewer, journalentry_id), url_in(viewer, "rolls:journal")
     try:
-        made = attempts.examine(viewer, found, cleaned(TakeUpForm(request.POST))["dice"])
+        attempt = attempts.examine(viewer, entry, cleaned(TakeUpForm(request.POST))["dice"])
     except attempts.AlreadyRolled as refusal:
         return _already_rolled(request, refusal, url)
     # The result is a new entry, which may be far up the page from the handout.
-    return refresh_saying(request, url, Truncator(made.entry.text).chars(NOTICE_LENGTH))
+    return refresh_saying(request, url, Truncator(attempt.entry.text).chars(NOTICE_LENGTH))
 
 
 @member_view
 @require_POST
 def research(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
-    found = _find_entry(viewer, journalentry_id)
+    entry = _find_entry(viewer, journalentry_id)
     if "withdraw" not in request.POST:
-        journals.ask_to_research(viewer, found, cleaned(ResearchForm(request.POST))["how"])
-    elif hasattr(found, "research"):
-        journals.withdraw_research(viewer, found.research)
+        journals.ask_to_research(viewer, entry, cleaned(ResearchForm(request.POST))["how"])
+    elif hasattr(entry, "research"):
+        journals.withdraw_research(viewer, entry.research)
     return refresh_or_redirect(request, url_in(viewer, "rolls:journal"))
 
 
@@ -132,18 +132,18 @@ def annotate(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> Htt
 @member_view
 def offer(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpResponse:
     own = Offer.objects.filter(character__in=Character.objects.controlled_by(viewer))
-    found = own.select_related("character", "fact", "deception").filter(id=offer_id).first()
-    if found is None:
+    offer = own.select_related("character", "fact", "deception").filter(id=offer_id).first()
+    if offer is None:
         return _taken_back(request)
-    found.character.campaign = viewer.campaign
+    offer.character.campaign = viewer.campaign
     if request.method != "POST":
-        return _offer_page(request, viewer, found)
+        return _offer_page(request, viewer, offer)
     if "decline" in request.POST:
-        decline(viewer, found)
+        decline(viewer, offer)
         return back_to_table(request, viewer)
     data = cleaned(TakeUpForm(request.POST))
     try:
-        attempts.attempt(viewer, found, data["roll_with"], data["dice"])
+        attempts.attempt(viewer, offer, data["roll_with"], data["dice"])
     except attempts.AlreadyRolled as refusal:
         return _already_rolled(request, refusal, request.path)
     return refresh_or_redirect(request, request.path)
@@ -156,12 +156,12 @@ def _find_entry(viewer: Member, entry_id: UUID) -> JournalEntry:
 def _offer_page(request: HttpRequest, viewer: Member, offer: Offer) -> HttpResponse:
     query = FilterForm(request.GET).values["q"]
     latest = offer.secret.attempt_set.filter(character=offer.character, lifted_at=None).last()
-    made = latest or locks_on(offer.secret).filter(character=offer.character).first()
+    attempt = latest or locks_on(offer.secret).filter(character=offer.character).first()
     context = {
         "ask": offer.state == Offer.State.OPEN
         and not viewer.campaign.archived
         and presenters.ask(viewer, offer, load_sheet(offer.character), query),
-        "told": made and presenters.told_for(made),
+        "told": attempt and presenters.told_for(attempt),
         "query": query,
     }
     return render(request, "rolls/journal/offer.html", context)

@@ -84,12 +84,12 @@ def deception_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 def fact(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
-    found = find_secret(viewer, fact_id=fact_id)
-    assert isinstance(found, Fact)
-    linked = Fact.objects.filter(campaign=viewer.campaign, detail=found.detail).exclude(id=fact_id)
-    context = _record(request, viewer, found) | {
-        "held_results": waiting.held_results(viewer.campaign, found),
-        "said_aloud": waiting.said_aloud([found]),
+    fact = find_secret(viewer, fact_id=fact_id)
+    assert isinstance(fact, Fact)
+    linked = Fact.objects.filter(campaign=viewer.campaign, detail=fact.detail).exclude(id=fact_id)
+    context = _record(request, viewer, fact) | {
+        "held_results": waiting.held_results(viewer.campaign, fact),
+        "said_aloud": waiting.said_aloud([fact]),
         "linked": [(other.question, other.get_absolute_url()) for other in linked],
     }
     return render(request, "rolls/facts/fact.html", context)
@@ -97,12 +97,12 @@ def fact(request: HttpRequest, viewer: Member, fact_id: UUID) -> HttpResponse:
 
 @gm_view
 def deception(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpResponse:
-    found = find_secret(viewer, deception_id=deception_id)
-    assert isinstance(found, Deception)
-    context = _record(request, viewer, found) | {
-        "verdict": terms_of(found),
-        "handout_url": scenes.handout_url(found),
-        "knowledge": found.contest.allows_knowledge and KnowledgeForm(viewer=viewer),
+    deception = find_secret(viewer, deception_id=deception_id)
+    assert isinstance(deception, Deception)
+    context = _record(request, viewer, deception) | {
+        "verdict": terms_of(deception),
+        "handout_url": scenes.handout_url(deception),
+        "knowledge": deception.contest.allows_knowledge and KnowledgeForm(viewer=viewer),
     }
     return render(request, "rolls/facts/deception.html", context)
 

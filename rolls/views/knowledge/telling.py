@@ -35,17 +35,17 @@ def offer(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
 @gm_view
 @require_POST
 def withdraw(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpResponse:
-    found = find(viewer, Offer, offer_id)
-    offers.withdraw(viewer, found)
-    return refresh_or_redirect(request, found.secret.get_absolute_url())
+    offer = find(viewer, Offer, offer_id)
+    offers.withdraw(viewer, offer)
+    return refresh_or_redirect(request, offer.secret.get_absolute_url())
 
 
 @gm_view
 @require_POST
 def lift(request: HttpRequest, viewer: Member, attempt_id: UUID) -> HttpResponse:
-    found = find(viewer, Attempt, attempt_id)
-    attempts.lift_lock(viewer, found, cleaned(ReasonForm(request.POST))["reason"])
-    return refresh_or_redirect(request, found.secret.get_absolute_url())
+    attempt = find(viewer, Attempt, attempt_id)
+    attempts.lift_lock(viewer, attempt, cleaned(ReasonForm(request.POST))["reason"])
+    return refresh_or_redirect(request, attempt.secret.get_absolute_url())
 
 
 @gm_view

@@ -124,10 +124,10 @@ def _option(
     elif mention := skills.read(row, item, "skills"):
         option.skill, subject = mention
         if bool(subject) != (mention.skill.specialization == REQUIRED):
-            needs = (
+            advice = (
                 f"takes no subject, such as {quoted(subject)}" if subject else "needs a [subject]"
             )
-            row.problem(f"{mention.skill} {needs}.", "skills")
+            row.problem(f"{mention.skill} {advice}.", "skills")
         elif subject:
             option.spelling = short_name(subject)
     return option

@@ -32,7 +32,7 @@ def stored_things(campaign: Campaign, parts: Iterable[Section]) -> dict[str, ByT
     own = Q(campaign=campaign)
     adventures = _by_title(Adventure.objects.filter(own))
     titled = [fold(part.title) for part in parts if part.type == ADVENTURE]
-    adventure = next((found for title in titled for found in adventures.get(title, ())), None)
+    adventure = next((namesake for title in titled for namesake in adventures.get(title, ())), None)
     scenes = Scene.objects.filter(own, adventure=adventure)
     if titled and not adventure:
         scenes = scenes.none()

@@ -80,6 +80,6 @@ def tables() -> list[Table]:
     """Each comes after those that it points to."""
     owned = [model for model in apps.get_models() if issubclass(model, CampaignRow)]
     links = [field.remote_field.through for model in owned for field in model._meta.many_to_many]
-    found = {model: Table(model) for model in (*owned, *links) if model}
-    order = TopologicalSorter({model: table.needs for model, table in found.items()})
-    return [found[model] for model in order.static_order()]
+    by_model = {model: Table(model) for model in (*owned, *links) if model}
+    order = TopologicalSorter({model: table.needs for model, table in by_model.items()})
+    return [by_model[model] for model in order.static_order()]

@@ -89,7 +89,7 @@ class Archive:
         """Some browsers unzip a download, and people then zip the folder that they find."""
         pattern = re.compile(rf"(.*/)?{re.escape(MANIFEST)}")
         return min(
-            found[1] or "" for found in map(pattern.fullmatch, self._zip.namelist()) if found
+            match[1] or "" for match in map(pattern.fullmatch, self._zip.namelist()) if match
         )
 
 

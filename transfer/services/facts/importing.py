@@ -222,13 +222,13 @@ class FactPlanner:
         if not row.word("subfields"):
             return []
         names = row.items("subfields", self._all_subfields.__contains__)
-        found = (row.find(self._all_subfields, name, "subfields") for name in names)
-        return [max(alike, key=lambda each: each.skill in allowed) for alike in found if alike]
+        subfields = (row.find(self._all_subfields, name, "subfields") for name in names)
+        return [max(alike, key=lambda each: each.skill in allowed) for alike in subfields if alike]
 
     @cached_property
     def _characters(self) -> tuple[Names[Character], Counter[str]]:
         characters = Character.objects.filter(campaign=self.campaign).only("name", "campaign")
-        names = Names("a character here", ((each.name, each) for each in characters))
+        names = Names("a character here", ((character.name, character) for character in characters))
         return names, Counter(character.name for character in characters)
 
     def _foreign_for(self, row: Row) -> list[Character]:

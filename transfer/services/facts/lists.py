@@ -32,7 +32,7 @@ def read_facts(parts: list[Line | Row], report: Report) -> list[Row]:
         else:
             fact = None
             skip_title(part, report, is_first=part is parts[0] and "?" not in part.text)
-    return [each if isinstance(each, Row) else each.finish() for each in facts]
+    return [fact if isinstance(fact, Row) else fact.finish() for fact in facts]
 
 
 def _is_question(line: Line, following: Line | Row | None, fact: Labelled | None) -> bool:

@@ -97,8 +97,8 @@ class Report:
 
     @property
     def problems(self) -> list[Remark]:
-        found = (problem for row in self.rows if not row.left_out for problem in row.problems)
-        return sorted(found, key=lambda problem: problem.line)
+        problems = (problem for row in self.rows if not row.left_out for problem in row.problems)
+        return sorted(problems, key=lambda problem: problem.line)
 
     @property
     def notes(self) -> list[Remark]:
@@ -170,8 +170,8 @@ class Row:
         return answer
 
     def find(self, names: Names[Thing], name: str, column: str = "") -> Thing | None:
-        if (found := names.get(name)) is not None:
-            return found
+        if (named := names.get(name)) is not None:
+            return named
         about = f"{names.noun} {name}"
         if (chosen := self.report.answer_about(about)) in names.exact:
             offered = [chosen]

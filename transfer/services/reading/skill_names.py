@@ -57,8 +57,8 @@ class SkillNames(Names[Skill]):
 
     def read(self, row: Row, text: str, column: str = "") -> Mention | None:
         """With no such skill, it is the row's problem until the person picks or adds one."""
-        if found := self.mention(text):
-            return found
+        if mention := self.mention(text):
+            return mention
         name, *bracketed = re.split(r"[\[(]", text, maxsplit=1)
         name = name.strip() or text
         if name in self:

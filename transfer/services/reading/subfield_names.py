@@ -27,14 +27,18 @@ SYNONYMS = {
 class SubfieldNames(Names[Subfield]):
     def __init__(self, skill_name: str, subfields: Iterable[Subfield]) -> None:
         subfields = list(subfields)
-        names = ((name, each) for each in subfields for name in (each.cybergems_name, each.name))
+        names = (
+            (name, subfield)
+            for subfield in subfields
+            for name in (subfield.cybergems_name, subfield.name)
+        )
         super().__init__(f"a subfield of {skill_name}", ((n, each) for n, each in names if n))
-        self._printed = [(_stems(each.key), each) for each in subfields if each.key]
+        self._printed = [(_stems(subfield.key), subfield) for subfield in subfields if subfield.key]
 
     def worded(self, words: str) -> Subfield | None:
         """The one built-in subfield that shares most of its words with these, and all numbers."""
-        if found := self.get(words):
-            return found
+        if subfield := self.get(words):
+            return subfield
         typed = _stems(words[:300])
         shares = sorted(((_share(typed, stems), i) for i, (stems, _) in enumerate(self._printed)))
         *_, (second, _), (best, index) = [(0.0, 0), (0.0, 0), *shares]

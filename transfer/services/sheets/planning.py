@@ -101,21 +101,21 @@ class SheetPlanner:
             row.keep_marked_text("gm_notes", "character", "role")
             row.keep_marked_text("gm_notes", "description", keep_links=True)
             row.players_read.pop("character", None)  # the preview leads with it
-        found: dict[str, Any] = {"name": row.name("character"), "role": row.name("role")}
+        fields: dict[str, Any] = {"name": row.name("character"), "role": row.name("role")}
         if row["class"] in self.classes or (row.word("class") and self.game.classes):
-            found["character_class"] = row.find(self.classes, row["class"], "class")
+            fields["character_class"] = row.find(self.classes, row["class"], "class")
         elif row.word("class"):
             new.add_text("notes", f"Class: {row['class']}")
         if (size := row.number("regiment_size", 1, LARGEST_REGIMENT)) not in (None, 1):
             if not self.game.has(Feature.REGIMENTS):
                 row.problem(f"{self.game.name} has no regiments. Take the size out.")
-            found["regiment_size"] = size
+            fields["regiment_size"] = size
         self._read_texts(new, row)
         if row.flag("shown") and new.player is None:
             new.fields["hidden"] = False
         row.result = in_words(dict(row.cells), ("character", "class", "role", *TEXTS))
-        found |= self._read_number(new, row)
-        for name, value in found.items():
+        fields |= self._read_number(new, row)
+        for name, value in fields.items():
             if value not in (None, "") and new.fields.setdefault(name, value) != value:
                 label = self.game.attributes_by_key.get(name) or label_of(name).lower()
                 row.problem(f"This is a second, different {label}. Begin each character by name.")

@@ -42,7 +42,7 @@ class StatBlocks:
             while isinstance(more := _part_at(parts, at), Line) and self._wraps(lines, more):
                 lines, at = [*lines, more], at + 1
             self._read_lines(lines, _part_at(parts, at))
-        return [each.rows for each in self.gatherer.characters if each.rows]
+        return [character.rows for character in self.gatherer.characters if character.rows]
 
     def _wraps(self, lines: list[Line], more: Line) -> bool:
         """Whether a line only carries on from the one above, as in text copied from a page."""
@@ -66,8 +66,8 @@ class StatBlocks:
         return (kind, text[label.end() :]) if kind and not is_sentence else ("", text)
 
     def _read_lines(self, lines: list[Line], following: Line | Row | None) -> None:
-        line, text = lines[0], " ".join(each.text for each in lines)
-        starts = list(accumulate((len(each.text) + 1 for each in lines), initial=0))
+        line, text = lines[0], " ".join(line.text for line in lines)
+        starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
         if line.heading or (line.after_gap and not self.section_is_headed):
             self.section = ""
         first_row, offset = len(self.report.rows), 0
@@ -76,7 +76,7 @@ class StatBlocks:
                 row.line = lines[bisect_right(starts, offset + start) - 1].number
             offset += len(part)
         if len(self.report.rows) > first_row:
-            self.report.account_for(each.number for each in lines)
+            self.report.account_for(line.number for line in lines)
 
     def _read_text(
         self, line: Line, text: str, following: Line | Row | None

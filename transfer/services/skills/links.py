@@ -39,8 +39,8 @@ class Links:
         return defaults
 
     def caps(self, row: Row) -> list[Skill]:
-        found = (row.find(self.skills, name, "caps") for name in self._items(row, "caps"))
-        return [skill for skill in found if skill]
+        caps = (row.find(self.skills, name, "caps") for name in self._items(row, "caps"))
+        return [skill for skill in caps if skill]
 
     def read_sentences(self, row: Row) -> None:
         """Fills in the cells that the description gives in words."""

@@ -65,7 +65,7 @@ class SkillList:
                 self.skill = None
             else:
                 self._read_line(part, following if isinstance(following, Line) else None)
-        return [each if isinstance(each, Row) else each.finish() for each in self.skills]
+        return [skill if isinstance(skill, Row) else skill.finish() for skill in self.skills]
 
     def _read_line(self, line: Line, following: Line | None) -> None:
         column, words = split_label(line.text, self.columns)

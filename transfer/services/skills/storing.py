@@ -80,7 +80,7 @@ class CatalogueChanges:
         subjects = subjects_named(campaign, names, secret=False)
         storing_in_bulk.send(Skill, rows=[entry.skill for entry in self.new])
         Skill.objects.bulk_create(entry.skill for entry in self.new)
-        Subfield.objects.bulk_create(each for entry in self.new for each in entry.subfields)
+        Subfield.objects.bulk_create(subfield for entry in self.new for subfield in entry.subfields)
         Specialization.objects.bulk_create(
             Specialization(
                 campaign=campaign, skill=entry.skill, subject=subjects[name], spelling=name
@@ -125,14 +125,16 @@ class CatalogueChanges:
         if entry.skill.type_is_ruling:  # an edit of the type clears it, but the file knows better
             Skill.objects.filter(id=stored.skill.id).update(type_is_ruling=True)
         held = {subfield.id: subfield for subfield in stored.subfields}
-        pairs = [(held[each.id], each) for each in entry.subfields if each.id in held]
+        pairs = [
+            (held[subfield.id], subfield) for subfield in entry.subfields if subfield.id in held
+        ]
         _free_names(Subfield, pairs)
         for subfield in set(stored.subfields) - set(entry.subfields):
             self._remove(subfield)
         for old, new in pairs:
             if fields := _differences(old, new, SUBFIELD_FIELDS):
                 catalogue.edit_subfield(self.gm, Subfield.objects.get(id=old.id), **fields)
-        for new in (each for each in entry.subfields if each.id not in held):
+        for new in (subfield for subfield in entry.subfields if subfield.id not in held):
             fields = {name: getattr(new, name) for name in SUBFIELD_FIELDS}
             catalogue.add_subfield(self.gm, stored.skill, **fields)
 
