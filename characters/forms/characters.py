@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -31,6 +32,9 @@ class TraitsForm(forms.Form):
     """A name and the traits of the campaign's game. An empty number keeps its initial value."""
 
     name = NameField()
+    # Fields that few people need, which wait in a fold with this label.
+    folded: Collection[str] = ()
+    fold_label = ""
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -67,9 +71,12 @@ class TraitsForm(forms.Form):
 
 
 class NewCharacterForm(TraitsForm):
+    fold_label = "It is a regiment"
+
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, campaign=viewer.campaign, **kwargs)
         self.fields["name"].widget.attrs["autofocus"] = True
+        self.folded = self.fields.keys() & {"regiment_size"}
         if viewer.is_gm:
             self.fields["player"] = _player_field(viewer.campaign, required=False)
             self.fields["new_player"] = NameField(
@@ -87,6 +94,7 @@ class NewCharacterForm(TraitsForm):
 
 class NpcForm(TraitsForm):
     role = NameField(required=False, help_text=ROLE_HINT)
+    fold_label = "More skills and numbers"
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, campaign=campaign, **kwargs)
@@ -106,6 +114,8 @@ class NpcForm(TraitsForm):
         self.fields["shown"] = forms.BooleanField(
             label="Show the name to players now", required=False
         )
+        self.fields["name"].widget.attrs["autofocus"] = True
+        self.folded = self.fields.keys() - {"name", "role", "skill0", "skill0_number", "shown"}
 
     def clean(self) -> None:
         data = self.cleaned_data
