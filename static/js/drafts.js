@@ -14,8 +14,9 @@
   const fieldsIn = (parent) => [...(parent.elements ?? parent.querySelectorAll("textarea"))].filter(isDrafted);
   const read = (key) => JSON.parse(localStorage.getItem(key));
   const drafts = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => [key, read(key)]);
-  // The reply to a plain form shows what was typed, which is not yet what is stored.
-  const isStored = (field, text) => method === "GET" && text.trim() === field.defaultValue.trim();
+  // A form that comes back with errors shows what was typed, which is not yet what is stored.
+  const refused = new Set();
+  const isStored = (field, text) => method === "GET" && !refused.has(actionOf(field.form)) && text.trim() === field.defaultValue.trim();
 
   // --- Keeping
 
@@ -50,7 +51,12 @@
   }
 
   document.addEventListener("htmx:after:request", ({ detail: { ctx: { sourceElement, request, response } } }) => {
-    if (response.raw.ok && request.method === "POST" && !sourceElement.matches("[data-preview]")) forgetSent(new URL(request.action, location).pathname);
+    if (request.method !== "POST" || sourceElement.matches("[data-preview]")) return;
+    const action = new URL(request.action, location).pathname;
+    if (response.status === 422) refused.add(action);
+    if (!response.raw.ok) return;
+    refused.delete(action);
+    forgetSent(action);
   }, true);
 
   // --- Bringing back

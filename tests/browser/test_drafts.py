@@ -115,3 +115,14 @@ def test_a_card_s_text_is_kept_until_it_is_sent_or_after_the_card_has_gone(site,
     write_a_result("Why?")
     browse(gempunks, gempunks.gm, viewport=LAPTOP).get_by_text("Said aloud").click()
     expect(page.get_by_label("Unsaved text")).to_have_value(WORDS)
+
+
+def test_text_that_came_back_with_errors_is_still_a_draft(site, browse, gempunks):
+    page = browse(gempunks, gempunks.gm, viewport=LAPTOP)
+    page.goto(gempunks.url("story:new_handout"))
+    page.get_by_label("Title").fill(" ")
+    page.locator("[name=text]").fill(WORDS)
+    page.locator("#handout .btn-primary").click()
+    expect(page.locator("#handout .is-invalid")).to_be_visible()
+    page.reload()
+    expect(page.locator("[name=text]")).to_have_value(WORDS)
