@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign import limits
-from campaign.markdown import for_players, split
+from campaign.markdown import for_players
 from campaign.models import EVERYONE, Act, Member, Picture
 from campaign.services.acts import Undo, recording
 from campaign.services.events import publish
 from campaign.services.pictures import discard_if_unused, store_picture
 from campaign.services.quotas import check_room_for_characters, check_room_for_pages
+from campaign.signals import storing_in_bulk
 from campaign.text import searchable, sorted_names
 from characters.models import Alias, Character, Page, PageShowing
 from characters.services.editing import edit_character
@@ -45,7 +46,8 @@ def create_pages(gm: Member, drafts: Sequence[NewPage]) -> list[Page]:
             kind=draft.kind,
             name=draft.name,
             role=draft.role,
-            **_texts(draft.description, draft.gm_notes),
+            description=draft.description,
+            gm_notes=draft.gm_notes,
         )
         for draft in drafts
     ]
@@ -54,8 +56,9 @@ def create_pages(gm: Member, drafts: Sequence[NewPage]) -> list[Page]:
         for page, draft in zip(pages, drafts, strict=True)
         for name in _distinct(draft.other_names, draft.name).values()
     ]
-    people = [_npc_for(page) for page in pages if page.kind == Page.Kind.PERSON]
     with preparing(gm):
+        storing_in_bulk.send(Page, rows=pages)
+        people = [_npc_for(page) for page in pages if page.kind == Page.Kind.PERSON]
         check_room_for_pages(Page.objects.known_to(gm).count() + len(pages))
         if people:
             check_room_for_characters(gm, Character.objects.known_to(gm).count() + len(people))
@@ -72,8 +75,6 @@ def edit_page(gm: Member, page: Page, **words: Any) -> None:
         page.refresh_from_db()
         if (other_names := words.pop("other_names", None)) is not None:
             _set_other_names(gm, page, other_names)
-        if "description" in words:
-            words |= _texts(words["description"], words.get("gm_notes", page.gm_notes))
         seen = _as_players_see(page)
         if (kind := words.pop("kind", page.kind)) != page.kind:
             _change_kind(gm, page, kind)
@@ -176,16 +177,6 @@ def _set_hidden(page: Page, *, hidden: bool) -> None:
 
 def _as_players_see(page: Page) -> tuple[str, ...]:
     return page.kind, page.name, page.role, page.description
-
-
-def _texts(description: str, gm_notes: str) -> dict[str, str]:
-    """Whatever the GM marked as their own in the players' text moves to the GM's."""
-    parts = split(description, to_draw=True)
-    if parts.for_gm not in gm_notes:
-        gm_notes = f"{gm_notes}\n\n{parts.for_gm}".strip()
-    if max(len(description), len(gm_notes)) > limits.PAGE_TEXT:
-        raise Refusal(f"Each text of a page holds {limits.PAGE_TEXT:,} characters at most.")
-    return {"description": parts.for_players, "gm_notes": gm_notes}
 
 
 def _npc_for(page: Page) -> Character:
