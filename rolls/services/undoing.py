@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 
-from campaign.models import Act, Audience, Member, Unread
+from campaign.models import GMS, Act, Audience, Member, Unread
 from campaign.services.acts import Undo, recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
@@ -26,7 +26,7 @@ from rolls.models import (
 from rolls.services.corrections import give_effect, hide_and_void
 from rolls.services.knowledge.attempts import restore_failed_try
 from rolls.services.knowledge.facts import is_in_use, relock
-from rolls.services.knowledge.journal import delete_entries, rewrite_entry
+from rolls.services.knowledge.journal import compare_retellings, delete_entries, rewrite_entry
 from rolls.services.knowledge.offers import locks_on
 from rulebook.refusal import Refusal
 
@@ -58,6 +58,10 @@ def correct_entry(gm: Member, entry: JournalEntry, text: str, band: str = "") ->
         elif band:
             JournalEntry.objects.filter(id=entry.id).update(band=band)
             entry.band = band
+        if text == entry.text:  # the player's page is the same, so they must hear nothing
+            compare_retellings(entry)
+            publish(gm, GMS)
+            return
         words = f"You corrected {_named(entry)}, which had said"
         with recording(gm, Act.Kind.CORRECTION, words, text=entry.text, subject=entry):
             rewrite_entry(gm, entry, text)

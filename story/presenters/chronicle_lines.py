@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce, Left
 
 from campaign.models import EVERYONE, GMS, Act, Audience, Member
@@ -197,21 +197,22 @@ def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
 
 
 def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
-    """What players' characters said or forged, in the words that it was rolled with."""
-    if not viewer.campaign.game.contests:
-        return
-    own = Roll.objects.known_to(viewer).not_voided().filter(period.in_sessions())
-    own = own.filter(NOT_A_CHECK, kind=Roll.Kind.DECEPTION, visibility=Visibility.BLIND)
-    checks = MakerCheck.objects.filter(roll__in=own.values("id"))
-    if viewer.is_gm:  # who has a line for each who examined one
-        checks = checks.filter(deception__attempt_set=None)
-    for roll_id, at, session_id, who, about, player, kind in checks.values_list(
-        *("roll", "roll__created_at", "roll__session"),
-        *("roll__who", "roll__about", "roll__player", "deception__kind"),
-    ):
-        words = f"{who} {'said' if DECEPTION_KINDS[kind].is_spoken else 'made'}"
-        audience = Audience.gms_and(player)
-        yield Line(roll_id, at, session_id, "told", words, in_quotes(about), audience=audience)
+    """What players' characters said or forged.
+
+    A player's lines come from their rolls alone, so they show nothing that the GM did afterwards.
+    """
+    rolls = Roll.objects.known_to(viewer).not_voided().filter(NOT_A_CHECK, period.in_sessions())
+    # Of the rolls at a deception, only an examiner's has a known level.
+    rolls = rolls.filter(kind=Roll.Kind.DECEPTION, visibility=Visibility.BLIND, known_level=None)
+    if viewer.is_gm:  # who has a line for each examiner instead
+        examined = MakerCheck.objects.filter(
+            roll=OuterRef("id"), deception__attempt_set__isnull=False
+        )
+        rolls = rolls.exclude(Exists(examined))
+    for row in rolls.values("id", "created_at", "session", "who", "what", "about", "player"):
+        words, quote = f"{row['who']} used {row['what']}", in_quotes(row["about"])
+        audience = Audience.gms_and(row["player"])
+        yield Line(row["id"], row["created_at"], row["session"], "told", words, quote, "", audience)
 
 
 def _own_retellings(player: Member, period: Period) -> Iterator[Line]:

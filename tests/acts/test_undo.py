@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.models import Act, Notice
+from campaign.models import Act, Event, Notice
 from campaign.services.acts import undo_act
 from campaign.services.sessions import end_session, start_session
 from campaign.services.unread import mark_read
@@ -85,6 +85,14 @@ def test_an_ask_goes_with_its_answers(evening):
     assert "Petra Voss had rolled." in words(tap_undo(evening))
     assert (Offer.objects.count(), Attempt.objects.count()) == (0, 0)
     assert [notice.member for notice in Notice.objects.all()] == [evening.player]
+
+
+def test_asking_again_takes_in_only_those_who_are_new(evening):
+    ask(evening.gm, evening.fact, [evening.petra])
+    again = ask(evening.gm, evening.fact, [evening.petra, evening.quill])
+    assert again.notice == "Left out: Petra Voss (asked already)."
+    tap_undo(evening)
+    assert Offer.objects.get().character == evening.petra
 
 
 def test_whoever_had_passed_before_has_passed_still(evening):
@@ -225,8 +233,14 @@ class TestOneEntry:
     def test_it_can_be_corrected_in_a_later_session(self, evening, entry):
         submit(evening, "rolls:correct_entry", entry, text="Bad air.", band="answer")
         assert (told(evening.petra), Attempt.objects.get().band) == (["Bad air."], "answer")
-        assert evening.player.unread.count() == 1
+        assert evening.player.unread.filter(kind="told").count() == 1
         assert "It flooded." in words(evening.get(evening.gm, "rolls:acts", undone=1))
+
+    def test_a_new_verdict_on_the_same_words_is_not_heard_by_the_player(self, evening, entry):
+        heard = Event.objects.known_to(evening.player).count()
+        submit(evening, "rolls:correct_entry", entry, band="clue")
+        assert Attempt.objects.get().band == "clue"
+        assert Event.objects.known_to(evening.player).count() == heard
 
     def test_it_can_be_taken_back_and_its_lock_stays(self, evening, entry):
         evening.post(evening.gm, "rolls:take_back_entry", entry)

@@ -7,8 +7,10 @@ from campaign.services.acts import undo_act
 from campaign.services.sessions import edit_recap, end_session, start_session
 from characters.models import Counter, Page
 from characters.services.counters import change_counters
+from rolls.models import Deception
 from rolls.services.calls import call_cells
 from rolls.services.knowledge.attempts import roll_for
+from rolls.services.knowledge.deceptions import delete_deception
 from rolls.services.knowledge.improvising import make_statement
 from rolls.services.knowledge.journal import retell, tell
 from story.services.handouts import show_handout
@@ -94,8 +96,11 @@ def test_a_failure_stays_for_the_player_only_in_the_gm_s_own_words(evening, dice
 def test_a_player_s_own_lie_is_known_to_them_and_the_gm(evening):
     act(evening, evening.player, evening.petra, "statement", "Bluff", question="We are inspectors.")
     for who in (evening.gm, evening.player):
-        assert "Petra Voss said: “We are inspectors.”" in timeline(evening, who)
+        assert "Petra Voss used Bluff: “We are inspectors.”" in timeline(evening, who)
     assert timeline(evening, evening.other) == []
+    before = timeline(evening, evening.player)
+    delete_deception(evening.gm, Deception.objects.get(maker=evening.petra))
+    assert timeline(evening, evening.player) == before, "or they would know that nobody checked it"
 
 
 def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, dice):

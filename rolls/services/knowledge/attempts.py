@@ -122,6 +122,10 @@ def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -
             if not usable(sheet, allowed):
                 able.remove(sheet.character)
                 outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
+        deciding = secret.offer_set.filter(character__in=able, state=Offer.State.OPEN)
+        for offer in deciding.select_related("character"):
+            able.remove(offer.character)
+            outcome.skipped.append((offer.character, "asked already"))
         outcome.refuse_if_nobody(able)
         with _recording(gm, Act.Kind.ASK, "You asked", secret, able):
             outcome.offers = open_offers(gm, secret, able)

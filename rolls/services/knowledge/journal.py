@@ -51,12 +51,16 @@ def write_entries(member: Member, entries: list[JournalEntry]) -> list[JournalEn
 
 
 def rewrite_entry(gm: Member, entry: JournalEntry, text: str) -> None:
-    """Its retellings are compared with the new words."""
     entry.text, entry.said_aloud = text, False
     entry.save(update_fields=["text", "said_aloud"])
-    for retelling in JournalEntry.objects.filter(original=entry):
-        JournalEntry.objects.filter(id=retelling.id).update(**_compared(retelling.text, entry))
+    compare_retellings(entry.original or entry)
     publish(gm, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
+
+
+def compare_retellings(original: JournalEntry) -> None:
+    """After its words, or theirs, have changed."""
+    for retelling in JournalEntry.objects.filter(original=original):
+        JournalEntry.objects.filter(id=retelling.id).update(**_compared(retelling.text, original))
 
 
 def delete_entries(entries: QuerySet[JournalEntry]) -> None:
