@@ -38,7 +38,7 @@ class ImportForm(forms.Form):
         self.is_shown = True
 
     def clean_answers(self) -> dict[str, str]:
-        """Those so far, then any just given. Each is `key=answer`, or `key=` to undo one."""
+        """Earlier answers, then any just given. Each is `key=answer`, or `key=` to undo one."""
         pairs = [*self.cleaned_data["answers"].splitlines(), *self._sent("answer")]
         answers = dict(pair.partition("=")[::2] for pair in pairs)
         return {key: answer for key, answer in answers.items() if key and answer}

@@ -87,7 +87,7 @@ class Event(models.Model):
 class Unread(models.Model):
     """Marks an event that named a player, until they read it. Unlike the event, it is kept."""
 
-    # By the tab that is marked for them.
+    # The kinds of event that leave a mark, by the tab that shows it.
     KINDS = {
         "journal": [Event.Kind.TOLD],
         "sheet": [Event.Kind.ANSWERED, Event.Kind.AWARDED],

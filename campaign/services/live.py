@@ -68,7 +68,7 @@ def version_of(seat: Member) -> str:
 
 
 def events_after(event_id: int, member: Member) -> set[int]:
-    """Those for which the member's pages should have been signalled."""
+    """The ids of the later events that the member's pages should have been told of."""
     later = Event.objects.known_to(member).filter(id__gt=event_id)
     return set(later.values_list("id", flat=True))
 

@@ -27,12 +27,12 @@ _outage = threading.Lock()  # held for as long as Redis is known to be down
 
 
 def online(member_ids: Iterable[UUID]) -> set[UUID]:
-    """Those with a page of their campaign open, even in a background tab."""
+    """The members with a page of their campaign open, even in a background tab."""
     return _marked("online", member_ids)
 
 
 def looking(member_ids: Iterable[UUID]) -> set[UUID]:
-    """Those with a page of their campaign on screen, who therefore need no notification."""
+    """The members who have their campaign on screen, and so need no notification."""
     return _marked("looking", member_ids)
 
 

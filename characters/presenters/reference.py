@@ -44,7 +44,7 @@ class Reference(NamedTuple):
 
 
 def reference_for(campaign: Campaign, query: str, page_number: Any) -> Reference:
-    """Only what holds every word of the query."""
+    """Only the parts of the rules that hold every word of the query."""
     game, rules, wanted = campaign.game, load_rules(campaign), search_words(query)
 
     def matches(*texts: object) -> bool:

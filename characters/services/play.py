@@ -41,7 +41,7 @@ def obstacle_to_play(draft: Character) -> str:
 
 
 def obstacles_to_play(campaign: Campaign, characters: Iterable[Character]) -> dict[UUID, str]:
-    """By id, for those who are drafts that cannot. It takes the same queries for any number."""
+    """Why each draft cannot enter play by itself, by id. Other characters are left out."""
     drafts = [character for character in characters if character.status == Character.Status.DRAFT]
     if not drafts:
         return {}
@@ -86,7 +86,7 @@ def accept(gm: Member, character: Character, *, agreed: str | None = "") -> None
 
 
 def _first_characters(players: set[UUID]) -> dict[UUID, UUID | None]:
-    """By player. It is None where that character has been deleted."""
+    """The id of each player's first character, or None where it has been deleted."""
     newest_first = Character.objects.filter(player__in=players).order_by("-created_at")
     firsts: dict[UUID, UUID | None] = dict(newest_first.values_list("player", "id"))
     firsts.update(Debut.objects.filter(player__in=players).values_list("player", "character"))

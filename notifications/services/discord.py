@@ -144,7 +144,7 @@ def _connected(gm: Member) -> DiscordChannel:
 
 
 def _next_posts(channel: DiscordChannel) -> list[DiscordPost]:
-    """As many as fit in one message, so that a whole party's rolls stay within the rate limit."""
+    """Joins as many messages as fit in one, so that a party's rolls stay within the rate limit."""
     posts: list[DiscordPost] = []
     for post in channel.outbox.all()[:MOST_POSTS_JOINED]:
         if posts and (posts[0].alone or length_of(_joined([*posts, post])) > LONGEST_MESSAGE):

@@ -135,7 +135,7 @@ def blocks_of(viewer: Member, rolls: list[Entry]) -> list[Block]:
 
 @prepared
 def _open_calls(viewer: Member) -> QuerySet[Callee, tuple[UUID, datetime, int]]:
-    """Those in which someone has no roll, newest first, with how many are still deciding."""
+    """Open calls that lack a roll, newest first, each with how many are still deciding."""
     calls = Call.objects.filter(campaign=viewer.campaign_id, closed=False)
     unrolled = Callee.objects.known_to(viewer).filter(call__in=calls, roll=None)
     by_call = unrolled.order_by("-call__created_at").values_list("call", "call__created_at")

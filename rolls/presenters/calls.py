@@ -92,7 +92,7 @@ def terms_of_calls(viewer: Member, calls: Collection[UUID]) -> dict[UUID, str]:
 
 @prepared
 def _waiting(viewer: Member, call_ids: list[UUID]) -> QuerySet[Callee]:
-    """In those calls or, given none, in any."""
+    """Who has yet to answer these calls or, if none are named, any call."""
     waiting = callees_of(viewer).waiting(viewer.campaign_id)
     if call_ids:
         waiting = waiting.filter(call__in=call_ids)

@@ -191,7 +191,7 @@ def _latest_by(viewer: Member, row_id: UUID, *, by: str) -> QuerySet[Roll, tuple
 
 @prepared
 def _answers(viewer: Member, calls: Collection[UUID]) -> QuerySet[Roll, tuple]:
-    """Naming the campaign here would have SQLite read all of its rolls."""
+    """It does not filter by campaign, because SQLite would then read all of its rolls."""
     rolls = Roll.objects.filter(knows(viewer, Known.HAPPENED), callee__call__in=calls)
     return rolls.order_by().values_list(*COLUMNS)
 

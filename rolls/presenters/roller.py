@@ -130,7 +130,7 @@ def common_skills(sheet: Sheet) -> list[Ability]:
 
 
 def odds_of(sheet: Sheet, circumstances: Circumstances) -> list[tuple[str, str]]:
-    """By the id of the element that shows them."""
+    """Each ability's odds, by the id of the element that shows them."""
     return [
         (f"{prefix}odds-{ability.key}", odds_in_words(sheet.game, level, circumstances))
         for ability in (
@@ -171,7 +171,7 @@ def _built_in_first(sheet: Sheet) -> list[SkillRule]:
 
 
 def _untrained(sheet: Sheet, rules: Iterable[SkillRule]) -> list[Ability]:
-    """Those that are not on the sheet but can be rolled, up to one more than is ever shown."""
+    """Untrained skills that can be rolled. One more than is shown says that there are others."""
     abilities = (sheet.skill(rule) for rule in rules if not sheet.build.trainings_in(rule.id))
     return list(islice((ability for ability in abilities if ability.level), MOST_UNTRAINED + 1))
 

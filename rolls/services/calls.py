@@ -185,7 +185,7 @@ def roll_outstanding(gm: Member, call: Call) -> None:
             callee.obstacle = "" if callee.character.playing else f"{callee.character} is away."
         with continuing(call.act):
             _roll_best(gm, call, [callee for callee in callees if not callee.obstacle])
-        # They are all stored, so this only updates. `bulk_update` is slow to build its SQL.
+        # Every row exists, so this insert only updates. `bulk_update` is slow to build its SQL.
         Callee.objects.bulk_create(
             callees, update_conflicts=True, unique_fields=["id"], update_fields=["roll", "obstacle"]
         )

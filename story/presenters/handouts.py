@@ -62,7 +62,7 @@ def cards_of(handouts: Iterable[Handout]) -> list[HandoutCard]:
 
 
 def holders_of(handout: Handout) -> list[Holder]:
-    """Each character who has a copy, by their latest one."""
+    """The latest showing to each character who has a copy."""
     shown = handout.showings.values("entry")
     entries = JournalEntry.objects.filter(Q(id__in=shown) | Q(original__in=shown))
     # Later rows win, and a copy that the GM showed wins over one that was passed on.

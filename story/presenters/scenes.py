@@ -56,7 +56,7 @@ class AdventureRow(NamedTuple):
 
 
 def contents_of(scene: Scene) -> Contents:
-    """In three queries at most."""
+    """What the scene holds, sorted by kind, in three queries at most."""
     held = [item.content for item in _items(scene)]
     for content in held:
         content.campaign = scene.campaign

@@ -131,7 +131,7 @@ def progress_of(
     ways_to = defaultdict(list)
     for way in ways:
         ways_to[way.mystery_id].append(way)
-    party, sheets = loaded or (_party(campaign), ())
+    party, sheets = loaded or (list(Character.objects.filter(campaign=campaign).party()), ())
     secrets = {way.secret for way in ways if way.secret}
     held = {
         *_seen_through([secret.detail for secret in secrets]),
@@ -160,11 +160,6 @@ def progress_of(
 def _ways_to(mystery_ids: list[UUID]) -> QuerySet[Way]:
     ways = Way.objects.filter(mystery__in=mystery_ids)
     return ways.select_related("fact", "deception", "handout__deception", "revelation")
-
-
-@prepared
-def _party(campaign: Campaign) -> QuerySet[Character]:
-    return Character.objects.filter(campaign=campaign).party()
 
 
 def _chance_of_linked(ways: list[WayProgress]) -> Fraction:

@@ -12,7 +12,7 @@ from characters.services.sheets import Ability, Sheet
 from rolls.presenters.roller import common_skills
 from rulebook.numbers import signed
 
-# Any other skill is a search away. A grid that is larger than this is slower than that search.
+# Reading a larger grid is slower than typing the skill's name in the box.
 MOST_CELLS = 400
 SPARE_COLOURS = 4  # avatar-6 to avatar-9 in table.css
 ARTICLES = frozenset({"a", "an", "the"})

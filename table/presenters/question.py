@@ -51,7 +51,7 @@ def question_for(
 
 
 def _skills_to_allow(sheets: list[Sheet]) -> list[Ability]:
-    """Those of the grid and, after them, any that someone could roll by default."""
+    """The grid's skills and, after them, any that someone could roll by default."""
     held = skills_of(sheets)[:MOST_SKILLS]
     keys = {ability.key for ability in held}
     rules = sheets[0].rules.open_to_all if sheets else []

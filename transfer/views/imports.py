@@ -95,7 +95,7 @@ def _store(request: HttpRequest, importer: Importer, back: str) -> HttpResponse:
 
 
 def _add_missing_skills(request: HttpRequest, viewer: Member) -> None:
-    """Each is sent as `type=name`. They are added at once, since the preview must price them."""
+    """Adds the skills sent as `type=name` straight away, because the preview must price them."""
     for wanted in list(dict.fromkeys(request.POST.getlist("add_skill")))[:50]:
         code, _, name = wanted.replace("\0", "").partition("=")
         if name.strip():

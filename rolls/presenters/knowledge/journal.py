@@ -77,7 +77,7 @@ def unread(viewer: Member, *, limit: int) -> QuerySet[JournalEntry]:
 
 
 def told_all(viewer: Member, rows: Iterable[JournalEntry], *, whole: bool = False) -> list[Told]:
-    """With what can be done about each, in two more queries at most. Takes rows of `entries`."""
+    """Turns rows of `entries` into cards with their buttons, in two more queries at most."""
     rows = list(rows)
     hearers, examined = _hearers(rows), _examined(rows)
     return [

@@ -39,7 +39,7 @@ def heal(context: ActionContext, patient: Character, damage: int, bleeding: str 
 
 
 def start_battle(gm: Member) -> None:
-    """Each skill may heal each patient once more."""
+    """Forgets past treatments, so that each skill may heal each patient once more."""
     with acting_as_gm(gm):
         Treatment.objects.filter(campaign=gm.campaign).delete()
         publish(gm, GMS)

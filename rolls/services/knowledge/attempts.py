@@ -372,7 +372,7 @@ def _discard_failed_tries(secret: Fact | Deception, characters: list[Character])
 
 
 def _tries_so_far(resolution: SecretResolution) -> Counter[Any]:
-    """By character. Only what can be tried again has any to count."""
+    """How often each character has tried. Only a secret that can be retried has any tries."""
     if resolution.locks(Band.NO_IDEA):
         return Counter()
     return Counter(resolution.secret.attempt_set.values_list("character", flat=True))

@@ -121,7 +121,7 @@ def is_examined(deception: Deception) -> bool:
 
 
 def extra_subfields(deception: Deception) -> list[Subfield]:
-    """Those that the GM chose, beyond the ones that always count for its kind."""
+    """The subfields that the GM chose, beyond those that always count for this kind."""
     return list(deception.subfields.exclude(key__in=deception.contest.subfields))
 
 

@@ -77,7 +77,7 @@ def tell(
     secret: Fact | Deception | None = None,
     band: str = "",
 ) -> list[JournalEntry]:
-    """With no roll and no lock. It may be about a secret, and `band` what it amounts to."""
+    """Tells them with no roll or lock. If it is about a secret, `band` says how true it is."""
     require_own_campaign(gm, *filter(None, [secret]))
     if not text:
         raise Refusal("Write what they are told.")

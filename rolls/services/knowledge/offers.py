@@ -92,7 +92,7 @@ def open_offers(gm: Member, secret: Fact | Deception, characters: list[Character
 
 
 def close_offers(member: Member, secret: Fact | Deception) -> None:
-    """Whoever is locked has nothing left to decide, under any wording of the detail."""
+    """Closes the offers, of any wording of this detail, to characters who have had their try."""
     same = {"fact__detail": secret.detail} if isinstance(secret, Fact) else {"deception": secret}
     offers = Offer.objects.filter(
         campaign=member.campaign_id, character__in=locks_on(secret).values("character"), **same
@@ -111,7 +111,7 @@ def decline(member: Member, offer: Offer) -> None:
 
 
 def withdraw(gm: Member, *offers: Offer) -> None:
-    """Any that has been answered meanwhile stays as it is."""
+    """An offer that has been answered meanwhile stays as it is."""
     require_own_campaign(gm, *offers)
     with acting_as_gm(gm):
         unanswered = _still_open(*offers)

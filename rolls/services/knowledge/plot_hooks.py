@@ -12,7 +12,7 @@ from rulebook.knowledge import Band
 
 
 def missed_plot_hooks(campaign: Campaign) -> list[Fact]:
-    """Those that everyone asked has failed, under every wording of the detail. Oldest first."""
+    """The plot hooks that everyone who was asked has failed, in any wording. Oldest first."""
     kinds = [key for key, kind in campaign.game.fact_kinds.items() if kind.must_be_found]
     # The GM's Table asks this after every act, so one plain query settles the usual case.
     results = set(_results_at_hooks(campaign, kinds=tuple(kinds)))

@@ -66,7 +66,7 @@ def bears_on(ability: Ability, subfields: Sequence[Subfield], subjects: Sequence
 
 
 def _worth_rolling(sheet: Sheet, allowed: Allowed) -> list[Ability]:
-    """With any skill allowed, those that are not on the sheet are no better than those that are."""
+    """Where any skill is allowed it tries only the sheet's, since no other can be better."""
     own = [] if allowed else [each for each in (*sheet.trained, *sheet.attributes) if each.level]
     return own or usable(sheet, allowed)
 
@@ -109,10 +109,10 @@ class SecretResolution(ABC):
         return max(abilities, key=lambda ability: ability.rolled_at().value, default=None)
 
     def best_odds(self, sheet: Sheet) -> Odds | None:
-        """With the skill likeliest to give the answer, everything hidden counted in."""
+        """The odds with the skill likeliest to give the answer, counting hidden modifiers."""
         abilities = _worth_rolling(sheet, self.allowed)
         if not self.allowed and (best := self.best_ability(sheet)):
-            # With any skill allowed they share one DC, so only a topic can lift one past the best.
+            # All skills face the same DC here, so only one with a topic can beat the highest level.
             abilities = [best, *(ability for ability in abilities if ability.topics)]
         each = (self._odds(sheet, ability) for ability in abilities)
         return max(each, key=lambda odds: (odds.of_answer, odds.level.value), default=None)
@@ -127,7 +127,7 @@ class SecretResolution(ABC):
 
     @cached_property
     def _known_odds(self) -> dict[tuple[int, int | None], dict[Band, Fraction]]:
-        """By level and DC, which many characters share."""
+        """Odds already worked out, by level and DC, which many characters share."""
         return {}
 
 

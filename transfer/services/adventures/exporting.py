@@ -36,7 +36,7 @@ from transfer.services.sheets.exporting import skill_record
 
 HEADINGS = {kind: name for name, kind in DECEPTIONS.items()}
 OF_PLAY = ("question", "foreign_for", "delivered")
-# In a text, what would be read as the start of something else, or not as it stands.
+# A line of text that an import would take for a heading, a label or other markup.
 UNSAFE = re.compile(r"^[\s>*+-]*(?:#|```|~~~|[-=_*]+\s*$)|\[\[|^\s", re.MULTILINE)
 
 

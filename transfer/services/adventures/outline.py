@@ -275,7 +275,7 @@ class Outline:
         self.writing = part
 
     def _text_of(self, part: Section) -> str:
-        """As it was typed, with any rules and fences around it, which are not lines to us."""
+        """The text as it was typed, with the rules and fences that the line reader skips."""
         texts, lines = [], self.report.lines
         for first, last in part.stretches:
             while first > 1 and re.match(r" *(?:```|~~~)", lines[first - 2]):

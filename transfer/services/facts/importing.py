@@ -98,7 +98,7 @@ class FactPlanner:
         return fact
 
     def store(self) -> None:
-        """In bulk, which `save_fact` need not be: nobody has yet been asked about a new fact."""
+        """Stores new facts in bulk. It skips `save_fact`, as nobody has been asked about them."""
         names = (
             name
             for _, scope in self.new

@@ -147,7 +147,7 @@ class SheetImporter(Importer):
 
 
 def store_npcs(gm: Member, npcs: Sequence[NewCharacter]) -> None:
-    """In bulk, which a draft cannot be. An NPC's levels move no points, so they need no ledger."""
+    """Stores NPCs in bulk. Unlike a draft's, their levels cost no points and need no ledger."""
     if not npcs:
         return
     campaign, lines, topics = gm.campaign, [], []

@@ -74,7 +74,7 @@ class CatalogueChanges:
                 self._remove(each)
 
     def _add_skills(self) -> None:
-        """In bulk. Nothing holds a new skill yet, so the catalogue's rules for edits are moot."""
+        """Stores new skills in bulk. No sheet has them yet, so the checks for edits are moot."""
         campaign = self.gm.campaign
         names = (name for entry in self.new for name in entry.subjects)
         subjects = subjects_named(campaign, names, secret=False)
