@@ -5,10 +5,13 @@ from characters.services.editing import propose_skill, set_status_line
 from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep_adventure
 from rollkeeper.demo.stage import Stage
-from rolls.models import Deception, Visibility
+from rolls.models import Deception, Fact, Visibility
 from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
+from rolls.services.knowledge.facts import Scope
+from rolls.services.knowledge.improvising import improvise
 from rolls.services.knowledge.journal import annotate_entry, retell, tell
+from rolls.services.knowledge.wording import say_aloud
 from story.models import Dismissal
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout
@@ -137,7 +140,10 @@ def the_foreman_s_story(stage: Stage) -> None:
     show_handout(stage.gm, stage.prepared["A page from the foreman's boot"], [petra, quill])
     invent_npc(stage.gm, "Pim", role="Carries the lamps")
     write_note_to_self(stage.gm, "Petra promised Pim a crown for the key to the lamp room.")
-    dismiss(stage.gm, Dismissal.Kind.UNUSED, stage.prepared["Map of the eighth level"].id)
+    dismiss(stage.gm, Dismissal.Kind.MYSTERY, stage.prepared["The seam can be silenced"].id)
+    key = Fact(campaign=stage.campaign, kind="useful_fact", question="Who else has a key?")
+    improvise(stage.gm, key, Scope([(stage.skill("People"), "")]), [petra], roll_now=True)
+    say_aloud(stage.gm, key)
 
 
 def tonight(stage: Stage) -> None:

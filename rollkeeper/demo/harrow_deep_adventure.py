@@ -134,4 +134,5 @@ def write(stage: Stage) -> None:
     collapse = create_mystery(gm, "The collapse was arranged", [winch, certificate], needed=2)
     stage.prepared[collapse.conclusion] = collapse
     create_mystery(gm, "The Assayer is selling the seam", [owner, tallies, shaft], needed=2)
-    create_mystery(gm, "The seam can be silenced", [cure])
+    silence = create_mystery(gm, "The seam can be silenced", [cure])
+    stage.prepared[silence.conclusion] = silence

@@ -7,7 +7,7 @@ from characters.services.lifecycle import set_hidden
 from rolls.models import Deception, JournalEntry
 from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.deceptions import make_deception
-from rolls.services.knowledge.journal import retell
+from rolls.services.knowledge.journal import retell, tell
 from rolls.services.knowledge.wording import say_aloud
 from story.services.improvising import go_off_script, invent_npc, write_note_to_self
 from story.services.scenes import create_scene
@@ -66,6 +66,7 @@ def test_what_was_said_aloud_is_written_down_in_place(table, dice):
 def test_a_falsehood_is_listed_with_whoever_heard_it_until_they_are_told_the_truth(table, dice):
     dice(1, 6)
     told = roll_for(table.gm, table.fact, [table.petra, table.quill]).attempts[0].entry
+    tell(table.gm, [table.wren], "Words about no fact.", band="falsehood")
     press(table, "Dismiss: Why was")
     assert listed(table, "false_belief") == []
 

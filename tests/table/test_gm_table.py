@@ -232,3 +232,13 @@ def test_the_feed_marks_whoever_was_fooled_as_the_scene_does(table, dice):
     assert texts(
         page_of(table), "#log .line:has(.mark-falsehood) .line-result span:not([class])"
     ) == ["Fooled"]
+
+
+def test_rolling_for_those_still_deciding_passes_over_someone_who_has_left_since(table):
+    table.post(table.gm, "rolls:offer_fact", table.fact, characters=[table.tam.id, table.wren.id])
+    table.post(table.gm, "table:playing", absent=table.wren.id)
+    form = page_of(table).select_one(".still-deciding")
+    deciding = [field["value"] for field in form.select("[name=characters]")]
+    pressed = form.select_one("[name=roll_now]")["value"]
+    table.send(table.gm, form["action"], {"characters": deciding, "roll_now": pressed})
+    assert [roll.who for roll in Roll.objects.all()] == ["Tam"]

@@ -73,11 +73,11 @@ def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
     truths = JournalEntry.objects.filter(
         amounts_to(Band.ANSWER), heard_from="", created_at__gt=OuterRef("created_at")
     ).filter(character=OuterRef("character"))
+    misinformed = Q(fact__isnull=False) & amounts_to(Band.FALSEHOOD)
+    fooled = Q(deception__honest=False) & amounts_to(Band.NO_IDEA)
     return entries.filter(
-        amounts_to(Band.FALSEHOOD) & ~Exists(truths.filter(fact=OuterRef("fact")))
-        | amounts_to(Band.NO_IDEA)
-        & Q(deception__honest=False)
-        & ~Exists(truths.filter(deception=OuterRef("deception")))
+        misinformed & ~Exists(truths.filter(fact=OuterRef("fact")))
+        | fooled & ~Exists(truths.filter(deception=OuterRef("deception")))
     ).exclude(character__status=Character.Status.RETIRED)
 
 

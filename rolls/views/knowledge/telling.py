@@ -17,6 +17,7 @@ from rolls.services.knowledge import attempts, journal, offers, wording
 from rolls.services.knowledge.facts import mark_delivered
 from rolls.views.knowledge.shared import find_secret, refresh_saying
 from rulebook.knowledge import Band
+from rulebook.refusal import Refusal
 
 
 @gm_view
@@ -28,6 +29,11 @@ def offer(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
     if "withdraw" in request.POST:
         offers.withdraw(viewer, *secret.offer_set.filter(character__in=characters))
         return refresh_or_redirect(request, secret.get_absolute_url())
+    if request.POST.get("roll_now") == "playing":
+        # The button names whoever is still deciding, and some of them may have left since.
+        characters = [character for character in characters if character.playing]
+        if not characters:
+            raise Refusal("Whoever is still deciding is away.")
     outcome = attempts.ask_or_roll(viewer, secret, characters, form.skills(), roll_now=roll_now)
     return refresh_saying(request, secret.get_absolute_url(), outcome.notice)
 
