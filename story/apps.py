@@ -10,7 +10,7 @@ class StoryConfig(AppConfig):
         from campaign.signals import act_undone, storing_in_bulk
         from characters.signals import game_changed
         from rolls.services.knowledge import scenes
-        from story.services import gm_text
+        from story.services import gm_text, revelations
         from story.services.checks import fit_checks_to_game
         from story.services.knowledge_links import StoryScenes
         from story.services.pages import take_back_showing
@@ -19,4 +19,5 @@ class StoryConfig(AppConfig):
         scenes.register(StoryScenes())
         act_undone.connect(take_back_showing)
         pre_save.connect(gm_text.before_saving)
+        pre_save.connect(revelations.follow_edits)
         storing_in_bulk.connect(gm_text.before_storing_in_bulk)

@@ -9,6 +9,7 @@ from story.views import (
     notes,
     pages,
     pictures,
+    prose,
     scenes,
     search,
 )
@@ -83,6 +84,8 @@ story_pages: list[URLPattern | URLResolver] = [
     path("mysteries/", mysteries.mystery_list, name="mysteries"),
     path("mysteries/new/", mysteries.edit, name="new_mystery"),
     path("mysteries/<uuid:mystery_id>/", include(mystery_pages)),
+    path("prose/", prose.play, name="play_prose"),
+    path("prose/make/", prose.make, name="make_from_prose"),
     path("pages/", pages.page_list, name="pages"),
     path("pages/new/", pages.new, name="new_page"),
     path("pages/complete/", pages.complete, name="complete"),

@@ -129,7 +129,7 @@ def _run(run: Run, extensions: Sequence[Extension]) -> str:
         return words
     label = "Ticked" if run.box.is_ticked else "Not ticked"
     return _ask(extensions, "tick_box", run.box, words) or format_html(
-        '<span class="tick{}" role="img" aria-label="{}"></span><span>{}</span>',
+        '<span class="tick-mark{}" role="img" aria-label="{}"></span><span>{}</span>',
         " is-ticked" if run.box.is_ticked else "",
         label,
         words,

@@ -2,13 +2,13 @@ from typing import Any
 
 from django import forms
 
-from campaign.forms.fields import LineField
+from campaign.forms.fields import LineField, ProseField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
 from story.forms.fields import LinkedField
 from story.limits import WAYS_TO_A_MYSTERY
-from story.models import Adventure, Mystery, Scene, SceneContent
-from story.services.contents import KINDS
+from story.models import Adventure, Mystery, Revelation, Scene, SceneContent
+from story.services.contents import EVIDENCE_KINDS, KINDS
 
 
 class AdventureForm(VersionedForm):
@@ -71,3 +71,14 @@ class ContentForm(forms.Form):
     @property
     def content(self) -> SceneContent:
         return next(filter(None, self.cleaned_data.values()))
+
+
+class WayForm(ContentForm):
+    """A tick box has no row until it is needed, so it is added by its words."""
+
+    tick_box = ProseField(required=False)
+
+    def __init__(self, *args: Any, campaign: Campaign) -> None:
+        super().__init__(*args, campaign=campaign, kinds=EVIDENCE_KINDS)
+        stored = Revelation.objects.filter(campaign=campaign)
+        self.fields["revelation"] = forms.ModelChoiceField(stored, required=False)

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from campaign.markdown import for_players, render
@@ -20,6 +21,7 @@ from story.models import Note
 from story.presenters.beliefs import beliefs_about, beliefs_of
 from story.presenters.links import PageLinks
 from story.presenters.mentions import entries_about, open_notes_about
+from story.presenters.prose import playable
 from story.presenters.rows import listing_of
 from story.services.contents import KINDS
 
@@ -86,11 +88,11 @@ def card_of(viewer: Member, page: Page) -> PageCard:
     return PageCard(page.id, page.kind, page.name, for_players(page.role), tags, avatar, url)
 
 
-def for_gm(page: Page, links: PageLinks) -> dict[str, Any]:
+def for_gm(request: HttpRequest, page: Page, links: PageLinks) -> dict[str, Any]:
     shown = dict(page.showings.values_list("character", "character__name"))
     notes = Note.objects.filter(page=page).exclude(text="").select_related("character")
     return {
-        "gm_notes": render(page.gm_notes, links.on(page)),
+        "gm_notes": playable(request, page.gm_notes, page.id, links=links.on(page)),
         "hidden": page.hidden,
         "known_to": (sorted_names(shown.values()) if page.hidden else "everyone"),
         "other_names": [alias.name for alias in page.aliases.all()],

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from campaign.markdown import render
 from story.presenters.links import links_for
+from story.presenters.prose import playable
 from story.presenters.sidebar import sections_for
 
 register = template.Library()
@@ -23,6 +24,14 @@ def linked_markdown(context: template.Context, text: str) -> SafeString:
 def linked(context: template.Context, text: str) -> SafeString:
     """For words that are not Markdown."""
     return links_for(context["request"]).in_plain_text(text)
+
+
+@register.simple_tag(takes_context=True)
+def gm_prose(
+    context: template.Context, text: str, key: object, scene_id: UUID | None = None
+) -> SafeString:
+    """For a GM's own text, with its links and buttons. It is a form, so put it in no other."""
+    return playable(context["request"], text, key, scene_id)
 
 
 @register.inclusion_tag("story/sidebar.html", takes_context=True)

@@ -18,13 +18,14 @@ from campaign.web.pages import (
     typed_query,
     url_in,
 )
-from story.forms.scenes import ContentForm, MysteryForm
+from story.forms.scenes import MysteryForm, WayForm
 from story.models import Evidence, Mystery
-from story.presenters.finder import find_to_add
+from story.presenters.finder import find_tick_boxes, find_to_add
 from story.presenters.mysteries import holder_rows, mystery_row, mystery_rows, way_rows
 from story.services import mysteries
 from story.services.contents import EVIDENCE_KINDS
 from story.services.mystery_odds import progress_of
+from story.services.revelations import revelation_of
 from story.web import FORM
 
 MYSTERIES_PER_PAGE = 10
@@ -49,7 +50,8 @@ def mystery(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpRespo
         "ways": way_rows(progress),
         "holders": holder_rows(progress),
         "query": query,
-        "found": find_to_add(viewer.campaign, query, EVIDENCE_KINDS, Q(ways__mystery=mystery)),
+        "found": find_to_add(viewer.campaign, query, EVIDENCE_KINDS, Q(ways__mystery=mystery))
+        + find_tick_boxes(mystery, query),
     }
     return render(request, "story/mystery.html", context)
 
@@ -104,6 +106,7 @@ def delete(request: HttpRequest, viewer: Member, mystery_id: UUID) -> HttpRespon
 
 
 def _evidence(request: HttpRequest, viewer: Member) -> Evidence:
-    form = ContentForm(request.POST, campaign=viewer.campaign, kinds=EVIDENCE_KINDS)
-    cleaned(form)
+    form = WayForm(request.POST, campaign=viewer.campaign)
+    if words := cleaned(form)["tick_box"]:
+        return revelation_of(viewer, words)
     return cast(Evidence, form.content)

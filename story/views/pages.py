@@ -71,7 +71,7 @@ def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
             name: Text(getattr(page, name), partial(_save, viewer, page, name), limits.PAGE_TEXT)
             for name in ("description", "gm_notes")
         }
-        context |= presenters.for_gm(page, links)
+        context |= presenters.for_gm(request, page, links)
         return editable_page(request, "story/gm_page.html", texts, context)
     notes = presenters.own_notes(page, links)
     texts = {

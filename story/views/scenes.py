@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from campaign.markdown import render
 from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import (
@@ -23,7 +22,7 @@ from story.forms.scenes import AdventureForm, ContentForm, SceneForm
 from story.models import Adventure, Mystery, PreparedCheck, Scene, SceneContent
 from story.presenters import mysteries
 from story.presenters.finder import find_to_add
-from story.presenters.links import links_for
+from story.presenters.prose import playable
 from story.presenters.rows import listing_of
 from story.presenters.scenes import adventure_rows, neighbours_of, scene_rows, sections_of
 from story.services import scenes
@@ -68,7 +67,7 @@ def _scene_list(
     notes = adventure.notes if adventure else ""
     context = {
         "title": "Story",
-        "notes": render(notes, links_for(request)),
+        "notes": playable(request, notes, "adventure"),
         "adventure": adventure,
         "adventures": adventure_rows(viewer.campaign),
         "page": page,
@@ -113,7 +112,7 @@ def scene(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse:
     context = {
         "title": scene.title,
         "scene": scene,
-        "notes": render(scene.notes, links_for(request)),
+        "notes": playable(request, scene.notes, scene.id, scene.id),
         "previous": previous,
         "following": following,
         "sections": sections_of(scene),

@@ -1,6 +1,5 @@
 """The pinned scene, as the GM's Table shows it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -13,7 +12,6 @@ from campaign.web.pages import url_in
 from characters.models import Character
 from characters.services.sheets import Sheet
 from story.models import Scene
-from story.presenters.excerpts import OPENING_LENGTH, opening_of
 from story.presenters.scenes import Contents
 from table.presenters.items import Things, things_of
 
@@ -26,7 +24,7 @@ class ScenePane(NamedTuple):
     id: UUID
     title: str
     notes: str
-    opening: str  # empty if the notes are short enough to show whole
+    picture_url: str
     played: bool
     url: str
     things: Things
@@ -64,13 +62,11 @@ def scene_pane(
     seated: Sequence[Character],
 ) -> ScenePane:
     shown = cut_short(contents)
-    first_paragraph, *rest = re.split(r"\n\s*\n", scene.notes.strip(), maxsplit=1)
-    has_more = rest or len(first_paragraph) > OPENING_LENGTH
     return ScenePane(
         id=scene.id,
         title=scene.title,
         notes=scene.notes,
-        opening=opening_of(first_paragraph) if has_more else "",
+        picture_url=url_in(viewer, "story:picture", scene.picture_id) if scene.picture_id else "",
         played=scene.played,
         url=url_in(viewer, "story:scene", scene.id),
         things=things_of(viewer, shown, sheets, seated),

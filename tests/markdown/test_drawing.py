@@ -95,7 +95,7 @@ def test_an_obsidian_note_shows_none_of_its_marks():
     )
     assert page.select_one("blockquote .callout-title").text == "At the gate"
     assert page.select_one(".callout").text.split() == ["Tip", "Go", "slowly."]
-    assert [box["aria-label"] for box in page.select(".tick")] == ["Not ticked", "Ticked"]
+    assert [box["aria-label"] for box in page.select(".tick-mark")] == ["Not ticked", "Ticked"]
     assert page.mark.text == "under the stair"
     assert page.select_one(".footnote").text == "1It is whale oil. Or seal."
     assert not set(page.text) & set("[]!=^%>+")

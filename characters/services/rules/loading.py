@@ -14,6 +14,7 @@ from campaign.models.statements import prepared
 from campaign.text import sort_key
 from characters.models import CharacterClass, Skill, SkillLink, Subfield
 from rulebook.game import Game
+from rulebook.prose import CheckFinder
 from rulebook.skills import REQUIRED, Default, SkillRule
 
 Catalogue = Mapping[Hashable, SkillRule]
@@ -40,6 +41,11 @@ class Rules:
     @cached_property
     def by_ability_key(self) -> dict[str, SkillRule]:
         return {str(skill_id): rule for skill_id, rule in self.skills.items()}
+
+    @cached_property
+    def check_finder(self) -> CheckFinder:
+        offered = {rule.name: key for key, rule in self.by_ability_key.items() if not rule.retired}
+        return CheckFinder(self.game, offered)
 
     def is_open_to_all(self, rule: SkillRule) -> bool:
         offered = not rule.retired and rule.specialization != REQUIRED

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from campaign.models import GMS, Member
+from campaign.models import GMS, Campaign, Member
 from campaign.services.acts import recording
 from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_gm, require_own_campaign
@@ -42,6 +42,13 @@ def improvise(
         return ask_or_roll(gm, fact, characters, scope.skills, roll_now=roll_now)
 
 
+def kind_of_statement(campaign: Campaign) -> str:
+    kind = next((key for key in campaign.game.contests if DECEPTION_KINDS[key].is_spoken), None)
+    if kind is None:
+        raise Refusal("This game has no rules for seeing through lies.")
+    return kind
+
+
 def make_statement(
     gm: Member,
     speaker: Character,
@@ -52,9 +59,7 @@ def make_statement(
     roll_now: bool = False,
 ) -> Outcome:
     """Someone tells a lie or a truth. With no listeners, it is only prepared."""
-    kind = next((key for key in gm.campaign.game.contests if DECEPTION_KINDS[key].is_spoken), None)
-    if kind is None:
-        raise Refusal("This game has no rules for seeing through lies.")
+    kind = kind_of_statement(gm.campaign)
     statement = Deception(
         campaign=gm.campaign, kind=kind, maker=speaker, question=words, honest=honest
     )

@@ -1,0 +1,64 @@
+// Words that a GM selects in their own text can be made into a fact, a lie, a check and so on.
+{
+  const LONGEST_IN_AN_ADDRESS = 600;
+  const menu = document.getElementById("selection-menu");
+  const dialog = document.getElementById("make");
+  let selected;
+
+  // As they are read, without the GM's comments or the labels that were added in drawing them.
+  function wordsIn(range) {
+    const copy = range.cloneContents();
+    for (const added of copy.querySelectorAll(".comment, .prose-aside, .missing-picture, sup")) added.remove();
+    for (const lineEnd of copy.querySelectorAll("br")) lineEnd.replaceWith("\n");
+    for (const block of copy.querySelectorAll("p, li, tr, h2, h3, pre")) block.append("\n\n");
+    return copy.textContent.replace(/\n\s*\n/g, "\n\n").trim();
+  }
+
+  function follow() {
+    const selection = getSelection();
+    const range = selection.isCollapsed || dialog.open ? null : selection.getRangeAt(0);
+    const start = range && (range.startContainer.parentElement ?? range.startContainer);
+    const form = start?.closest(".prose-form");
+    if (form && !form.contains(range.endContainer)) {
+      // A triple click on the last paragraph ends in whatever comes after the text.
+      selected = range.cloneRange();
+      selected.setEndAfter(form.firstElementChild);
+    } else {
+      selected = range?.cloneRange();
+    }
+    menu.hidden = !(form && wordsIn(selected));
+    if (menu.hidden) return;
+    menu.dataset.scene = form.dataset.scene;
+    // Below the words, since a phone puts its own menu above them.
+    const { left, bottom } = range.getBoundingClientRect();
+    const gap = matchMedia("(pointer: coarse)").matches ? 28 : 6;
+    menu.style.left = `${Math.max(8, Math.min(left, innerWidth - menu.offsetWidth - 8))}px`;
+    menu.style.top = `${Math.max(8, Math.min(bottom + gap, innerHeight - menu.offsetHeight - 64))}px`;
+  }
+
+  async function open(button) {
+    const words = wordsIn(selected);
+    const query = new URLSearchParams({ scene: menu.dataset.scene, words: words.slice(0, LONGEST_IN_AN_ADDRESS) });
+    menu.hidden = true;
+    dialog.replaceChildren();
+    await htmx.ajax("GET", `${button.dataset.url}&${query}`, { target: dialog, swap: "innerHTML" });
+    if (!dialog.firstElementChild) return;
+    const whole = dialog.querySelector("[data-selection], [name=answer]");
+    if (whole && words.length > LONGEST_IN_AN_ADDRESS) whole.value = words;
+    dialog.showModal();
+  }
+
+  document.addEventListener("selectionchange", follow);
+  document.addEventListener("scroll", () => menu.hidden || follow(), true);
+  // Otherwise pressing a button would clear the selection, and so take the button away.
+  menu.addEventListener("pointerdown", (event) => event.preventDefault());
+  menu.addEventListener("mousedown", (event) => event.preventDefault());
+  menu.addEventListener("click", ({ target }) => target.dataset.url && open(target));
+
+  dialog.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
+  dialog.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+    if (ctx.request.method !== "POST" || !ctx.response.raw.ok) return;
+    dialog.close();
+    getSelection().removeAllRanges();
+  });
+}

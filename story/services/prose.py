@@ -1,0 +1,50 @@
+"""What the buttons in a GM's text do. Each sends its own words, which are read again here."""
+
+from collections.abc import Iterable
+
+from campaign.markdown import for_players
+from campaign.models import Campaign, Member
+from campaign.services.permissions import acting_as_gm
+from characters.models import Character
+from characters.services.rules.loading import load_rules
+from characters.services.subjects import subject_named
+from rolls.models import Call, CallOption, JournalEntry, Visibility
+from rolls.services.calls import make_call, named_by
+from rolls.services.knowledge import journal
+from rulebook.prose import Option
+from rulebook.refusal import Refusal
+from rulebook.skills import REQUIRED
+
+READ_ALOUD = "Read aloud"
+
+
+def call_check(gm: Member, words: str, characters: Iterable[Character]) -> Call:
+    """The call has no task, since the sentence around a check often gives its secret away."""
+    with acting_as_gm(gm):
+        if not (checks := load_rules(gm.campaign).check_finder.checks_in(words)):
+            raise Refusal(f"“{words}” is not a check with this campaign's skills.")
+        options = [_call_option(gm.campaign, option) for option in checks[0].options]
+        return make_call(gm, Call(visibility=Visibility.OPEN), characters, options)
+
+
+def _call_option(campaign: Campaign, option: Option) -> CallOption:
+    terms = {"dc": option.dc, "difficulty": option.difficulty, "modifier": option.modifier}
+    called = CallOption(**named_by(campaign, option.key), **terms)
+    if option.subject and called.skill and called.skill.specialization == REQUIRED:
+        called.subject = subject_named(campaign, option.subject, secret=True)
+        called.spelling = option.subject
+    return called
+
+
+def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list[JournalEntry]:
+    """Passes over those who have it. What is marked in it stays where it is, in the GM's text."""
+    if not (text := for_players(source)):
+        raise Refusal("All of that is marked as the GM's own, so there is nothing to show.")
+    with acting_as_gm(gm):
+        chosen = list(characters)
+        shown = JournalEntry.objects.filter(character__in=chosen, question=READ_ALOUD, text=text)
+        holders = set(shown.values_list("character", flat=True))
+        readers = [each for each in chosen if each.id not in holders]
+        if chosen and not readers:
+            raise Refusal("Everyone chosen has been shown this already.")
+        return journal.show_handout(gm, readers, READ_ALOUD, text)

@@ -1,0 +1,133 @@
+"""Tick boxes: telling one, who has it, and knowing it again after its note is edited."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from hashlib import blake2b
+from typing import Any
+
+from django.db.models import Model
+
+from campaign import limits
+from campaign.markdown import parse, plain_text
+from campaign.markdown.secrecy import FOOTNOTE
+from campaign.models import Campaign, Member
+from campaign.text import searchable, sorted_names
+from characters.models import Character, Page
+from rolls.models import JournalEntry
+from rolls.services.knowledge import journal
+from rulebook.refusal import Refusal
+from story.models import Adventure, Disclosure, Handout, Revelation, RevelationWording, Scene
+from story.services.permissions import preparing
+
+# The texts that are drawn with tick boxes to tap. A person's notes are their page's too.
+TEXTS: dict[type[Model], str] = {
+    Scene: "notes",
+    Adventure: "notes",
+    Page: "gm_notes",
+    Handout: "notes",
+}
+LABEL = re.compile(r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*:[*_]*\s*", re.IGNORECASE)
+HAS_A_BOX = re.compile(r"\[[ xX]\]")
+# Below this likeness, an edited line is another secret, which nobody has been told.
+LEAST_LIKENESS = 0.65
+MOST_REWORDED = 30
+
+
+def words_told(source: str) -> str:
+    """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
+    if label := LABEL.match(source):
+        source = source[label.end() :]
+    return plain_text(FOOTNOTE.sub("", source), for_players=True)[: limits.TEXT]
+
+
+def secrets_in(text: str) -> list[str]:
+    """The words that each of its tick boxes tells."""
+    boxes = parse(text).tick_boxes if HAS_A_BOX.search(text) else ()
+    return [words for box in boxes if (words := words_told(box.source))]
+
+
+def digest_of(words: str) -> str:
+    return blake2b(searchable(words).encode(), digest_size=16).hexdigest()
+
+
+def revelation_of(gm: Member, words: str) -> Revelation:
+    """Finds it, or stores it."""
+    if not words:
+        raise Refusal("All of that line is marked as the GM's own, so there is nothing to tell.")
+    with preparing(gm):
+        stored = Revelation.objects.filter(
+            wordings__campaign=gm.campaign, wordings__digest=digest_of(words)
+        )
+        if not (revelation := stored.first()):
+            revelation = Revelation.objects.create(campaign=gm.campaign, text=words)
+            revelation.wordings.create(campaign=gm.campaign, digest=digest_of(words))
+        return revelation
+
+
+def tell_secret(gm: Member, words: str, characters: Iterable[Character]) -> list[JournalEntry]:
+    """Passes over those who were told these very words."""
+    with preparing(gm):
+        revelation, chosen = revelation_of(gm, words), list(characters)
+        told = revelation.disclosures.filter(entry__text=words)
+        holders = set(told.values_list("entry__character", flat=True))
+        if chosen and not (hearers := [each for each in chosen if each.id not in holders]):
+            raise Refusal("Everyone chosen has been told this already.")
+        entries = journal.tell(gm, chosen and hearers, words)
+        Disclosure.objects.bulk_create(
+            Disclosure(campaign=gm.campaign, revelation=revelation, entry=each) for each in entries
+        )
+    return entries
+
+
+def holders_of(campaign: Campaign, secrets: Collection[str]) -> dict[str, str]:
+    """By each secret's words, the names of those who were told it, or heard it retold unchanged."""
+    wordings = RevelationWording.objects.filter(
+        campaign=campaign, digest__in=[digest_of(words) for words in secrets]
+    )
+    if not (revelations := dict(wordings.values_list("digest", "revelation"))):
+        return {}
+    entries, holders = JournalEntry.objects.filter(altered=False).order_by(), defaultdict(set)
+    first_hand, retold = (
+        entries.filter(**{f"{path}__in": revelations.values()}).values_list(
+            path, "character", "character__name"
+        )
+        for path in ("disclosure__revelation", "original__disclosure__revelation")
+    )
+    for revelation_id, character_id, name in first_hand.union(retold).order_by():
+        holders[revelation_id].add((character_id, name))
+    return {
+        words: sorted_names([name for _, name in held], most=4)
+        for words in secrets
+        if (held := holders.get(revelations.get(digest_of(words))))
+    }
+
+
+def follow_edits(
+    sender: type[Model], instance: Any, update_fields: Collection[str] | None, **kwargs: Any
+) -> None:
+    """Receives `pre_save`. A reworded box keeps its holders and its mysteries."""
+    field = TEXTS.get(sender, "")
+    if not field or instance._state.adding or (update_fields and field not in update_fields):
+        return
+    if not (after := secrets_in(getattr(instance, field))):
+        return
+    stored = sender._default_manager.filter(id=instance.id).values_list(field, flat=True)
+    before = secrets_in(stored.first() or "")
+    old, new = ({digest_of(words): words for words in each} for each in (before, after))
+    wordings = RevelationWording.objects.filter(
+        campaign=instance.campaign_id, digest__in=old.keys() ^ new.keys()
+    )
+    known = {each.digest: each.revelation for each in wordings.select_related("revelation")}
+    added = [words for digest, words in new.items() if digest not in old and digest not in known]
+    by_start = {searchable(words)[: limits.LINE]: words for words in added}
+    for digest in [digest for digest in old if digest in known][:MOST_REWORDED]:
+        start = searchable(old[digest])[: limits.LINE]
+        for closest in get_close_matches(start, by_start, n=1, cutoff=LEAST_LIKENESS):
+            revelation = known[digest]
+            revelation.text = by_start.pop(closest)
+            revelation.save(update_fields=["text"])
+            revelation.wordings.create(
+                campaign_id=instance.campaign_id, digest=digest_of(revelation.text)
+            )

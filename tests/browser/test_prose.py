@@ -1,0 +1,51 @@
+"""A GM plays a scene straight from its notes."""
+
+from playwright.sync_api import expect
+
+from rolls.models import Fact, Roll
+from story.services.scenes import create_scene, pin_scene
+from tests.browser.conftest import LAPTOP
+from tests.cast import Table
+
+NOTES = """> One hundred and twelve steps. At the top, two cups stand on the table.
+
+The gallery is slick: DC 5 Nature or fall for 1d6.
+
+DC 9 Nature reveals that the second cup held nightshade. %%Odile's%%
+
+- [ ] The lamp was put out on purpose.
+- [ ] The harbourmaster has the other key.
+"""
+
+
+def test_a_scene_is_played_from_its_notes_with_one_tap_each(browse):
+    table = Table("gempunks")
+    table.character("Ann", table.player, {"Nature": 2})
+    table.character("Bo", table.other)
+    table.start_session()
+    pin_scene(table.gm, create_scene(table.gm, "The lighthouse", NOTES))
+    gm, player = browse(table, table.gm, viewport=LAPTOP), browse(table, table.player)
+    notes, loads = gm.locator("#scene-notes"), []
+    gm.on("load", lambda _: loads.append(1))
+
+    notes.get_by_role("button", name="Show").click()
+    notes.get_by_role("button", name="1d6").click()
+    notes.get_by_role("button", name="DC 5 Nature").click()
+    expect(player.get_by_role("button", name="Nature +2").first).to_be_visible()
+    assert Roll.objects.get().visibility == "gm"
+
+    gm.locator("#party-grid thead").get_by_role("checkbox", name="Bo", exact=True).check()
+    notes.get_by_role("button", name="Tell: The lamp").click()
+    expect(notes.locator(".tick-line").first).to_contain_text("Bo")
+    notes.get_by_role("button", name="Tell", exact=True).click()
+    expect(notes.locator(".tick-line").last).to_contain_text("Ann and Bo")
+
+    notes.get_by_text("the second cup").click(click_count=3, position={"x": 200, "y": 10})
+    gm.locator("#selection-menu").get_by_role("button", name="Fact").click()
+    expect(gm.locator("#make").get_by_label("Question")).to_be_focused()
+    gm.keyboard.type("What was in the cup?")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#scene-contents")).to_contain_text("What was in the cup?")
+    expect(gm.locator("#make")).to_be_hidden()
+    fact = Fact.objects.get()
+    assert (fact.answer, fact.dc, loads) == ("The second cup held nightshade.", 9, [])
