@@ -49,7 +49,7 @@ def _odds(game: Game, options: Namespace) -> dict[str, Fraction]:
     level, edge = options.level + added, options.edge
     if edge and not game.edges:
         raise Refusal(f"{game.name} has no edge.")
-    if game.is_pool and level > MOST_DICE:
+    if game.has_dice_pool and level > MOST_DICE:
         raise Refusal(f"{level} is too many dice. A pool is {MOST_DICE} at most.")
     if not options.push:
         return game.outcome_odds(level, dc, edge)

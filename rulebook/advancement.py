@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
-from rulebook.skills import Build, CatalogueEntry, Preset, SkillRule, Training
+from rulebook.skills import Build, CatalogueEntry, NpcPreset, SkillRule, Training
 
 
 class Attribute(NamedTuple):
@@ -50,7 +50,7 @@ class Advancement(ABC):
     type_name = "type"
     practice_word = ""  # for a skill that use has earned a rise, in a game with practice or ticks
     classes: tuple[str, ...] = ()
-    npc_presets: Mapping[str, Preset] = {}
+    npc_presets: Mapping[str, NpcPreset] = {}
     usual_related_penalty: int = 0
 
     @property

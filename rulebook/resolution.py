@@ -66,7 +66,7 @@ class Resolution(ABC):
     dice: CheckDice  # those of a check with no edge or, where checks roll pools, one die
     # Tells statistics one version of a game's dice from another, where they can be edited.
     dice_stamp: int | None = None
-    is_pool = False  # whether the level is the number of dice
+    has_dice_pool = False  # whether the level is the number of dice
     outcomes: tuple[str, ...]  # best first
     tones = frozenset({Tone.SUCCESS, Tone.FAILURE})
     has_criticals = False

@@ -101,7 +101,7 @@ def key_for(name: str) -> str:
     return "-".join(name.lower().replace(",", "").replace("'", "").split())
 
 
-class Preset(NamedTuple):
+class NpcPreset(NamedTuple):
     """Levels that a game suggests for a kind of NPC."""
 
     name: str

@@ -61,3 +61,11 @@ def _dearest_step(sheet: Sheet, points: int) -> str:
                 steps.append((price, f"{training.name} {game.show_trained(sheet.build, level)}"))
                 break
     return max((step for step in steps if step[0] <= points), default=(0, ""))[1]
+
+
+def with_ticks(player: Member) -> list[Character]:
+    """The player's characters who have a skill to roll for, in a game with ticks."""
+    if not player.campaign.game.has(Feature.TICKS):
+        return []
+    own = Character.objects.controlled_by(player).active()
+    return list(own.filter(practice__skill__retired=False).distinct())

@@ -8,7 +8,7 @@ from characters.models import Character, Skill
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.lifecycle import create_character
-from rulebook.skills import Preset
+from rulebook.skills import NpcPreset
 
 
 def create_npc(gm: Member, name: str, levels: Iterable[Change] = (), **fields: Any) -> Character:
@@ -21,7 +21,7 @@ def create_npc(gm: Member, name: str, levels: Iterable[Change] = (), **fields: A
         return npc
 
 
-def preset_levels(preset: Preset, known_for: Skill) -> list[Change]:
+def preset_levels(preset: NpcPreset, known_for: Skill) -> list[Change]:
     others = dict(preset.others)
     skills = Skill.objects.filter(campaign=known_for.campaign_id, key__in=others)
     levels = [(known_for, preset.bonus), *((skill, others[skill.key]) for skill in skills)]

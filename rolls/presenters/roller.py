@@ -69,8 +69,8 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
 def _other_dcs(game: Game) -> list[int]:
     if not game.has_targets:
         return []
-    highest = max(game.usual_dcs) + (2 if game.is_pool else FURTHER_DCS)
-    return [dc for dc in range(int(game.is_pool), highest + 1) if dc not in game.usual_dcs]
+    highest = max(game.usual_dcs) + (2 if game.has_dice_pool else FURTHER_DCS)
+    return [dc for dc in range(int(game.has_dice_pool), highest + 1) if dc not in game.usual_dcs]
 
 
 def choices_of(viewer: Member, character: Character) -> dict[str, Any]:

@@ -12,7 +12,8 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
     """Receives `game_changed`, whose own event tells everyone."""
     game = gm.campaign.game
     _fit_lies(gm, before, notes)
-    if calls := Call.objects.waiting_for(gm).update(closed=True):
+    is_same = _terms_of(before) == _terms_of(game)
+    if not is_same and (calls := Call.objects.waiting_for(gm).update(closed=True)):
         notes.append(f"Calls that still wait for an answer are closed: {calls}.")
     facts, (kind,) = Fact.objects.filter(campaign=gm.campaign), game.fact_kinds.values()
     dcs = facts.exclude(dc=None).values_list("dc", flat=True).order_by("dc").distinct()
@@ -26,6 +27,11 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
     for band in kind.needed_texts:
         if band not in old_kind.needed_texts and (count := facts.filter(**{band: ""}).count()):
             notes.append(f"Facts with no {band}, whose results will wait for your words: {count}.")
+
+
+def _terms_of(game: Game) -> tuple[object, ...]:
+    """Everything that a call can name."""
+    return game.dc_choices, game.difficulties, game.edges, game.rolled_attributes
 
 
 def still_means(dc: int, before: Game, after: Game) -> bool:

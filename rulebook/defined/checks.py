@@ -25,8 +25,8 @@ class DefinedChecks(Resolution):
         # The degrees that succeed, worst first, so that a DC counts along them.
         self.grades = [d for d in reversed(self.degrees) if d.tone != Tone.FAILURE]
         self.successful_outcomes = len(self.grades)
-        self.is_pool = self.rule.is_pool
-        self.dice = Handful(self.rule.values, 1) if self.is_pool else self.handful(0)
+        self.has_dice_pool = self.rule.has_dice_pool
+        self.dice = Handful(self.rule.values, 1) if self.has_dice_pool else self.handful(0)
         rule = self.rule
         self.dice_stamp = (
             crc32(repr((rule.values, rule.count, rule.reading, rule.hit)).encode()) >> 1
@@ -83,7 +83,7 @@ class DefinedChecks(Resolution):
         )
 
     def thrown(self, faces: Faces, edge: int = 0) -> int | None:
-        if self.is_pool:  # pools differ in size, but the first die of each is a fair sample
+        if self.has_dice_pool:  # pools differ in size, but the first die of each is a fair sample
             return faces[0]
         return None if self._steps(edge, "drop", "tens", "pool") else self.dice.total(faces)
 
@@ -148,7 +148,7 @@ class DefinedChecks(Resolution):
     def explain_roll(
         self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
     ) -> str:
-        added = self._steps(edge, "pool" if self.is_pool else "number")
+        added = self._steps(edge, "pool" if self.has_dice_pool else "number")
         level = level.plus(Part(self.edge_words(edge), added))
         helped = f" ({self.edge_words(edge)})" if edge and not added else ""
         if self.rule.comparison == "reach":

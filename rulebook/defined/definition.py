@@ -42,7 +42,7 @@ class DiceRule(Section, frozen=True):
         return tuple(range(1, self.faces + 1)) if isinstance(self.faces, int) else self.faces
 
     @property
-    def is_pool(self) -> bool:
+    def has_dice_pool(self) -> bool:
         return self.count == "level"
 
 

@@ -82,7 +82,8 @@ def write_toml(definition: Definition) -> str:
 def text_to_store(definition: Definition) -> str:
     """Every request reads this, so it lists only the skills that the other rules name."""
     named = (definition.lies.liar, definition.lies.listener) if definition.lies else ()
-    skills = tuple(skill for skill in definition.skills if skill.name in named)
+    kept = (skill for skill in definition.skills if skill.name in named)
+    skills = tuple(msgspec.structs.replace(skill, description="") for skill in kept)
     return write_toml(msgspec.structs.replace(definition, skills=skills))
 
 

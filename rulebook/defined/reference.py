@@ -93,7 +93,7 @@ def sample_levels(game: "DefinedGame") -> range:
     best = max((r.adds + r.times * multiplied for r in levels.ranks), default=levels.highest)
     lowest = levels.base + min(scores, default=0)
     highest = max(lowest, levels.base + max(scores, default=0) + best)
-    if game.is_pool:
+    if game.has_dice_pool:
         lowest, highest = max(lowest, 0), max(0, min(highest, MOST_DICE))
     return range(lowest, highest + 1, (highest - lowest) // MOST_SAMPLES + 1)
 
@@ -118,7 +118,7 @@ def _odds_in_words(game: "DefinedGame", level: int) -> str:
 def how_it_rolls(game: "DefinedGame") -> str:
     rule, level = game.rule, f"your {game.level_name}"
     die = str(game.dice).removeprefix("1")
-    dice = f"as many {die} as {level}" if game.is_pool else die
+    dice = f"as many {die} as {level}" if game.has_dice_pool else die
     reading = {
         "sum": "",
         "highest": ", read the highest",
@@ -131,7 +131,7 @@ def how_it_rolls(game: "DefinedGame") -> str:
 def _checks(game: "DefinedGame") -> Iterator[str]:
     definition = game.definition
     yield how_it_rolls(game)
-    if game.is_pool:
+    if game.has_dice_pool:
         least = {"one_die": "one die", "worse_of_two": "two dice and keep the worse"}
         yield f"With no dice, roll {least[game.rule.empty_pool]}. A pool is {MOST_DICE} at most."
     if definition.difficulty.kind == "degree":

@@ -136,7 +136,7 @@ def _difficulty(game: Definition) -> Iterator[str]:
     if difficulty.kind == "level":
         if 0 not in difficulty.steps.values():
             yield "Difficulty: name the ordinary one too, which adds 0."
-        if dice.comparison == "alone" and not dice.is_pool:
+        if dice.comparison == "alone" and not dice.has_dice_pool:
             yield "Difficulty: these checks ignore the level, so adding to it does nothing."
 
 
@@ -173,7 +173,7 @@ def _levels(game: Definition) -> Iterator[str]:
         yield f"Ranks: “{levels.rank_attribute}” is not one of the attributes."
     elif any(rank.times for rank in levels.ranks) != bool(levels.rank_attribute):
         yield "Ranks: name the attribute that they multiply, or multiply none."
-    if game.dice.is_pool and levels.highest > MOST_DICE:
+    if game.dice.has_dice_pool and levels.highest > MOST_DICE:
         yield f"Levels: {levels.highest} is too many dice. A pool is {MOST_DICE} at most."
 
 

@@ -103,7 +103,7 @@ CHAPTERS = (
 
 def charts(game: Game) -> list[Chart]:
     presets = [[preset.name] for preset in game.npc_presets.values()]
-    return [_costs(game), _odds(game), Chart("NPC presets", ["Preset"], presets)]
+    return [_costs(game), _odds(game), Chart("NPC presets", ["NpcPreset"], presets)]
 
 
 def _costs(game: Game) -> Chart:

@@ -11,7 +11,7 @@ from campaign.services.unread import unread_ids
 from campaign.text import sorted_names
 from characters.models import Character, Request
 from characters.presenters.requests import queue_for, request_rows
-from characters.presenters.spending import spendable
+from characters.presenters.spending import spendable, with_ticks
 from characters.services.advancement.approvals import waiting_count
 from rolls.presenters.actions import unsettled_sleights
 from rolls.presenters.history.recaps import without_blanks
@@ -84,6 +84,7 @@ def _for_player(player: Member, last: GameSession | None) -> dict[str, Any]:
     answers = own.answered().filter(decided_at__gte=since)
     return {
         "pools": spendable(player),
+        "ticked": [(each.id, each.name) for each in with_ticks(player)],
         "has_character": Character.objects.controlled_by(player).active().exists(),
         "learners": sorted_names({entry.character.name for entry in learned}),
         "learned": journal.told_all(player, learned[:MOST_LEARNED]),

@@ -72,6 +72,7 @@ def test_a_success_ticks_a_skill_for_one_roll_to_improve(playing, dice):
     )
     assert "between sessions" in words(table.post(table.player, "rolls:improve", wren))
     end_session(table.gm, session)
+    assert "Wren has ticked skills" in words(table.get(table.player, "table:table"))
     dice(16, 7, 60, 96, 3)
     table.post(table.player, "rolls:improve", wren)
     assert (levels(wren), Practice.objects.count()) == ({"Charm": 22, "Law": 60, "Science": 102}, 0)

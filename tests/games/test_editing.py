@@ -145,3 +145,11 @@ def test_a_file_that_is_no_game_is_refused_with_its_cause(playing):
 
 def test_the_games_written_in_python_have_no_such_form(xina):
     assert xina.get(xina.gm, "characters:edit_game").status_code == 404
+
+
+def test_what_the_gm_marks_as_theirs_reaches_no_player(playing):
+    table = playing("fudge")
+    assert "take your own notes out" in words(editing(table, summary="Heists. %%Zanzibar%%")())
+    editing(table, skills="Deceit: Fibs. %%Zanzibar%%\nInsight")()
+    assert table.skill("Deceit").description == "Fibs."
+    assert b"Zanzibar" not in table.get(table.player, "characters:export_game").content

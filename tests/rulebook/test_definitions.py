@@ -1,11 +1,14 @@
 """A game's file: what is read, what is refused, and what `rollkeeper odds` makes of it."""
 
+from fractions import Fraction
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 from rollkeeper import odds
 from rulebook.defined.files import PRESET_KEYS, InvalidGame, preset, read_file, write_toml
+from rulebook.defined.game import DefinedGame
 
 
 def text_of(key):
@@ -92,3 +95,9 @@ def test_the_odds_command_reads_a_file(capsys, tmp_path):
 def test_the_odds_command_says_what_is_wrong(arguments, cause):
     with pytest.raises(SystemExit, match=cause):
         odds.main(arguments.split())
+
+
+def test_the_manual_s_example_is_a_game():
+    manual = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
+    example = manual.partition("```toml")[2].partition("```")[0]
+    assert DefinedGame(read_file(example.encode())).chance(0, 11) == Fraction(160, 216)

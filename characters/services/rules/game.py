@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from django.db.models import RestrictedError
 
+from campaign.markdown.secrecy import for_players
 from campaign.models import Campaign, Member
 from campaign.services.permissions import acting_as_gm
+from campaign.signals import storing_in_bulk
 from campaign.text import fold, sort_key
 from characters.models import Character, LedgerLine, Practice, Request, SheetSkill, Skill
 from characters.services.advancement.requests import lapse
@@ -68,6 +70,8 @@ def change_game(
         campaign.refresh_from_db()
         if not campaign.game.is_editable:
             raise Refusal(f"The rules of {campaign.game.name} cannot be edited.")
+        if for_players(definition.summary) != definition.summary:
+            raise Refusal("Players read the game's sentence, so take your own notes out of it.")
         before = DefinedGame(current_definition(campaign))
         after = DefinedGame(definition)
         characters = sorted(Character.objects.filter(campaign=campaign), key=_players_first)
@@ -130,6 +134,7 @@ def _store_skills(campaign: Campaign, definition: Definition) -> Iterator[str]:
         skill.retired = True
         listed.append(skill)
     changing = ["name", "key", "type", "base", "description", "retired", "search_text"]
+    storing_in_bulk.send(Skill, rows=listed)
     Skill.objects.bulk_create(
         listed, update_conflicts=True, unique_fields=["id"], update_fields=changing
     )
