@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce, Left
 
+from campaign.markdown import plain_text
 from campaign.models import EVERYONE, GMS, Act, Audience, Member
 from campaign.text import in_quotes, sorted_names
 from characters.models import CounterChange, Page
@@ -21,6 +22,7 @@ from rolls.services.knowledge.secret_resolution import NO_IDEA
 from rulebook.knowledge import DECEPTION_KINDS, Band
 from rulebook.numbers import signed
 from story.models import Mystery
+from story.services.prose import READ_ALOUD
 
 EXCERPT = 240
 ENTRY_COLUMNS = (
@@ -122,6 +124,8 @@ def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tup
         return "retold", f"{teller} passed {question or 'a handout'} to {who}", ""
     if teller:
         return "retold", f"{teller} told {who}", quote and in_quotes(quote)
+    if entry["is_handout"] and question == READ_ALOUD:
+        return "shown", f"{who} heard", plain_text(quote, for_players=True)
     if entry["is_handout"]:
         return "shown", f"{who} saw {question or 'a handout'}", ""
     if page and entry["act__kind"] == Act.Kind.SHOWING:

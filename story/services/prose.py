@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from campaign.markdown import for_players
-from campaign.models import Campaign, Member
+from campaign.markdown import for_players, plain_text
+from campaign.models import Act, Campaign, Member
+from campaign.services.acts import recording
 from campaign.services.permissions import acting_as_gm
+from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.rules.loading import load_rules
 from characters.services.subjects import subject_named
@@ -47,4 +49,6 @@ def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list
         readers = [each for each in chosen if each.id not in holders]
         if chosen and not readers:
             raise Refusal("Everyone chosen has been shown this already.")
-        return journal.show_handout(gm, readers, READ_ALOUD, text)
+        words = f"You read aloud to {sorted_names(readers)}"
+        with recording(gm, Act.Kind.SHOWING, words, text=plain_text(text)):
+            return journal.show_handout(gm, readers, READ_ALOUD, text)

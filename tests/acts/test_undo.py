@@ -1,5 +1,7 @@
 """The Undo in the GM's feed, and what it says."""
 
+from io import BytesIO
+
 import pytest
 
 from campaign.models import Act, Event, Notice
@@ -16,10 +18,13 @@ from rolls.services.knowledge.improvising import make_statement
 from rolls.services.knowledge.offers import decline
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
+from tests.cast import account
 from tests.helpers import at_once, soup, words
 from tests.rolls.playing import act, attempt, call, last_roll, roll, told
+from tests.site.visiting import content_of
 from tests.story.preparing import submit
 from tests.table.evening import QUESTION, TEXTS, prepare
+from transfer.services.archives.unpacking import import_archive
 
 
 def feed(table):
@@ -129,6 +134,24 @@ def test_two_tabs_undo_it_once(transactional_db, evening):
     results = at_once(*[lambda: undo_act(evening.gm, told_act)] * 2)
     assert sorted(map(str, results)) == ["You told Petra Voss", "gm has undone that already."]
     assert Notice.objects.count() == 1
+
+
+def test_an_archive_carries_acts_and_notices_and_they_can_still_be_undone(evening):
+    journal.tell(evening.gm, [evening.petra], "It was cut.")
+    mark_read(evening.player, ["told"])
+    tap_undo(evening)
+    make_statement(
+        evening.gm, evening.grue, "Hm.", honest=False, listeners=[evening.tam], roll_now=True
+    )
+    archive = content_of(evening.get(evening.gm, "transfer:export_archive"))
+    gm = import_archive(account("newcomer"), BytesIO(archive))
+    lie, telling, _ = Act.objects.filter(campaign=gm.campaign)
+    assert telling.remark == "Petra Voss had read it."
+    assert Notice.objects.filter(campaign=gm.campaign).count() == 1
+    undo_act(gm, lie)
+    for model in (Attempt, JournalEntry):
+        assert [row.campaign for row in model.objects.all()] == [evening.campaign]
+    assert Deception.objects.get(question="Hm.").campaign == evening.campaign
 
 
 class TestWhatDependsOnIt:

@@ -15,6 +15,7 @@ from rolls.services.knowledge.improvising import make_statement
 from rolls.services.knowledge.journal import retell, tell
 from story.services.handouts import show_handout
 from story.services.pages import show_page
+from story.services.prose import show_quote
 from story.services.scenes import create_scene, edit_scene, pin_scene
 from tests.helpers import soup, words
 from tests.rolls.playing import act, roll
@@ -113,6 +114,12 @@ def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, di
     scare = "Frighten: Petra Voss (Foreman Grue: frightened)."
     assert timeline(evening, evening.gm) == ["The winding house", "The tide: +3.", scare]
     assert timeline(evening, evening.other) == [scare]
+
+
+def test_what_was_read_aloud_is_quoted(evening):
+    show_quote(evening.gm, "The wheel is *still* turning.", [evening.petra])
+    assert timeline(evening, evening.player) == ["Petra Voss heard: The wheel is still turning."]
+    assert "The wheel is still turning." in words(evening.get(evening.gm, "table:log"))
 
 
 def test_beside_the_summary_a_line_says_who_does_not_know_it(played):
