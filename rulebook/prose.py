@@ -191,9 +191,11 @@ class CheckFinder:
     def _is_only_spoken_of(self, match: re.Match[str], before: str) -> bool:
         """Or has a DC somewhere in its sentence, without which it would be the wrong check."""
         rest = re.split(rf"[.;!?{SKILL}{ATTRIBUTE}]", match.string[match.end() :][:120])[0]
-        is_plural = (match.groupdict().get("noun") or "").lower().endswith("s")
+        noun = (match.groupdict().get("noun") or "").lower()
+        # "Stealth checks" are spoken of in general, and a save is nothing without its DC.
+        is_general = noun.endswith("s") or ("sav" in noun and self.game.has_targets)
         has_a_dc = self.dc.search(rest) or self.dc.search(re.split("[.;!?)]", before)[-1])
-        return bool(is_plural or has_a_dc or SPOKEN_OF.search(before))
+        return bool(is_general or has_a_dc or SPOKEN_OF.search(before))
 
     def _terms(self, parts: dict[str, str | None], name: str) -> tuple[int | None, str, int] | None:
         """The DC, difficulty and modifier, or None if this game writes no check so."""

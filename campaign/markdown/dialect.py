@@ -1,16 +1,10 @@
-"""Markdown as GMs write it, in Obsidian, Homebrewery or on GitHub, turned into safe HTML.
-
-Whatever a higher app may want to draw is left as an element with a `data-` attribute, which
-`document.py` reads. Nobody can type one: of a typed HTML tag, only its name is kept.
-"""
+"""Markdown as GMs write it, in Obsidian, Homebrewery or on GitHub, turned into safe HTML."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from html import escape, unescape
+from html import escape
 from typing import Any
 
-import nh3
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
@@ -19,6 +13,8 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from campaign.markdown import elements
+from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Box, Found
 from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
 from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
@@ -28,35 +24,9 @@ DEEPEST_QUOTE, DEEPEST_LIST = 3, 20
 MOST_UNMARKED_LINES = 20
 MOST_TABLE_CELLS = 5_000
 
-INLINE_TAGS = {"a", "br", "code", "em", "img", "input", "mark", "s", "small", "strong"}
-INLINE_TAGS |= {"sub", "sup", "u"}
-BLOCK_TAGS = {"aside", "blockquote", "div", "h2", "h3", "hr", "li", "ol", "p", "pre", "ul"}
-BLOCK_TAGS |= {"table", "thead", "tbody", "tr", "th", "td", "caption"}
-# The page has its own title, so the writer's headings go beneath it.
-SAME_AS = {"h1": "h2", "h3": "h2", "h4": "h3", "h5": "h3", "h6": "h3", "summary": "h3"}
-SAME_AS |= {"b": "strong", "i": "em", "cite": "em", "del": "s", "strike": "s", "kbd": "code"}
-SAME_AS |= dict.fromkeys(["article", "center", "details", "dd", "dl", "dt", "figure"], "div")
-SAME_AS |= dict.fromkeys(["figcaption", "footer", "header", "main", "nav", "section"], "div")
-# Any other word in angle brackets is taken for the writer's own, as in "Dear <name>".
-DROPPED_TAGS = {"abbr", "audio", "big", "body", "button", "col", "colgroup", "embed", "font"}
-DROPPED_TAGS |= {"form", "head", "html", "iframe", "input", "ins", "label", "link", "meta"}
-DROPPED_TAGS |= {"object", "path", "picture", "script", "source", "span", "style", "svg"}
-DROPPED_TAGS |= {"tfoot", "video", "wbr"}
-ATTRIBUTES = {
-    "*": {"class"},
-    "a": {"href", "data-target"},
-    "blockquote": {"data-quote"},
-    "img": {"data-source", "alt"},
-    "input": {"data-box"},
-    "ol": {"start"},
-    "td": {"colspan"},
-    "th": {"colspan"},
-}
 ALIGNMENTS = {"text-align:center": "text-center", "text-align:right": "text-end"}
 
-READ_ALOUD = re.compile(r"read.?(?:aloud|out)|descripti|boxed|quote|narrat|flavou?r", re.I)
 TICK_BOX = re.compile(r"\[([ xX])\]\s+")
-TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z\d-]*)")
 CODE = re.compile(r"<(script|style)\b[^<>]*>(?:(?!<\1).)*?</\1>", re.DOTALL | re.I)
 BOX_OPENING = re.compile(r"\{\{([^\s{}]*)|:{3,} *([a-zA-Z].*)")
 LAYOUT = re.compile(r"\\(?:page|column)(?:break)?(?:num)?\b.*|:+|\{[^{}]*\}")
@@ -65,40 +35,6 @@ LINK_AHEAD = re.compile(r"!?\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(")
 HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,1000}?)(?<=[^\s=])==")
 # Unicode keeps these two for a program's own use. They stand for a comment's ends while parsing.
 COMMENT_START, COMMENT_END = "\ufdd0", "\ufdd1"
-
-
-@dataclass
-class Found:
-    """What a parse finds besides the HTML. An element's `data-` number is its place here."""
-
-    # With the comments taken out, since these lines may be read to players.
-    lines: list[str]
-    boxes: list[tuple[str, bool]] = field(default_factory=list)  # the words, and whether ticked
-    quotes: list[list[int]] = field(default_factory=list)  # the first line, and the one after
-    # The name and the quotation, if it is one, of each Homebrewery block or `div` still open.
-    open_boxes: list[tuple[str, list[int] | None]] = field(default_factory=list)
-    quote_depth: int = 0
-
-    def open_quote(self, lines: list[int]) -> int:
-        self.quotes.append(lines)
-        return len(self.quotes) - 1
-
-    def open_box(self, kind: str, line: int) -> str:
-        if READ_ALOUD.search(kind) and not PRIVATE_NAME.search(kind):
-            lines = [line, len(self.lines)]
-            self.open_boxes.append(("blockquote", lines))
-            return f'<blockquote data-quote="{self.open_quote(lines)}">'
-        is_aside = re.search(r"note|monster|sidebar|tip|warning", kind) or PRIVATE_NAME.search(kind)
-        self.open_boxes.append(("aside" if is_aside else "div", None))
-        return '<aside class="callout">' if is_aside else "<div>"
-
-    def close_box(self, line: int) -> str:
-        if not self.open_boxes:
-            return ""
-        tag, lines = self.open_boxes.pop()
-        if lines:
-            lines[1] = line
-        return f"</{tag}>"
 
 
 def to_html(text: str) -> tuple[str, Found]:
@@ -111,7 +47,7 @@ def to_html(text: str) -> tuple[str, Found]:
     env = {"found": found, "tables": _most_cells(text) <= MOST_TABLE_CELLS}
     html = _parser.render(text, env)
     html = html.replace(COMMENT_START, "<small class=comment>").replace(COMMENT_END, "</small>")
-    return _cleaner.clean(html), found
+    return elements.cleaner.clean(html), found
 
 
 def _line_ends(match: re.Match[str]) -> str:
@@ -175,9 +111,9 @@ def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not silent:
         token = state.push("html_block", "", 0)
         if opening:
-            token.content = found.open_box(opening[1] or opening[2] or "", start + 1)
+            token.content = found.open_box(opening[1] or opening[2] or "", start + 1, state.level)
         elif closes:
-            token.content = found.close_box(start)
+            token.content = found.close_box(start, state.level)
         state.line = start + 1
     return True
 
@@ -215,15 +151,17 @@ def _read_quote(quote: Token, first: Sequence[Token], found: Found) -> None:
         words.meta["titled"] = bool(title)
         words.content = f"{title}{words.content[callout.end() :]}".lstrip("\n")
     if quote.tag == "blockquote" and quote.map:
-        quote.attrs["data-quote"] = found.open_quote([quote.map[0] + bool(callout), quote.map[1]])
+        quote.attrs["data-quote"] = found.add_quote(
+            Box(quote.tag, quote.map[0] + bool(callout), quote.map[1])
+        )
 
 
 def _read_tick_box(item: Token, words: Token, found: Found) -> None:
     if (box := TICK_BOX.match(words.content)) and words.map:
         lines = [line.lstrip(" \t>") for line in found.lines[slice(*words.map)]]
         source = TICK_BOX.split(" ".join(lines), maxsplit=1)[2:]
-        words.meta["box"], words.content = len(found.boxes), words.content[box.end() :]
-        found.boxes.append(("".join(source).strip(), box[1] != " "))
+        words.meta["box"], words.content = len(found.tick_boxes), words.content[box.end() :]
+        found.tick_boxes.append(("".join(source).strip(), box[1] != " "))
         item.attrSet("class", "tick-box")
 
 
@@ -241,7 +179,10 @@ def _read_words(state: StateCore) -> None:
         for token in tokens:
             line += token.type.endswith("break")
             if token.type == "html_inline":
-                _read_tag(token, state.env["found"], line)
+                typed, level = token.content, block.level - 1  # less its paragraph
+                token.block = elements.name_of(typed) in BLOCK_TAGS
+                token.content = elements.element_for(typed, state.env["found"], line, level)
+                line += typed.count("\n")
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if token.type == "softbreak" and (before.block or after.block):
                 token.type, token.content = "text", " "
@@ -258,32 +199,6 @@ def _make_title(tokens: list[Token]) -> None:
         *tokens[:end],
         _html("</strong>\n"),
     ]
-
-
-def _read_tag(token: Token, found: Found, line: int) -> None:
-    """Keeps what a typed tag means, and none of its attributes."""
-    typed, tag = token.content, TAG.match(token.content)
-    closes, name = (tag[1], SAME_AS.get(tag[2].lower(), tag[2].lower())) if tag else ("", "")
-    token.block = name in BLOCK_TAGS
-    if name in ("div", "aside", "blockquote"):
-        kind = f"{name} {_attribute(typed, 'class')}".replace("aside", "note")
-        token.content = found.close_box(line + 1) if closes else found.open_box(kind, line)
-    elif name == "img":
-        token.content = _picture(_attribute(typed, "src"), _attribute(typed, "alt"))
-    elif name == "a" and not closes:
-        token.content = _link(_attribute(typed, "href"))
-    elif name in DROPPED_TAGS:
-        token.content = ""
-    elif name in BLOCK_TAGS | INLINE_TAGS:
-        span = _attribute(typed, "colspan")
-        token.content = f"<{name} colspan={span}>" if span.isdecimal() else f"<{closes}{name}>"
-    else:
-        token.type = "text"
-
-
-def _attribute(tag: str, name: str) -> str:
-    value = re.search(rf"""\s{name}\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", tag, re.I)
-    return unescape("".join(value.groups(""))) if value else ""
 
 
 def _html(content: str) -> Token:
@@ -306,7 +221,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not silent:
         token, target = state.push("html_block", "", 0), link["target"].strip()
         if link["embed"]:
-            token.content = _picture(target, link["words"] or "")
+            token.content = elements.picture(target, link["words"] or "")
         else:
             token.content = f'<a data-target="{escape(target)}">{escape(words_of(link))}</a>'
     state.pos = link.end()
@@ -328,17 +243,6 @@ def _highlight(state: StateInline, silent: bool) -> bool:
 # Drawing
 
 
-def _link(address: str) -> str:
-    """Anything but a web address is the name of a note, as Notion and Obsidian export links."""
-    attribute = "href" if WEB_ADDRESS.match(address) else "data-target"
-    return f'<a {attribute}="{escape(address)}">'
-
-
-def _picture(source: str, words: str) -> str:
-    words = re.sub(r"(?:^|\|)\d+(?:x\d+)?$", "", words)  # Obsidian's size
-    return f'<img data-source="{escape(source)}" alt="{escape(words)}">'
-
-
 def _address(token: Token, attribute: str) -> str:
     address = str(token.attrs[attribute])
     return address if WEB_ADDRESS.match(address) else _parser.normalizeLinkText(address)
@@ -355,8 +259,8 @@ def _footnote(token: Token, env: Any) -> str:
 
 
 _DRAWN_BY: dict[str, Callable[[Token, Any], str]] = {
-    "link_open": lambda token, _: _link(_address(token, "href")),
-    "image": lambda token, _: _picture(_address(token, "src"), token.content),
+    "link_open": lambda token, _: elements.link(_address(token, "href")),
+    "image": lambda token, _: elements.picture(_address(token, "src"), token.content),
     "softbreak": lambda *_: "<br>",
     "hardbreak": lambda *_: "<br>",
     "fence": lambda token, _: f"<pre>{escape(token.content)}</pre>",
@@ -397,9 +301,3 @@ class _Parser(MarkdownIt):
 
 
 _parser = _Parser()
-_cleaner = nh3.Cleaner(
-    tags=INLINE_TAGS | BLOCK_TAGS,
-    attributes=ATTRIBUTES,
-    url_schemes={"http", "https", "mailto"},
-    link_rel=None,
-)

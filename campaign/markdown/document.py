@@ -1,6 +1,5 @@
 """A text, parsed once into the pieces from which it is drawn for any viewer."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,7 +7,8 @@ from html import escape
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from campaign.markdown.dialect import BLOCK_TAGS, Found, to_html
+from campaign.markdown.dialect import to_html
+from campaign.markdown.elements import BLOCK_TAGS, Found
 from campaign.markdown.marks import WEB_ADDRESS
 from campaign.markdown.secrecy import split
 
@@ -126,7 +126,7 @@ class _Reader(HTMLParser):
         elif tag == "img":
             self.run.parts.append(Picture(values.get("data-source", ""), values.get("alt", "")))
         elif tag == "input":
-            self.run.box = TickBox(*self.found.boxes[int(values["data-box"])])
+            self.run.box = TickBox(*self.found.tick_boxes[int(values["data-box"])])
         else:
             if tag == "blockquote":
                 self.quotes.append(values.pop("data-quote", None))
@@ -139,8 +139,7 @@ class _Reader(HTMLParser):
             return
         if tag == "blockquote" and (number := self.quotes.pop()) and not self.quotes:
             self.end_run()
-            lines = self.found.lines[slice(*self.found.quotes[int(number)])]
-            self.pieces.append(Quote(_unquoted(lines)))
+            self.pieces.append(Quote(self.found.source_of(int(number))))
         self._add(Tag(f"/{tag}", f"</{tag}>"))
 
     def handle_data(self, data: str) -> None:
@@ -174,7 +173,3 @@ class _Reader(HTMLParser):
             self.pieces.pop()  # typed HTML and comments leave empty paragraphs
         else:
             self.pieces.append(tag)
-
-
-def _unquoted(lines: list[str]) -> str:
-    return "\n".join(re.sub(r"^[ \t]*(?:[-*+] +)?(?:> ?)+", "", line) for line in lines).strip()

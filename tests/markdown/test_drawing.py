@@ -173,3 +173,17 @@ def test_tick_boxes_and_quotations_give_their_source_without_comments():
     )
     assert [quote.source for quote in document.quotes if quote.source] == ["*Fog* \nrolls in."]
     assert document.tick_boxes == [("It was **Ann**.", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ('A trap. <div class="descriptive">Fog.</div> It bites.', "Fog."),
+        ("<div class='read-aloud'>\n\n<p>Fog.</p>\n\n</div>\nIt bites.", "<p>Fog.</p>"),
+        ("{{descriptive\nFog.\n}}\nIt bites.", "Fog."),
+        ("{{descriptive\nFog.\n\nIt bites.", ""),
+        ("- {{descriptive\n  Fog.\n\nIt bites.\n}}", ""),
+    ],
+)
+def test_a_box_to_read_aloud_takes_in_none_of_the_words_around_it(text, source):
+    assert parse(text).quotes == [(source,)]

@@ -76,6 +76,7 @@ def test_each_of_several_checks_keeps_its_own_dc():
         ("d20", "It has advantage on Stealth checks. If they fail the Athletics check, they fall."),
         ("d20", "A Perception check finds a lock that is DC 15."),
         ("xina", "DC 5 Climbing. Climbing-12, Lockpicking 14. Climbing is easy."),
+        ("d20", "Dexterity saving throw, taking half damage on a success."),
         ("xina", "They go climbing at -2 degrees."),
     ],
 )
