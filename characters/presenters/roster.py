@@ -9,7 +9,7 @@ from django.core.paginator import Page, Paginator
 from campaign.models import Member
 from campaign.text import sort_key
 from characters.models import Character
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import Avatar, avatar_of, distinct_avatars
 from characters.presenters.sheets import character_tags
 from characters.services.advancement.budgets import Budget, budgets, pool_of
 
@@ -48,8 +48,9 @@ def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
         character.campaign = viewer.campaign
     readable = [each for each in characters.values() if each.readers.includes(viewer)]
     pools = budgets(viewer.campaign, {pool_of(each) for each in readable if each.buys_skills})
+    party = distinct_avatars(characters[key] for group, _, key in page if group in (YOURS, PARTY))
     groups = [
-        (title, [_listed(viewer, characters[key], pools) for *_, key in members])
+        (title, [_listed(viewer, characters[key], pools, party) for *_, key in members])
         for title, members in groupby(page, key=lambda row: row[0])
     ]
     return Roster(groups, page)
@@ -67,13 +68,15 @@ def _group(viewer: Member, status: str, playing: bool, player: UUID | None, gone
     return PARTY if playing else AWAY
 
 
-def _listed(viewer: Member, character: Character, pools: dict[UUID, Budget]) -> Listed:
+def _listed(
+    viewer: Member, character: Character, pools: dict[UUID, Budget], party: dict[Character, Avatar]
+) -> Listed:
     readable = character.readers.includes(viewer)
     about = (character.player, character.role, readable and character.status_line)
     return Listed(
         character.id,
         character.name,
-        avatar_of(character),
+        party.get(character) or avatar_of(character),
         " · ".join(str(each) for each in about if each),
         readable,
         character_tags(character) if readable else [],

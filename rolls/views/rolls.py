@@ -31,8 +31,8 @@ def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
         "author": by_another and roll.author,
         "may_push": entry.may_push and is_latest(roll),
     }
-    context["link"] = public_link(request, request.path_info)
-    return render(request, "rolls/roll.html", context)
+    link = public_link(request, request.path_info)
+    return render(request, "rolls/roll.html", {**context, "link": link})
 
 
 @gm_view

@@ -1,20 +1,19 @@
 """The skills of those who are playing, side by side."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from campaign.text import sort_key
 from characters.models import Character
-from characters.presenters.avatars import COLOURS, Avatar, avatar_of
+from characters.presenters.avatars import Avatar, distinct_avatars
 from characters.services.sheets import Ability, Sheet
 from rolls.presenters.roller import common_skills
 from rulebook.numbers import signed
 
 # Reading a larger grid is slower than typing the skill's name in the box.
 MOST_CELLS = 400
-SPARE_COLOURS = 4  # avatar-6 to avatar-9 in table.css
 ARTICLES = frozenset({"a", "an", "the"})
 TITLES = frozenset(
     """
@@ -62,7 +61,7 @@ class Grid(NamedTuple):
 
 
 def heads_of(seated: Sequence[Character], names: Mapping[Character, str]) -> list[Head]:
-    avatars = _distinct_avatars(seated)
+    avatars = distinct_avatars(seated)
     short = {character: _short_name(character.name) for character in seated}
     times = Counter(short.values())
     return [
@@ -76,18 +75,6 @@ def heads_of(seated: Sequence[Character], names: Mapping[Character, str]) -> lis
         )
         for character in seated
     ]
-
-
-def _distinct_avatars(party: Iterable[Character]) -> dict[Character, Avatar]:
-    """Avatars to stand side by side. Where two share a colour, the newer takes a spare one."""
-    avatars: dict[Character, Avatar] = {}
-    for character in sorted(party, key=lambda character: character.created_at):
-        avatar, taken = avatar_of(character), {other.colour for other in avatars.values()}
-        free = (
-            c for c in (avatar.colour, *reversed(range(COLOURS + SPARE_COLOURS))) if c not in taken
-        )
-        avatars[character] = avatar._replace(colour=next(free, avatar.colour))
-    return avatars
 
 
 def _short_name(name: str) -> str:

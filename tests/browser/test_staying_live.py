@@ -91,6 +91,21 @@ def test_a_refresh_that_a_filter_overtook_does_not_undo_it(browse, table):
     expect(page.locator("main")).not_to_contain_text("Petra")
 
 
+def test_the_last_words_in_a_filter_win_over_late_replies(browse, table):
+    page = browse(table, table.gm)
+    page.goto(table.url("characters:list"))
+    held = []
+    page.route(re.compile("q=(Petra|Tam)"), lambda route: held.append(route))
+    for name in ("Petra", "Tam", "Quill"):
+        with page.expect_request(re.compile(f"q={name}")):
+            page.locator("#filter-words").fill(name)
+    expect(page.locator(".person-name strong")).to_have_text(["Quill"])
+    for route in reversed(held):
+        route.fulfill(response=page.request.fetch(route.request))
+    expect(page.locator(".htmx-request")).to_have_count(0)
+    expect(page.locator(".person-name strong")).to_have_text(["Quill"])
+
+
 def test_a_page_that_is_taken_away_loads_once_and_says_why(browse, table):
     gm, player = browse(table, table.gm), browse(table, table.player)
     gm.goto(table.scene.get_absolute_url())

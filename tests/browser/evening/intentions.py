@@ -315,7 +315,7 @@ class Evening:
         script = "(words) => document.getElementById('asked').textContent.includes(words)"
         until(lambda: self.player.tab.run(script, words), f"be asked “{words}”")
         self.player.wait_for_replies()
-        button = f"Roll {skill} .*", "#asked > *", words
+        button = f"Roll {skill}.*", "#asked > *", words
         if not self.player.can_tap(*button):
             self.player.tap("more waiting.*", "#asked")
         self.player.press(*button)
