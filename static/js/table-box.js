@@ -5,7 +5,13 @@
   const options = () => byId("options");
   const firstOption = () => options().querySelector(":is(a, button, input, select):not([type=hidden], :disabled)");
   const look = () => box()?.value.trim() && htmx.trigger(options(), "look", {}, false);
-  const isUpToDate = () => options().firstElementChild?.dataset.words === box().value;
+
+  // A quick GM types the next thing before the last is done. These are the texts at the start of
+  // the box that have been entered, and each leaves it in turn as its act succeeds.
+  let entered = [];
+  let sending = null;
+  const words = () => entered[0] ?? box().value;
+  const isUpToDate = () => options().firstElementChild?.dataset.words === words();
 
   // What the GM asked for while the options were still those of earlier words.
   let waiting = null;
@@ -21,6 +27,7 @@
   function openBox({ find, pick = "" } = {}) {
     byId("show-feed").checked = true;
     if (find) {
+      entered = [];
       startAfresh();
       box().value = find;
       byId("box-picked").value = pick;
@@ -39,8 +46,11 @@
   document.addEventListener("input", ({ target, isTrusted }) => {
     if (target !== box()) return;
     if (options().querySelector("button:focus-visible")) box().focus();
-    // An event that is not trusted says that an act has used the words up.
+    // An event that is not trusted says that an act has used its words up.
+    if (!isTrusted) entered.shift();
+    if (!target.value.startsWith(entered.join(""))) entered = [];
     if (!target.value.trim() || !isTrusted) return startAfresh();
+    if (entered.length) return;
     // A fact or a person is picked for some words, and other words may mean another.
     byId("box-picked").value = "";
     for (const radio of options().querySelectorAll("[name=same_as]")) radio.checked = radio.defaultChecked;
@@ -49,6 +59,7 @@
 
   document.addEventListener("reset", ({ target }) => {
     if (target.id !== "box-form") return;
+    entered = [];
     startAfresh();
     document.forms["dice-terms"].reset();
   });
@@ -79,7 +90,10 @@
 
   function enter() {
     const usual = options().querySelector("[data-default]");
-    usual ? usual.form.requestSubmit(usual) : firstOption()?.focus();
+    if (usual) return usual.form.requestSubmit(usual);
+    const hasTypedOn = words() !== box().value;
+    entered = [];
+    hasTypedOn ? look() : firstOption()?.focus();
   }
 
   function whenUpToDate(step) {
@@ -94,13 +108,31 @@
     const { target, submitter } = event;
     if (target.id === "box-form") {
       event.preventDefault();
-      if (box().value.trim()) whenUpToDate(enter);
+      const rest = box().value.slice(entered.join("").length);
+      if (rest.trim()) entered.push(rest);
+      if (entered.length && !sending) whenUpToDate(enter);
     } else if (options()?.contains(target) && !isUpToDate()) {
       event.preventDefault();
       event.stopPropagation();
       whenUpToDate(() => byId(submitter?.id)?.form.requestSubmit(byId(submitter.id)));
     }
   }, true);
+
+  document.addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
+    if (!(options()?.contains(target) && ctx.request.body.has("words"))) return;
+    ctx.request.body.set("words", words());
+    if (ctx.request.method !== "POST") return;
+    if (!entered.length) entered = [words()];
+    sentFields.get(ctx).set(box(), words());
+    sending = ctx;
+  });
+
+  document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (ctx !== sending) return;
+    sending = null;
+    if (!ctx.response?.raw.ok) entered = [];
+    entered.length ? whenUpToDate(enter) : look();
+  });
 
   document.addEventListener("htmx:after:settle", ({ target }) => {
     if (target === document.body) return look();

@@ -106,6 +106,17 @@ def test_the_call_bar_applies_to_what_is_ticked_and_no_other_act_wipes_it(gm, ta
     expect(gm.page.locator("#chips-characters label:has(:checked)")).to_have_text(["Quill"])
 
 
+def test_things_that_are_entered_faster_than_the_replies_come_stay_apart(gm):
+    gm.page.locator("#box").focus()
+    gm.page.keyboard.type("2d6\nGrue did it\nname the clerk\nand also")
+    expect(gm.page.locator("#box")).to_have_value("and also")
+    shows_options_for(gm, "and also")
+    assert Roll.objects.get().about == ""
+    assert sorted(NoteToSelf.objects.values_list("text", flat=True)) == [
+        *("Grue did it", "name the clerk")
+    ]
+
+
 def test_keys_are_left_to_an_input_method_while_it_composes(gm):
     box = gm.page.locator("#box")
     gm.look_up("誰が")
