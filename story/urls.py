@@ -79,6 +79,7 @@ story_pages: list[URLPattern | URLResolver] = [
     path("handouts/<uuid:handout_id>/", include(handout_pages)),
     path("loose-ends/", loose_ends.page, name="loose_ends"),
     path("loose-ends/dismiss/", loose_ends.dismiss, name="dismiss"),
+    path("loose-ends/bring/", loose_ends.bring_secret_along, name="bring_secret_along"),
     path("loose-ends/flesh-out/", loose_ends.flesh_out, name="flesh_out"),
     path("loose-ends/<uuid:sceneitem_id>/bring/", loose_ends.bring_along, name="bring_along"),
     path("mysteries/", mysteries.mystery_list, name="mysteries"),

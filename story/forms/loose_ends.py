@@ -6,12 +6,19 @@ from campaign.forms.fields import ProseField
 from campaign.models import Member
 from characters.models import Character
 from rolls.models import Deception, Fact
+from story.limits import LONG_TEXT
 from story.models import Dismissal, Scene
 
 
 class DismissalForm(forms.Form):
     kind = forms.ChoiceField(choices=Dismissal.Kind)
     about = forms.UUIDField()
+
+
+class SecretForm(forms.Form):
+    """A tick box, by its Markdown."""
+
+    secret = ProseField(max_length=LONG_TEXT)
 
 
 class FleshOutForm(forms.Form):

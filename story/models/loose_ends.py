@@ -1,6 +1,9 @@
 """What play leaves for the GM to come back to. No player is ever handed one of these rows."""
 
+from typing import Self
+
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from campaign import limits
@@ -50,12 +53,20 @@ class NoteToSelf(Searchable, FromPlay):
         )
 
 
+class ImprovisationQuerySet(models.QuerySet["Improvisation"]):
+    def with_about(self) -> Self:
+        """Adds `about`: the id of whatever was made up."""
+        return self.annotate(about=Coalesce("fact", "deception", "npc"))
+
+
 class Improvisation(FromPlay):
     """Records that a fact, a statement or an NPC was made up on the spot."""
 
     fact = models.OneToOneField(Fact, models.CASCADE, null=True, related_name="+")
     deception = models.OneToOneField(Deception, models.CASCADE, null=True, related_name="+")
     npc = models.OneToOneField(Character, models.CASCADE, null=True, related_name="+")
+
+    objects = ImprovisationQuerySet.as_manager()
 
     class Meta(FromPlay.Meta):
         constraints = [

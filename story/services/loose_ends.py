@@ -9,8 +9,10 @@ from campaign.models import Member
 from characters.models import Character
 from rolls.models import Deception, Fact
 from rulebook.refusal import Refusal
+from story.limits import LONG_TEXT
 from story.models import Dismissal, Scene, SceneItem
 from story.services.permissions import preparing
+from story.services.revelations import revelation_of, secrets_in, words_told
 from story.services.scenes import add_to_scene, next_unplayed_scene
 
 
@@ -30,13 +32,35 @@ def restore(gm: Member, kind: str, about: UUID) -> None:
 def bring_along(gm: Member, item: SceneItem) -> Scene:
     """Moves something from a scene that was played to the next one."""
     with preparing(gm, item):
-        scene, content = next_unplayed_scene(gm.campaign), item.content
-        if scene is None:
-            raise Refusal("No scene is waiting to be played. Prepare one, and bring this to it.")
+        scene, content = _next_scene(gm), item.content
         item.delete()
         add_to_scene(gm, scene, content)
         scene.items.filter(**SceneItem.pointing_to(content)).update(brought_along=True)
         return scene
+
+
+def bring_secret_along(gm: Member, line: str) -> Scene:
+    """Adds a tick box to the next scene's notes. The same words are the same secret anywhere."""
+    with preparing(gm):
+        scene = _next_scene(gm)
+        if words_told(line) not in secrets_in(scene.notes):
+            box = "- [ ] " + line.replace("\n", "\n  ")
+            scene.notes = f"{scene.notes}\n\n{box}".lstrip()
+            if len(scene.notes) > LONG_TEXT:
+                raise Refusal(f"The notes of {scene} have no room for it.")
+            scene.save(update_fields=["notes"])
+        return scene
+
+
+def dismiss_secret(gm: Member, line: str) -> None:
+    with preparing(gm):
+        dismiss(gm, Dismissal.Kind.UNUSED, revelation_of(gm, words_told(line)).id)
+
+
+def _next_scene(gm: Member) -> Scene:
+    if scene := next_unplayed_scene(gm.campaign):
+        return scene
+    raise Refusal("No scene is waiting to be played. Prepare one, and bring this to it.")
 
 
 def flesh_out(gm: Member, thing: Character | Fact | Deception | Scene, text: str) -> None:

@@ -8,9 +8,9 @@ from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import cleaned, refresh_or_redirect, url_in
 from rolls.views.knowledge.shared import refresh_saying
-from story.forms.loose_ends import DismissalForm, FleshOutForm
+from story.forms.loose_ends import DismissalForm, FleshOutForm, SecretForm
 from story.models import SceneItem
-from story.presenters.loose_ends import KINDS, loose_ends
+from story.presenters.loose_ends.groups import KINDS, loose_ends
 from story.services import loose_ends as services
 
 MOST_OF_EACH_KIND = 6
@@ -36,8 +36,12 @@ def page(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 @require_POST
 def dismiss(request: HttpRequest, viewer: Member) -> HttpResponse:
-    change = services.restore if "restore" in request.POST else services.dismiss
-    change(viewer, **cleaned(DismissalForm(request.POST)))
+    if "restore" in request.POST:
+        services.restore(viewer, **cleaned(DismissalForm(request.POST)))
+    elif "secret" in request.POST:
+        services.dismiss_secret(viewer, cleaned(SecretForm(request.POST))["secret"])
+    else:
+        services.dismiss(viewer, **cleaned(DismissalForm(request.POST)))
     return refresh_or_redirect(request, url_in(viewer, "story:loose_ends"))
 
 
@@ -45,6 +49,13 @@ def dismiss(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_POST
 def bring_along(request: HttpRequest, viewer: Member, sceneitem_id: UUID) -> HttpResponse:
     scene = services.bring_along(viewer, find(viewer, SceneItem, sceneitem_id))
+    return refresh_saying(request, url_in(viewer, "story:loose_ends"), f"It is now in {scene}.")
+
+
+@gm_view
+@require_POST
+def bring_secret_along(request: HttpRequest, viewer: Member) -> HttpResponse:
+    scene = services.bring_secret_along(viewer, cleaned(SecretForm(request.POST))["secret"])
     return refresh_saying(request, url_in(viewer, "story:loose_ends"), f"It is now in {scene}.")
 
 

@@ -17,9 +17,9 @@ from rolls.presenters.actions import unsettled_sleights
 from rolls.presenters.history.recaps import without_blanks
 from rolls.presenters.knowledge import journal
 from rolls.presenters.knowledge.waiting import waiting_for_gm
-from story.models import Note, SceneItem
-from story.models.scenes import CONTENT_FIELDS
-from story.presenters.loose_ends import loose_ends
+from story.models import Note
+from story.presenters.loose_ends.groups import loose_ends
+from story.presenters.loose_ends.unused import brought_along
 from story.services.scenes import next_unplayed_scene, pinned_scene
 from table.presenters.scene import nearby_scenes
 
@@ -67,10 +67,9 @@ def _for_gm(gm: Member, last: GameSession | None) -> dict[str, Any]:
 
 def _next_scene(gm: Member) -> dict[str, Any]:
     scene, pinned = next_unplayed_scene(gm.campaign), pinned_scene(gm.campaign)
-    brought = SceneItem.objects.filter(scene=scene, brought_along=True)
     return {
         "next_scene": scene,
-        "brought_along": [str(item) for item in brought.select_related(*CONTENT_FIELDS.values())],
+        "brought_along": brought_along(scene) if scene else [],
         "left_off_at": pinned if pinned and pinned.played else None,
         "other_scenes": [other for other in nearby_scenes(gm, scene) if not other.played],
     }

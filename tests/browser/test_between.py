@@ -2,9 +2,13 @@
 
 from playwright.sync_api import expect
 
+from rolls.models import JournalEntry
 from rolls.services.calls import call_cells
+from story.services.scenes import create_scene
+from tests.browser.acts import GMTable
 from tests.browser.conftest import LAPTOP
 from tests.browser.fresh import expect_fresh
+from tests.table.evening import set_the_evening
 
 
 def test_a_week_between_two_sessions(site, browse, gempunks, dice):
@@ -44,3 +48,23 @@ def test_a_week_between_two_sessions(site, browse, gempunks, dice):
         expect(page.locator("#masthead")).to_contain_text("Session 2")
         expect(page.locator("link[href*=table]")).to_be_attached()
         expect_fresh(page, page.context.new_page())
+
+
+def test_loose_ends_are_tied_up_one_after_another_and_no_typing_is_lost(site, browse, gempunks):
+    table = set_the_evening(gempunks)
+    create_scene(table.gm, "The assay office")
+    gm = GMTable(browse(table, table.gm, viewport=LAPTOP))
+    gm.improvise("Who has a key?", "History", who=["Quill"])
+    gm.say_aloud()
+    gm.invent("Pim, Nature +2")
+    table.post(table.gm, "characters:end_session", table.session, points=0)
+
+    gm.page.get_by_label("Write it: Who has a key?").click()
+    gm.page.locator("#loose-said_aloud textarea").fill("Only the priest.")
+    gm.act("Bring along: The tally sheet")
+    expect(gm.page.locator("#brought-along")).to_have_text("The tally sheet")
+    gm.act("Dismiss: Pim")
+    expect(gm.page.locator("#loose-ends")).not_to_contain_text("Pim")
+    gm.act("Write it in their journals")
+    assert JournalEntry.objects.get().text == "Only the priest."
+    expect(gm.page.locator("#loose-said_aloud")).to_have_count(0)

@@ -9,8 +9,10 @@ from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
 from rolls.services.knowledge.wording import say_aloud
+from story.presenters.loose_ends.unused import brought_along
 from story.services.improvising import go_off_script, invent_npc, write_note_to_self
-from story.services.scenes import create_scene
+from story.services.revelations import tell_secret
+from story.services.scenes import create_scene, mark_played
 from tests.helpers import soup, words
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
 
@@ -115,6 +117,26 @@ def test_what_went_unused_in_a_played_scene_is_brought_along_to_the_next(table):
     between = words(table.get(table.gm, "table:table"))
     assert f"Brought along {QUESTION}" in between
     assert "Carry on with The winding house" in between
+
+
+def test_a_tick_box_that_was_never_told_is_brought_along_or_dismissed(table):
+    notes = (
+        "- [ ] The lamp was put out.\n- [ ] The **clerk** has a key.\n- [ ] Joss lied.\n- [x] Old."
+    )
+    mark_played(table.gm, create_scene(table.gm, "The lighthouse", notes))
+    tell_secret(table.gm, "The lamp was put out.", [table.tam])
+    assert listed(table, "unused") == [
+        "The clerk has a key. The lighthouse · a secret",
+        "Joss lied. The lighthouse · a secret",
+    ]
+    press(table, "Bring along: The clerk")
+    press(table, "Dismiss: Joss")
+    assert listed(table, "unused") == []
+    table.scene.refresh_from_db()
+    assert table.scene.notes == "Smoke, and a snapped cable.\n\n- [ ] The **clerk** has a key."
+    assert brought_along(table.scene) == ["The clerk has a key."]
+    press(table, "Restore", {"dismissed": ""})
+    assert len(listed(table, "unused")) == 1
 
 
 def test_what_was_made_up_is_listed_until_it_has_notes(table):

@@ -4,17 +4,17 @@ Each kind is found newest first, and only as far as is shown, so a long campaign
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from campaign.models import Member
 from campaign.text import in_quotes, sorted_names
 from campaign.web.pages import url_in
-from characters.models import Character, Counter, PageShowing
-from rolls.models import Attempt, Call, Deception, JournalEntry, Roll
+from characters.models import Character, Counter
+from rolls.models import Deception, JournalEntry
 from rolls.presenters.knowledge.beliefs import FalseBelief, false_beliefs
 from rolls.presenters.knowledge.waiting import said_aloud
 from rulebook.numbers import percent
@@ -24,45 +24,14 @@ from story.models import (
     Mystery,
     NoteToSelf,
     Scene,
-    SceneItem,
-    Showing,
-    Way,
 )
 from story.models.loose_ends import FromPlay
-from story.models.scenes import CONTENT_FIELDS
+from story.presenters.loose_ends.search import LooseEnd, Search
+from story.presenters.loose_ends.unused import unused
 from story.presenters.mysteries import MysteryRow, mystery_rows
 
 NOTE = "note"
 MOST_MYSTERIES = 20  # their odds take time to work out
-
-
-class LooseEnd(NamedTuple):
-    about: UUID  # the row by which it is dismissed
-    title: str
-    detail: str
-    url: str = ""
-    # What its next step needs, which story/loose_end_steps.html draws for its kind.
-    step: Any = None
-
-
-class Search(NamedTuple):
-    """What is being looked for: the newest `most` that are open or, if `dismissed`, set aside."""
-
-    gm: Member
-    kind: str
-    most: int
-    dismissed: bool = False
-
-    def among(self, rows: QuerySet[Any], about: str = "id", *, anew: bool = False) -> QuerySet[Any]:
-        """With `anew`, a row that came after the dismissal opens the loose end again."""
-        dismissals = Dismissal.objects.filter(
-            campaign=self.gm.campaign_id, kind=self.kind, about=OuterRef(about)
-        )
-        if anew:
-            dismissals = dismissals.filter(created_at__gte=OuterRef("created_at"))
-        is_dismissed = Exists(dismissals)
-        own = rows.filter(campaign=self.gm.campaign_id)
-        return own.filter(is_dismissed if self.dismissed else ~is_dismissed)
 
 
 class Group(NamedTuple):
@@ -142,69 +111,6 @@ def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
     return LooseEnd(secret.id, title, ", ".join(details), secret.get_absolute_url(), step)
 
 
-def _never_used(campaign_id: UUID) -> Q:
-    """Selects the scene items that nobody has rolled at, been told of, been shown or met."""
-
-    def lacks(rows: QuerySet[Any], field: str, item_field: str = "") -> Q:
-        return ~Q(Exists(rows.filter(**{field: OuterRef(item_field or field)})))
-
-    entries, attempts = JournalEntry.objects.all(), Attempt.objects.all()
-    calls = Call.objects.filter(campaign=campaign_id)
-    return (
-        Q(fact__isnull=False) & lacks(entries, "fact") & lacks(attempts, "fact")
-        | Q(deception__isnull=False) & lacks(entries, "deception") & lacks(attempts, "deception")
-        | Q(handout__isnull=False) & lacks(Showing.objects.all(), "handout")
-        | Q(prepared_check__isnull=False) & lacks(calls, "task", "prepared_check__task")
-        | Q(npc__hidden=True)
-        & lacks(Roll.objects.all(), "character", "npc")
-        & lacks(attempts, "deception__maker", "npc")
-        & lacks(PageShowing.objects.all(), "page", "npc")
-    )
-
-
-def _unused(search: Search) -> list[LooseEnd]:
-    """In a scene that was played, and in none that is still to come."""
-    items = SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
-    ahead = items.filter(campaign=search.gm.campaign_id, scene__played=False).values("about")
-    improvised = _improvisations().filter(campaign=search.gm.campaign_id).values("about")
-    left = items.filter(_never_used(search.gm.campaign_id), scene__played=True).exclude(
-        about__in=ahead
-    )
-    left = search.among(left.exclude(about__in=improvised), "about")
-    latest_first = left.order_by(
-        Coalesce("scene__played_at", "scene__created_at").desc(), "position"
-    )
-    ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
-    by_id = items.select_related("scene", *CONTENT_FIELDS.values()).in_bulk(ids)
-    in_order = [by_id[item_id] for item_id in ids if item_id in by_id]
-    leads = _mysteries_by_way(search.gm, [item.about for item in in_order])
-    return [
-        LooseEnd(
-            item.about,
-            str(item.content),
-            " · ".join([item.scene.title, *leads.get(item.about, ())]),
-            url_in(search.gm, "story:page", item.npc_id)
-            if item.npc_id
-            else item.content.get_absolute_url(),
-            url_in(search.gm, "story:bring_along", item.id),
-        )
-        for item in in_order
-    ]
-
-
-def _mysteries_by_way(gm: Member, ids: list[UUID]) -> dict[UUID, list[str]]:
-    ways = Way.objects.filter(campaign=gm.campaign_id, mystery__closed=False)
-    ways = ways.annotate(about=Coalesce("fact", "deception", "handout")).filter(about__in=ids)
-    leads: dict[UUID, list[str]] = {}
-    for about, conclusion in ways.values_list("about", "mystery__conclusion"):
-        leads.setdefault(about, []).append(f"leads to {conclusion}")
-    return leads
-
-
-def _improvisations() -> QuerySet[Any]:
-    return Improvisation.objects.annotate(about=Coalesce("fact", "deception", "npc"))
-
-
 def _made_up(search: Search) -> list[LooseEnd]:
     """An honest statement says all that there is to say, so only a lie needs notes."""
     has_no_notes = (
@@ -213,7 +119,7 @@ def _made_up(search: Search) -> list[LooseEnd]:
         | Q(fact__answer="", fact__notes="")
         | Q(deception__honest=False, deception__truth="", deception__notes="")
     )
-    bare = search.among(_improvisations().filter(has_no_notes), "about")
+    bare = search.among(Improvisation.objects.with_about().filter(has_no_notes), "about")
     things = bare.select_related("fact", "deception", "npc", "session", "scene")
     scenes = search.among(Scene.objects.filter(off_script=True, notes="")).order_by("-created_at")
     ends = [
@@ -269,7 +175,7 @@ KINDS: dict[str, tuple[str, Callable[[Search], list[LooseEnd]]]] = {
     NOTE: ("Your notes", _notes),
     Dismissal.Kind.SAID_ALOUD: ("Said aloud, not written down", _said_aloud),
     Dismissal.Kind.FALSE_BELIEF: ("Believed, and false", _false_beliefs),
-    Dismissal.Kind.UNUSED: ("Prepared, never used", _unused),
+    Dismissal.Kind.UNUSED: ("Prepared, never used", unused),
     Dismissal.Kind.IMPROVISED: ("Made up on the spot", _made_up),
     Dismissal.Kind.CLOCK: ("Running clocks", _clocks),
     Dismissal.Kind.MYSTERY: ("Mysteries in danger", _mysteries),

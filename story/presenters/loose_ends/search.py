@@ -1,0 +1,40 @@
+"""What the finders of every kind of loose end are given, and return."""
+
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from campaign.models import Member
+from story.models import (
+    Dismissal,
+)
+
+
+class LooseEnd(NamedTuple):
+    about: UUID  # the row by which it is dismissed
+    title: str
+    detail: str
+    url: str = ""
+    # What its next step needs, which story/loose_end_steps.html draws for its kind.
+    step: Any = None
+
+
+class Search(NamedTuple):
+    """What is being looked for: the newest `most` that are open or, if `dismissed`, set aside."""
+
+    gm: Member
+    kind: str
+    most: int
+    dismissed: bool = False
+
+    def among(self, rows: QuerySet[Any], about: str = "id", *, anew: bool = False) -> QuerySet[Any]:
+        """With `anew`, a row that came after the dismissal opens the loose end again."""
+        dismissals = Dismissal.objects.filter(
+            campaign=self.gm.campaign_id, kind=self.kind, about=OuterRef(about)
+        )
+        if anew:
+            dismissals = dismissals.filter(created_at__gte=OuterRef("created_at"))
+        is_dismissed = Exists(dismissals)
+        own = rows.filter(campaign=self.gm.campaign_id)
+        return own.filter(is_dismissed if self.dismissed else ~is_dismissed)

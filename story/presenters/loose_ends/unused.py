@@ -1,0 +1,154 @@
+"""What was prepared for a scene that has been played, and is in none that is still to come."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from campaign.markdown import parse
+from campaign.models import Member
+from campaign.web.pages import url_in
+from characters.models import PageShowing
+from rolls.models import Attempt, Call, JournalEntry, Roll
+from story.models import (
+    Improvisation,
+    RevelationWording,
+    Scene,
+    SceneItem,
+    Showing,
+    Way,
+)
+from story.models.scenes import CONTENT_FIELDS
+from story.presenters.loose_ends.search import LooseEnd, Search
+from story.services.revelations import digest_of, holders_of, words_told
+
+OPEN_BOX = "[ ]"
+MOST_SCENES_READ = 10  # for their tick boxes, which are only in their notes
+
+
+def unused(search: Search) -> list[LooseEnd]:
+    """Those of the latest scene come first."""
+    ends = [*_untold_secrets(search), *_unused_items(search)]
+    ends.sort(key=lambda pair: pair[0].played_at or pair[0].created_at, reverse=True)
+    return [end for _, end in ends]
+
+
+def brought_along(scene: Scene) -> list[str]:
+    items = scene.items.filter(brought_along=True).select_related(*CONTENT_FIELDS.values())
+    boxes = _open_boxes(scene)
+    earlier = _lately_played(scene.campaign_id) if boxes else []
+    secrets = [
+        words for words, line in boxes.items() if any(line in each.notes for each in earlier)
+    ]
+    return [*secrets, *map(str, items)]
+
+
+def _untold_secrets(search: Search) -> list[tuple[Scene, LooseEnd]]:
+    gm = search.gm
+    boxes = {
+        words: (scene, line)
+        for scene in reversed(_lately_played(gm.campaign_id))
+        for words, line in _open_boxes(scene).items()
+    }
+    if not boxes:
+        return []
+    ahead = Scene.objects.filter(campaign=gm.campaign_id, played=False, notes__contains=OPEN_BOX)
+    notes_ahead = "\n".join(ahead.values_list("notes", flat=True))
+    told = holders_of(gm.campaign, boxes)
+    # A box gets a row of its own only when it is told or dismissed.
+    wordings = RevelationWording.objects.filter(digest__in=[digest_of(words) for words in boxes])
+    set_aside = search._replace(dismissed=True).among(wordings, "revelation")
+    dismissed = dict(set_aside.values_list("digest", "revelation"))
+    url = url_in(gm, "story:bring_secret_along")
+    return [
+        (
+            scene,
+            LooseEnd(
+                dismissed.get(digest) or UUID(digest),
+                words,
+                f"{scene.title} · a secret",
+                scene.get_absolute_url(),
+                {"url": url, "secret": line},
+            ),
+        )
+        for words, (scene, line) in boxes.items()
+        for digest in [digest_of(words)]
+        if words not in told
+        and line not in notes_ahead
+        and (digest in dismissed) == search.dismissed
+    ]
+
+
+def _lately_played(campaign_id: UUID) -> list[Scene]:
+    scenes = Scene.objects.filter(campaign=campaign_id, played=True, notes__contains=OPEN_BOX)
+    latest_first = scenes.order_by(Coalesce("played_at", "created_at").desc())
+    return list(latest_first.defer("search_text")[:MOST_SCENES_READ])
+
+
+def _open_boxes(scene: Scene) -> dict[str, str]:
+    """The Markdown of each box that the GM has not ticked by hand, by the words that it tells."""
+    boxes = parse(scene.notes).tick_boxes if OPEN_BOX in scene.notes else ()
+    return {
+        words: box.source
+        for box in boxes
+        if not box.is_ticked and (words := words_told(box.source))
+    }
+
+
+def _never_used(campaign_id: UUID) -> Q:
+    """Selects the scene items that nobody has rolled at, been told of, been shown or met."""
+
+    def lacks(rows: QuerySet[Any], field: str, item_field: str = "") -> Q:
+        return ~Q(Exists(rows.filter(**{field: OuterRef(item_field or field)})))
+
+    entries, attempts = JournalEntry.objects.all(), Attempt.objects.all()
+    calls = Call.objects.filter(campaign=campaign_id)
+    return (
+        Q(fact__isnull=False) & lacks(entries, "fact") & lacks(attempts, "fact")
+        | Q(deception__isnull=False) & lacks(entries, "deception") & lacks(attempts, "deception")
+        | Q(handout__isnull=False) & lacks(Showing.objects.all(), "handout")
+        | Q(prepared_check__isnull=False) & lacks(calls, "task", "prepared_check__task")
+        | Q(npc__hidden=True)
+        & lacks(Roll.objects.all(), "character", "npc")
+        & lacks(attempts, "deception__maker", "npc")
+        & lacks(PageShowing.objects.all(), "page", "npc")
+    )
+
+
+def _unused_items(search: Search) -> list[tuple[Scene, LooseEnd]]:
+    items = SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
+    ahead = items.filter(campaign=search.gm.campaign_id, scene__played=False).values("about")
+    improvised = (
+        Improvisation.objects.with_about().filter(campaign=search.gm.campaign_id).values("about")
+    )
+    left = items.filter(_never_used(search.gm.campaign_id), scene__played=True).exclude(
+        about__in=ahead
+    )
+    left = search.among(left.exclude(about__in=improvised), "about")
+    latest_first = left.order_by(
+        Coalesce("scene__played_at", "scene__created_at").desc(), "position"
+    )
+    ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
+    by_id = items.select_related("scene", *CONTENT_FIELDS.values()).in_bulk(ids)
+    in_order = [by_id[item_id] for item_id in ids if item_id in by_id]
+    leads = _mysteries_by_way(search.gm, [item.about for item in in_order])
+    return [
+        (item.scene, _loose_item(search.gm, item, leads.get(item.about, []))) for item in in_order
+    ]
+
+
+def _loose_item(gm: Member, item: SceneItem, leads: list[str]) -> LooseEnd:
+    content = item.content
+    url = url_in(gm, "story:page", content.id) if item.npc_id else content.get_absolute_url()
+    step = {"url": url_in(gm, "story:bring_along", item.id)}
+    return LooseEnd(content.id, str(content), " · ".join([item.scene.title, *leads]), url, step)
+
+
+def _mysteries_by_way(gm: Member, ids: list[UUID]) -> dict[UUID, list[str]]:
+    ways = Way.objects.filter(campaign=gm.campaign_id, mystery__closed=False)
+    ways = ways.annotate(about=Coalesce("fact", "deception", "handout")).filter(about__in=ids)
+    leads: dict[UUID, list[str]] = {}
+    for about, conclusion in ways.values_list("about", "mystery__conclusion"):
+        leads.setdefault(about, []).append(f"leads to {conclusion}")
+    return leads
