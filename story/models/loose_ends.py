@@ -1,6 +1,6 @@
 """What play leaves for the GM to come back to. No player is ever handed one of these rows."""
 
-from typing import Self
+from typing import Any
 
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -54,7 +54,7 @@ class NoteToSelf(Searchable, FromPlay):
 
 
 class ImprovisationQuerySet(models.QuerySet["Improvisation"]):
-    def with_about(self) -> Self:
+    def with_about(self) -> models.QuerySet[Any]:
         """Adds `about`: the id of whatever was made up."""
         return self.annotate(about=Coalesce("fact", "deception", "npc"))
 
