@@ -22,7 +22,13 @@ from tests.rolls.playing import (
     word,
     write_fact,
 )
-from tests.site import knowledge_secrets, story_secrets, tracking_secrets, undo_secrets
+from tests.site import (
+    aftermath_secrets,
+    knowledge_secrets,
+    story_secrets,
+    tracking_secrets,
+    undo_secrets,
+)
 
 TEXTS = ("answer", "clue", "lead", "falsehood")
 
@@ -265,6 +271,7 @@ IN_BOTH_GAMES = (
     *story_secrets.IN_BOTH_GAMES,
     *undo_secrets.IN_BOTH_GAMES,
     *tracking_secrets.IN_BOTH_GAMES,
+    *aftermath_secrets.IN_BOTH_GAMES,
     how_another_player_spells_a_subject,
     how_a_secret_spells_a_subject_that_is_called_for,
     a_draft_entering_play_by_a_private_roll,
