@@ -160,7 +160,7 @@ class GameForm(forms.Form):
         return {old: new for old, new in pairs if new and old not in after and new not in before}
 
     def _initial(self, values: dict[str, Any], loaded: Definition | None) -> dict[str, Any]:
-        initial = {"edge_kind": "none", "lies_ties": "liar"} | values
+        initial: dict[str, Any] = {"edge_kind": "none", "lies_ties": "liar"} | values
         for section in ("dice", "difficulty", "edge", "levels", "lies", "advancement"):
             initial |= {f"{section}_{key}": value for key, value in (values[section] or {}).items()}
         faces, table = initial["dice_faces"], initial["levels_table"]
@@ -281,11 +281,11 @@ class GameForm(forms.Form):
 
 def _every_value(definition: Definition) -> dict[str, Any]:
     """Each section with its defaults filled in. The rows of lists keep only what they say."""
-    values = files.values_of(definition) | {"push": definition.push}
+    values: dict[str, Any] = files.values_of(definition) | {"push": definition.push}
     for name in ("dice", "difficulty", "edge", "levels", "lies", "advancement"):
         section = getattr(definition, name)
         defaults = section and {key: getattr(section, key) for key in section.__struct_fields__}
-        values[name] = defaults and defaults | values.get(name, {})
+        values[name] = defaults | values.get(name, {}) if defaults else None
     return values
 
 

@@ -37,9 +37,11 @@ class OddsChart(NamedTuple):
 
 def odds_chart(game: DefinedGame, against: int | None = None, edge: int | None = None) -> OddsChart:
     """`against` is a DC or, where difficulties add to the level, what one adds."""
-    choices = {dc: game.dc_words(dc) for dc in sorted({*game.usual_dcs, game.usual_dc} - {None})}
+    usual = game.usual_dc or 0
+    dcs = sorted({*game.usual_dcs, usual}) if game.usual_dcs else []
+    choices = {dc: game.dc_words(dc) for dc in dcs}
     choices |= {step: f"{name} {signed(step)}" for name, step in game.difficulties}
-    against = against if against in choices else game.usual_dc or 0
+    against = against if against is not None and against in choices else usual
     added, dc = (0, against) if game.usual_dcs else (against, None)
     edge = game.capped_edge(edge or 0)
     edges = [(0, "No edge"), *game.edges] if game.edges else []

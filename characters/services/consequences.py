@@ -1,11 +1,12 @@
 """An act that does more than was asked is undone, until its author has seen what and agreed."""
 
 import hashlib
+from collections.abc import Mapping
+from typing import Any
 
-from characters.models import Character
 from rulebook.refusal import Refusal
 
-Changes = dict[Character | str, list[str]]  # by character, or under a heading
+Changes = Mapping[Any, list[str]]  # by character, or under a heading
 
 
 class Unconfirmed(Refusal):

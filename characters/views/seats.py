@@ -9,6 +9,7 @@ from campaign.web.access import find, gm_view
 from campaign.web.pages import bind, url_in
 from characters.services.seats import give_seat
 from characters.views.confirming import confirming_form
+from rulebook.game import Feature
 
 
 @gm_view
@@ -22,9 +23,11 @@ def give(request: HttpRequest, viewer: Member, member_id: UUID) -> HttpResponse:
         messages.success(request, f"{member} now has the seat of {seat}.")
         return back
 
+    has_points = viewer.campaign.game.has(Feature.POINTS)
+    points = "Points spent from the two seats add up. " if has_points else ""
     intro = (
         f"They become {seat}, with that seat's characters and journals, and keep whatever is "
-        "theirs already. Points spent from the two seats add up. This cannot be undone."
+        f"theirs already. {points}This cannot be undone."
     )
     title = f"Give the seat of {seat} to a member"
     return confirming_form(

@@ -16,8 +16,8 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
     if not is_same and (calls := Call.objects.waiting_for(gm).update(closed=True)):
         notes.append(f"Calls that still wait for an answer are closed: {calls}.")
     facts, (kind,) = Fact.objects.filter(campaign=gm.campaign), game.fact_kinds.values()
-    dcs = facts.exclude(dc=None).values_list("dc", flat=True).order_by("dc").distinct()
-    for dc in [dc for dc in dcs if not still_means(dc, before, game)]:
+    dcs = facts.values_list("dc", flat=True).order_by("dc").distinct()
+    for dc in [dc for dc in dcs if dc is not None and not still_means(dc, before, game)]:
         count = facts.filter(dc=dc).update(dc=None)
         now = "none" if kind.usual_dc is None else game.dc_words(kind.usual_dc)
         notes.append(f"Facts that had {before.dc_words(dc)} now have {now}: {count}.")

@@ -55,7 +55,7 @@ def _entry(
         mark = BRACKETS.search(name[-60:]) or LAST_WORD.search(plain_dashes(name[-60:]))
         words = re.split(r"[,;] ?", mark[mark.lastindex or 0]) if mark else []
         bases = [int(found[1]) for word in words if (found := BASE.fullmatch(plain_dashes(word)))]
-        named = [found for word in words if (found := attribute_called(word, attributes))]
+        named = [called for word in words if (called := attribute_called(word, attributes))]
         if not mark or len(bases) + len(named) < len(words) or len(named) > 1:
             break
         name = name[: -len(mark[0])].strip()

@@ -106,8 +106,9 @@ def test_its_archive_holds_the_whole_campaign(table):
 @pytest.mark.parametrize("table", ["d20-degrees"], indirect=True)
 def test_no_page_or_button_takes_more_queries_as_rows_are_added(table, dice):
     dice.otherwise = min
+    play_a_little(table, 2)  # these dice give the falsehoods that some pages list
     before = costs(table)
-    play_a_little(table, 2)
+    play_a_little(table, 3)
     after = costs(table)
     pairs = {key: (before[key], after[key]) for key in before.keys() & after.keys()}
     assert {key: pair for key, pair in pairs.items() if pair[1].queries > pair[0].queries} == {}

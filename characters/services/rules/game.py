@@ -173,7 +173,7 @@ def _carry_over(gm: Member, before: list[Sheet], renamed: Mapping[str, str]) -> 
     write_lines(
         gm, [new_line(c, kind, f"The game was edited. {'; '.join(moved[c])}") for c in moved]
     )
-    return dict(moved.items())
+    return moved
 
 
 def _fit_scores(

@@ -12,7 +12,7 @@ from campaign.services.permissions import acting_as_gm
 from campaign.text import sort_key
 from characters.models import Character, LedgerLine, SheetSkill
 from characters.services.advancement.budgets import budgets, pool_of
-from characters.services.consequences import Changes, require_agreement
+from characters.services.consequences import require_agreement
 from characters.services.ledger import new_line, write_lines
 from characters.services.rules.loading import Rules, load_rules
 from characters.services.sheets import Ability, Sheet, load_sheets
@@ -86,7 +86,7 @@ def _shown_level(sheet: Sheet, ability: Ability) -> str:
     return words
 
 
-def _levels_moved(campaign: Campaign, before: Rules, after: Rules) -> Changes:
+def _levels_moved(campaign: Campaign, before: Rules, after: Rules) -> dict[Character, list[str]]:
     """Looks only at the skills that the edit touched, on the sheets that could roll them."""
     touched = _touched_skills(before, after)
     if not touched:

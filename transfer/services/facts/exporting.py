@@ -46,7 +46,9 @@ def fact_records(facts: QuerySet[Fact]) -> dict[UUID, Record]:
         fact.id: fact_record(
             fact, replace(Scope.of(fact), same_as=first.setdefault(fact.detail, fact))
         )
-        for fact in facts.order_by("created_at").prefetch_related(
+        for fact in facts.select_related("campaign")
+        .order_by("created_at")
+        .prefetch_related(
             "skills__skill", "skills__subject", "subfields__skill", "subjects", "foreign_for"
         )
     }
