@@ -76,6 +76,17 @@ def has_words(text: str, words: Sequence[str]) -> bool:
     return all(word in held for word in words)
 
 
+def common_ends(*versions: Sequence[str]) -> tuple[int, int]:
+    """How many lines or words they all share at the start, and then at the end."""
+
+    def shared(texts: list[Sequence[str]]) -> int:
+        differing = (n for n, each in enumerate(zip(*texts, strict=False)) if len({*each}) > 1)
+        return next(differing, min(map(len, texts)))
+
+    start = shared(list(versions))
+    return start, shared([version[start:][::-1] for version in versions])
+
+
 def names_in_words(names: Sequence[str], most: int = 8) -> str:
     """`Quill, Petra and Tam`, cut short for a crowd."""
     if len(names) > most:

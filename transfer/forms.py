@@ -7,10 +7,22 @@ from django.http import QueryDict
 from campaign.models import Member
 from characters.forms.fields import NameField
 from rulebook.refusal import Refusal
+from transfer.services.folders.notes import HANDOUT, SCENE
+from transfer.services.folders.planning import LEFT_OUT
 from transfer.services.reading.files import texts_in, tidy
 
 # A longer text would make the page slow, so it travels packed, and is corrected in its own file.
 LONGEST_SHOWN = 100_000
+FOLDER_KINDS = {
+    "note": "Loose notes",
+    "person": "People",
+    "place": "Places",
+    "group": "Groups",
+    "thing": "Things",
+    SCENE: "Scenes",
+    HANDOUT: "Handouts",
+    LEFT_OUT: "Leave it out",
+}
 SALT = "transfer.forms"
 
 
@@ -115,3 +127,27 @@ class SheetImportForm(ImportForm):
 
 class ArchiveForm(forms.Form):
     archive = forms.FileField(widget=forms.FileInput(attrs={"accept": ".zip"}))
+
+
+class FolderForm(forms.Form):
+    """The zip is sent once. The preview's forms then name it by `upload`."""
+
+    file = forms.FileField(
+        label="A zipped folder, or one Markdown file",
+        required=False,
+        widget=forms.FileInput(attrs={"accept": ".zip,.md,.markdown,.txt"}),
+    )
+    upload = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if not (self.errors or any(self.cleaned_data.values())):
+            self.add_error("file", "Choose a file.")
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """What each folder is to become, by its key."""
+        return {
+            name.removeprefix("folder-"): kind
+            for name, kind in self.data.items()
+            if name.startswith("folder-") and kind in FOLDER_KINDS
+        }

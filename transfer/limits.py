@@ -21,6 +21,11 @@ DRAFT_SKILLS = 2_000
 PLAYERS_DRAFT_SKILLS = 300
 ADVENTURE_PARTS = 1_000
 
+FOLDER_BYTES = 500 * MEGABYTE  # zipped or not
+FOLDER_FILES = 20_000
+FOLDER_NOTES = 5_000
+FOLDER_TEXT_BYTES = 20 * MEGABYTE
+
 # An archive holds its pictures, so there must be room for as many as an account may store.
 _PICTURES = settings.QUOTAS["MEGABYTES"] * MEGABYTE
 ARCHIVE_BYTES = 100 * MEGABYTE + _PICTURES

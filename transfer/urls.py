@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from transfer.views import archives, exports, imports
+from transfer.views import archives, exports, folders, imports
 
 app_name = "transfer"
 
@@ -13,6 +13,8 @@ campaign_pages = [
     path("characters/sheets.csv", exports.sheets, name="export_sheets"),
     path("story/import/", imports.adventure, name="import_adventure"),
     path("story/<uuid:adventure_id>/adventure.md", exports.adventure, name="export_adventure"),
+    path("story/import/folder/", folders.upload, name="import_folder"),
+    path("story/story.zip", folders.download, name="export_folder"),
     path("facts/import/", imports.facts, name="import_facts"),
     path("facts/facts.csv", exports.facts, name="export_facts"),
     path("history/chronicle.md", exports.chronicle, name="export_chronicle"),

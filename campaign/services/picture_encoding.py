@@ -3,9 +3,10 @@
 It is a process of its own so that its memory can be capped, and is all given back when it ends,
 and so that a decoder which crashes on a bad file takes nothing with it. It does not load Django.
 
-    python picture_encoding.py FOLDER SIDE MEGABYTES
+    python picture_encoding.py MEGABYTES FOLDER SIDE [FOLDER SIDE ...]
 
 It reads FOLDER/upload, writes FOLDER/content and perhaps FOLDER/preview, and prints the size.
+It stops at the first that fails.
 """
 
 import mmap
@@ -37,8 +38,13 @@ class Failure(IntEnum):
     OUT_OF_MEMORY = 12
 
 
-def main(folder: Path, side: int, megabytes: int) -> None:
-    _stay_small(megabytes)
+def main(megabytes: str, *jobs: str) -> None:
+    _stay_small(int(megabytes))
+    for folder, side in zip(jobs[::2], jobs[1::2], strict=True):
+        _convert(Path(folder), int(side))
+
+
+def _convert(folder: Path, side: int) -> None:
     try:
         width, height = _write(_read(folder / "upload", side), folder / "content")
         if _box(width, height, PREVIEW_SIDE) < max(width, height):
@@ -49,7 +55,7 @@ def main(folder: Path, side: int, megabytes: int) -> None:
         words = f"{type(error).__name__}: {error}"
         print(words, file=sys.stderr)
         sys.exit(Failure.OUT_OF_MEMORY if "memory" in words.lower() else Failure.UNREADABLE)
-    print(width, height)
+    print(width, height, flush=True)
 
 
 def _stay_small(megabytes: int) -> None:
@@ -127,4 +133,4 @@ def _write(pixels: Any, path: Path) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    main(*sys.argv[1:])

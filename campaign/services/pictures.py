@@ -10,8 +10,11 @@ count, so a model whose text shows pictures needs a relation to them as well.
 import logging
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -37,6 +40,7 @@ FORMAT_NAMES = "JPEG, PNG, WebP, GIF, HEIC or AVIF"
 CONTENT_TYPE = "image/webp"
 MOST_MEGABYTES = 25
 MOST_SECONDS = 120
+PICTURES_TOGETHER = 12
 # The side of the square, in pixels, into which a picture of ordinary shape is fitted.
 HANDOUT_SIDE = 3072
 PORTRAIT_SIDE = 480
@@ -59,18 +63,53 @@ _one_at_a_time = FifoLock()
 
 def read_picture(upload: File, side: int = HANDOUT_SIDE) -> Picture:
     """An unsaved picture. This can take some seconds, so call it outside `writing`."""
+    with _one_at_a_time.turn(), TemporaryDirectory() as name:
+        folder = _lay_out(upload, Path(name))
+        return _picture_in(folder, *_encode(folder, side))
+
+
+def read_pictures(uploads: Iterable[tuple[File, int]]) -> Iterator[Picture | Refusal]:
+    """`read_picture` for each, with its side. Several share a process, which is slow to start."""
+    waiting = iter(uploads)
+    while True:
+        with TemporaryDirectory() as name:
+            # Each goes to disk as it is taken, so that only one is ever in memory.
+            jobs = [
+                (_lay_out(upload, Path(name) / str(number)), side)
+                for number, (upload, side) in enumerate(islice(waiting, PICTURES_TOGETHER))
+            ]
+            if not jobs:
+                return
+            sizes: list[str] = []
+            with _one_at_a_time.turn(), suppress(Refusal):
+                sizes = _run_encoder(*jobs).stdout.splitlines()
+            for (folder, side), size in zip_longest(jobs, sizes):
+                yield _picture_in(folder, *map(int, size.split())) if size else _alone(folder, side)
+
+
+def _alone(folder: Path, side: int) -> Picture | Refusal:
+    try:
+        with _one_at_a_time.turn():
+            return _picture_in(folder, *_encode(folder, side))
+    except Refusal as refusal:
+        return refusal
+
+
+def _lay_out(upload: File, folder: Path) -> Path:
     if upload.size > MOST_MEGABYTES * MEGABYTE:
         raise Refusal(f"That picture is larger than {MOST_MEGABYTES} MB. Save it smaller.")
     require_room(upload.size)
-    with _one_at_a_time.turn(), TemporaryDirectory() as name:
-        folder = Path(name)
-        with (folder / "upload").open("wb") as copy:
-            copy.writelines(upload.chunks())
-        width, height = _encode(folder, side)
-        content, preview = (
-            path.read_bytes() if path.exists() else b""
-            for path in (folder / "content", folder / "preview")
-        )
+    folder.mkdir(exist_ok=True)
+    with (folder / "upload").open("wb") as copy:
+        copy.writelines(upload.chunks())
+    return folder
+
+
+def _picture_in(folder: Path, width: int, height: int) -> Picture:
+    content, preview = (
+        path.read_bytes() if path.exists() else b""
+        for path in (folder / "content", folder / "preview")
+    )
     return Picture(content=content, preview=preview, width=width, height=height)
 
 
@@ -106,7 +145,7 @@ def discard_with_their_rows() -> None:
 def _encode(folder: Path, side: int) -> tuple[int, int]:
     """Returns the size. A large transparent picture may fit in memory only at the second side."""
     for attempted in (side, side * 2 // 3):
-        done = _run_encoder(folder, attempted)
+        done = _run_encoder((folder, attempted))
         if done.returncode != Failure.OUT_OF_MEMORY:
             break
     if done.returncode in REFUSALS:
@@ -119,8 +158,8 @@ def _encode(folder: Path, side: int) -> tuple[int, int]:
     return width, height
 
 
-def _run_encoder(folder: Path, side: int) -> subprocess.CompletedProcess[str]:
-    arguments = map(str, (folder, side, settings.QUOTAS["PICTURE_MEMORY"]))
+def _run_encoder(*jobs: tuple[Path, int]) -> subprocess.CompletedProcess[str]:
+    arguments = map(str, (settings.QUOTAS["PICTURE_MEMORY"], *chain(*jobs)))
     command = [sys.executable, "-P", picture_encoding.__file__, *arguments]
     try:
         return subprocess.run(

@@ -23,6 +23,7 @@ from notifications.services.delivery import discard_stale_messages
 from rollkeeper.hosting.backups import back_up_after_play, back_up_daily
 from rollkeeper.hosting.database import empty_the_log, shrink_if_due
 from story.services.attachments import discard_unused_attachments
+from transfer.services.folders.zips import discard_old_uploads
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +42,7 @@ TIDYING: list[Chore] = [
     discard_expired_invites,
     discard_unused_attachments,
     discard_unused_pictures,
+    discard_old_uploads,
     partial(call_command, "clearsessions"),
 ]
 

@@ -27,7 +27,7 @@ from rollkeeper.hosting.spooling import (
     unless_stalled,
     whole_body,
 )
-from transfer.limits import ARCHIVE_BYTES
+from transfer.limits import ARCHIVE_BYTES, FOLDER_BYTES
 
 PLAY_THREADS = 8
 # An act has a whole table fetch one of these at once. They wait for no lock, and finish sooner in
@@ -39,6 +39,7 @@ TRANSFERS_PER_ACCOUNT = 4
 
 # A POST to one of these hashes a password, which is slow by design.
 PASSWORD_ROUTES = {"login", "password_change", "password_reset", "set_up", "campaign:join"}
+ZIP_BYTES = {"transfer:import_archive": ARCHIVE_BYTES, "transfer:import_folder": FOLDER_BYTES}
 JOB_POST = re.compile(r"transfer:import_\w+|campaign:delete|download_backup")
 JOB = re.compile(r"\w+:export_\w+")
 
@@ -110,8 +111,7 @@ class Lanes:
         if account is None:  # they have nothing to upload, and are only sent to sign in
             await self.play(scope, receive, send)
             return
-        is_archive = _route_name(scope["path"]) == "transfer:import_archive"
-        limit = settings.LARGEST_UPLOAD + (ARCHIVE_BYTES if is_archive else 0)
+        limit = settings.LARGEST_UPLOAD + ZIP_BYTES.get(_route_name(scope["path"]), 0)
         async with (
             self.transfers.of(account),
             whole_body(scope, receive, limit) as body,

@@ -32,6 +32,15 @@ class Authenticity:
 GENUINE = Authenticity()
 
 
+def authenticity_of(handout: Handout) -> Authenticity:
+    """As it stands, for an edit that is not to change it."""
+    if not (deception := handout.deception):
+        return GENUINE
+    return Authenticity(
+        deception.kind, deception.honest, deception.maker, deception.truth, deception.minutes
+    )
+
+
 def create_handout(
     gm: Member,
     title: str,

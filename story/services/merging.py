@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from merge3 import Merge3
 
+from campaign.text import common_ends
 from rulebook.refusal import Refusal
 
 # A line comes with the blank lines above it, which keep paragraphs apart.
@@ -34,21 +35,10 @@ def merge(base: str, stored: str, typed: str) -> str:
     if typed == base:
         return stored
     versions = [LINE.findall(f"\n{text}".rstrip()) for text in (base, stored, typed)]
-    start, end = _common_ends(versions)
+    start, end = common_ends(*versions)
     changed = [lines[start : len(lines) - end] for lines in versions]
     first, last = versions[0][:start], versions[0][len(versions[0]) - end :]
     return "".join([*first, *_merged(*changed), *last]).strip("\n")
-
-
-def _common_ends(versions: list[list[str]]) -> tuple[int, int]:
-    """How many lines at the start and at the end nobody touched, which need no diff."""
-
-    def shared(texts: list[list[str]]) -> int:
-        differing = (n for n, lines in enumerate(zip(*texts, strict=False)) if len({*lines}) > 1)
-        return next(differing, min(map(len, texts)))
-
-    start = shared(versions)
-    return start, shared([lines[start:][::-1] for lines in versions])
 
 
 def _merged(base: list[str], stored: list[str], typed: list[str]) -> Iterator[str]:

@@ -146,7 +146,7 @@ def show_page(gm: Member, page: Page, characters: Iterable[Character] | None = N
 def take_back_showing(undo: Undo, **kwargs: Any) -> None:
     """Receives `act_undone`. Those who knew of the page before still do."""
     act = undo.act
-    pages = Page.objects.filter(id__in=[act.subject_id]).select_related("character")
+    pages = Page.objects.filter(id__in=filter(None, [act.subject_id])).select_related("character")
     if act.kind != Act.Kind.SHOWING or not (page := pages.first()):
         return
     publish(undo.gm, page.audience)

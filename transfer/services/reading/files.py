@@ -19,21 +19,29 @@ def texts_in(file: IO[bytes]) -> dict[str, str]:
     if len(content) > limits.FILE_BYTES:
         raise Refusal(limits.TOO_LARGE)
     if not content.startswith(ZIP_SIGNATURE):
-        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        return {"": tidy(decoded or "")}
+        return {"": tidy(decoded(content))}
     # openpyxl takes 10 MB of memory, which most servers never need to spend.
     from transfer.services.reading.workbooks import sheets_as_text
 
     return {title: tidy(text) for title, text in sheets_as_text(content).items()} or {"": ""}
 
 
+def decoded(content: bytes) -> str:
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return _even(text or "")
+
+
 def tidy(text: str) -> str:
     """Text with plain line ends and whole accented letters, unless it is too long or not text."""
-    text = re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    text = _even(text)
     if re.search("[\0\ud800-\udfff]", text):
         raise Refusal(limits.UNREADABLE)
     if len(text.encode()) > limits.FILE_BYTES or text.count("\n") > limits.LINES:
         raise Refusal(limits.TOO_LARGE)
-    text = unicodedata.normalize("NFC", text)
     fenced = FENCED.fullmatch(text.rstrip())
     return fenced[1] if fenced and "\n```" not in fenced[1] else text
+
+
+def _even(text: str) -> str:
+    text = re.sub(r"\r\r?\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,294 @@
+"""A zipped folder of Markdown, in and out."""
+
+from base64 import b64encode
+from io import BytesIO
+from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign import limits as text_limits
+from campaign.models import Picture
+from characters.models import Character, Page
+from rolls.models import JournalEntry
+from story.models import Attachment, Handout, Scene
+from story.services import pages, scenes
+from story.services.handouts import create_handout, show_handout
+from tests.cast import Table
+from tests.helpers import soup, words
+from tests.site.visiting import content_of
+from tests.story.preparing import picture_file
+from transfer import limits
+from transfer.presenters.differences import difference
+from transfer.services.folders.stored import stored_story
+
+RED, BLUE = picture_file("red").read(), picture_file("blue", size=(60, 20)).read()
+NOTION = " 0123456789abcdef0123456789abcdef"
+QUINCE = "---\naliases: [The Ghoul Queen, No]\n---\n# Mother Quince\nKeeps shop in [[Tar Lane]]."
+
+
+def zipped(files):
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as folder:
+        for path, content in files.items():
+            folder.writestr(path, content)
+    return file.getvalue()
+
+
+def preview(table, files, name="notes.zip"):
+    content = files if isinstance(files, bytes) else zipped(files)
+    return table.post(table.gm, "transfer:import_folder", file=SimpleUploadedFile(name, content))
+
+
+def confirm(table, shown, folders=None, tick=()):
+    """Presses Import, having chosen what some folders become and ticked some more changes."""
+    form, data = soup(shown).find(id="folder-preview"), {"confirm": "", "shown": [], "take": []}
+    data["upload"] = form.select_one("[name=upload]")["value"]
+    for shelf in form.select(".shelf"):
+        usual = (shelf.select_one("[selected]") or shelf.option)["value"]
+        data[shelf.find("select")["name"]] = (folders or {}).get(shelf.b.text, usual)
+    for box in form.select("[name=take]"):
+        data["shown"].append(box["value"])
+        if box.has_attr("checked") or box.parent.b.text.removeprefix("Update ") in tick:
+            data["take"].append(box["value"])
+    reply = table.post(table.gm, "transfer:import_folder", **data)
+    assert reply.status_code == 302, reply.context["form"].errors
+    return words(table.client(table.gm).get(reply.url))
+
+
+def bring(table, files, folders=None, **options):
+    return confirm(table, preview(table, files, **options), folders)
+
+
+def shown_pictures(table, name):
+    """The widths of the pictures in a page's text, which tell ours apart."""
+    page = soup(table.get(table.gm, "story:page", Page.objects.get(name=name)))
+    ids = [link["href"].split("/")[-2] for link in page.select(".text-picture")]
+    return [Picture.objects.get(id=picture_id).width for picture_id in ids]
+
+
+def test_a_vault_becomes_hidden_pages_scenes_and_handouts_and_the_rest_is_named(gempunks):
+    vault = {
+        "NPCs/Mother Quince.md": QUINCE.replace("aliases", 'image: "[[face.png]]"\naliases'),
+        "World/Locations/Tar Lane.md": "Narrow. ![[map.png|300]] ![[lost.png]] ![[broken.png]]",
+        "Act 1/10 The end.md": "Fin.",
+        "Act 1/2 The shop.md": "They meet [[Mother Quince|a kind woman]].",
+        "Letters/A warning.md": "Trust nobody. %%She wrote it.%%\n![[map.png]]",
+        "Templates/NPC.md": "<% tp.file.title %>",
+        **{"assets/map.png": BLUE, "assets/face.png": RED, "assets/spare.png": RED},
+        **{"assets/broken.png": b"none", "rules.pdf": b"%PDF", ".obsidian/app.json": "{}"},
+    }
+    shown = preview(gempunks, {f"Gull Point/{path}": text for path, text in vault.items()})
+    left_out = soup(shown).find(id="left-out").text
+    assert all(n in left_out for n in ("NPC.md", "spare.png", "lost.png", "rules.pdf", ".obsidian"))
+    assert not Page.objects.exists()
+
+    said = confirm(gempunks, shown, {"Act 1": "scene", "Letters": "handout"})
+    assert "Left out assets/broken.png: That file is damaged" in said
+    quince, lane = Page.objects.all()
+    assert (quince.kind, lane.kind, quince.hidden, lane.hidden) == ("person", "place", True, True)
+    assert [alias.name for alias in quince.aliases.order_by("name")] == ["No", "The Ghoul Queen"]
+    assert (quince.description, quince.character.portrait.width) == ("", 40)
+    assert shown_pictures(gempunks, "Tar Lane") == [60]
+    assert [(s.adventure.title, s.title) for s in Scene.objects.all()] == [
+        ("Act 1", "2 The shop"),
+        ("Act 1", "10 The end"),
+    ]
+    letter = Handout.objects.get()
+    assert (letter.text, letter.picture.width) == ("Trust nobody.", 60)
+    assert "She wrote it." in letter.notes
+    assert "Quince" not in words(gempunks.get(gempunks.player, "story:pages"))
+
+
+def test_notion_s_export_with_its_ids_its_inner_zip_and_its_pictures_of_one_name(xina):
+    quay = f"The qu{NOTION}.md"
+    inner = {
+        f"Inn{NOTION}.md": f"# Inn\n\n![](Inn/Untitled.png) See [the quay]({quote(quay)}).",
+        quay: "# The quay\n\n![](The%20qu/Untitled.png)",
+        "Inn/Untitled.png": RED,
+        "The qu/Untitled.png": BLUE,
+    }
+    bring(xina, {"Export-Part-1.zip": zipped(inner)})
+    assert [shown_pictures(xina, name) for name in ("Inn", "The quay")] == [[40], [60]]
+    inn = soup(xina.get(xina.gm, "story:page", Page.objects.get(name="Inn")))
+    link = inn.select_one("#text-gm_notes .wiki-link")
+    assert link["href"] == Page.objects.get(name="The quay").get_absolute_url()
+
+
+def test_a_google_doc_with_its_picture_inside_it(xina):
+    text = (
+        f"The well\\! ![][image1]\n\n[image1]: <data:image/png;base64,{b64encode(BLUE).decode()}>"
+    )
+    bring(xina, text.encode(), name="The well.md")
+    assert Page.objects.get().gm_notes == "The well\\! ![[The well image1.png]]"
+    assert shown_pictures(xina, "The well") == [60]
+
+
+def test_notes_and_pictures_of_one_name_are_kept_apart(xina):
+    files = {f"{place}/Guard.md": f"Of {place}. ![](img/1.png)" for place in ("Keep", "Quay")}
+    files |= {"Keep/img/1.png": RED, "Quay/img/1.png": BLUE, "Index.md": "[[Quay/Guard]]"}
+    bring(xina, files)
+    assert [shown_pictures(xina, f"Guard ({place})") for place in ("Keep", "Quay")] == [[40], [60]]
+    index = soup(xina.get(xina.gm, "story:page", Page.objects.get(name="Index")))
+    assert (
+        index.select_one(".wiki-link")["href"]
+        == Page.objects.get(name__contains="Quay").get_absolute_url()
+    )
+    assert "There is nothing new" in words(preview(xina, files))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
+def test_a_note_as_windows_saves_it(xina, encoding):
+    text = "---\r\naliases: Élo\r\n---\r\nCafé ’s owner.\r\n"
+    bring(xina, {"NPCs\\E\u0301lodie.MD": text.encode(encoding)})
+    page = Page.objects.get()
+    assert (page.name, page.kind, page.aliases.get().name) == ("Élodie", "person", "Élo")
+    assert page.gm_notes.endswith("---\nCafé ’s owner.")
+
+
+def test_no_prose_is_refused(xina, monkeypatch):
+    monkeypatch.setattr(text_limits, "PAGE_TEXT", 60)
+    long = "\n".join(f"Line {number}." for number in range(15))
+    bring(
+        xina,
+        {
+            "Long.md": long,
+            "Bad.md": "---\na: [\n---\nWords.",
+            "%%x%%.md": "",
+            "x" * 200 + ".md": "",
+        },
+    )
+    texts = dict(Page.objects.values_list("name", "gm_notes"))
+    assert "\n".join(texts[name] for name in ("Long", "Long, part 2", "Long, part 3")) == long
+    assert {"Bad", "Untitled", "x" * 100} < texts.keys()
+
+
+class TestImportingAgain:
+    VAULT = {"NPCs/Mother Quince.md": QUINCE, "Inn.md": "It is damp.", "Quay.md": "Gulls."}
+
+    def test_only_what_changed_in_the_file_is_offered_and_an_edit_here_is_not_lost(self, xina):
+        bring(xina, self.VAULT)
+        quince, quay = (Page.objects.get(name=name) for name in ("Mother Quince", "Quay"))
+        pages.edit_page(xina.gm, quince, name="Old Quince", gm_notes="Mine now.")
+        pages.edit_page(xina.gm, quay, gm_notes="Gulls, and my own words.")
+        edited = self.VAULT | {"Inn.md": "It is dry.", "Quay.md": "Terns.", "Well.md": "Deep."}
+        shown = preview(xina, edited)
+        assert [mark.text.strip() for mark in soup(shown).select("ins")] == ["Terns.", "dry."]
+        assert "Imported 1 note and 1 change." in confirm(xina, shown)
+        assert dict(Page.objects.values_list("name", "gm_notes")) == {
+            "Old Quince": "Mine now.",
+            "Inn": "It is dry.",
+            "Quay": "Gulls, and my own words.",
+            "Well": "Deep.",
+        }
+        confirm(xina, preview(xina, edited), tick=["Quay"])
+        assert Page.objects.get(id=quay.id).gm_notes == "Terns."
+        assert "There is nothing new" in words(preview(xina, edited))
+
+    def test_an_edit_made_after_the_preview_stands(self, xina):
+        bring(xina, self.VAULT)
+        shown = preview(xina, self.VAULT | {"Inn.md": "It is dry."})
+        pages.edit_page(xina.gm, Page.objects.get(name="Inn"), gm_notes="Just now.")
+        confirm(xina, shown)
+        assert Page.objects.get(name="Inn").gm_notes == "Just now."
+
+    def test_a_renamed_file_and_a_second_press_double_nothing(self, xina):
+        bring(xina, {"Inn.md": "It is damp."})
+        shown = preview(xina, {"The Anchor.md": "It is damp."})
+        confirm(xina, shown)
+        assert "Nothing was new." in confirm(xina, shown)
+        assert [(page.name, page.aliases.get().name) for page in Page.objects.all()] == [
+            ("The Anchor", "Inn")
+        ]
+
+    def test_what_was_shown_stays_and_a_changed_picture_is_replaced(self, xina):
+        wren = xina.character("Wren", xina.player)
+        files = {"Letters/Note.md": "Come at dusk.", "Map.md": "![[map.png]]", "map.png": RED}
+        bring(xina, files, {"Letters": "handout"})
+        show_handout(xina.gm, Handout.objects.get(), [wren])
+        bring(xina, files | {"Letters/Note.md": "Come at dawn.", "map.png": BLUE})
+        assert Handout.objects.get().text == "Come at dawn."
+        assert JournalEntry.objects.get().text == "Come at dusk."
+        assert (shown_pictures(xina, "Map"), Picture.objects.count()) == ([60], 1)
+
+
+def test_the_story_exports_as_a_folder_that_imports_unchanged(gempunks):
+    gm = gempunks.gm
+    name = gempunks.post(gm, "story:attach", picture=picture_file()).json()["name"]
+    odd = {
+        "role": "No: 1 #a",
+        "description": f"---\nA shop. ![[{name}]]",
+        "other_names": ["No", "7"],
+    }
+    quince = pages.create_page(gm, 'Quince/"Q": yes?', "person", gm_notes="# For the GM\nx", **odd)
+    gempunks.post(gm, "story:page_picture", quince, picture=picture_file("blue"))
+    pages.create_pages(gm, [pages.NewPage("Guard", "person", gm_notes=text) for text in "ab"])
+    adventure = scenes.create_adventure(gm, "The cold light", "Fog.")
+    for title in ("Zenith", "After", "After"):
+        scenes.create_scene(gm, title, f"---\na: b\n---\nAt {title}.", adventure)
+    scenes.create_scene(gm, "Alone")
+    create_handout(gm, "A letter", "Come.", notes="Forged?")
+
+    def story(table):
+        rows = [
+            (s.kind, s.adventure, s.words, bool(s.picture_id)) for s in stored_story(table.campaign)
+        ]
+        return [r for r in rows if r[0] == "scene"], sorted(map(str, rows))
+
+    exported = content_of(gempunks.get(gm, "transfer:export_folder"))
+    assert "There is nothing new" in words(preview(gempunks, exported))
+    elsewhere = Table("xina")
+    bring(elsewhere, exported)
+    assert story(elsewhere) == story(gempunks)
+    assert Attachment.objects.filter(name=name).count() == 2
+    assert "There is nothing new" in words(preview(elsewhere, exported))
+
+    with ZipFile(BytesIO(exported)) as folder:
+        files = {path: folder.read(path) for path in folder.namelist()}
+    files["Handouts/A letter.md"] = files["Handouts/A letter.md"].replace(b"Come.", b"Go.")
+    pages.edit_page(gm, quince, role="Edited since")
+    assert "Imported 1 change." in bring(gempunks, files)
+    assert Handout.objects.get(campaign=gempunks.campaign).text == "Go."
+    assert Character.objects.get(id=quince.id).role == "Edited since"
+
+
+def spoiled(content):
+    return content[:45] + bytes(byte ^ 255 for byte in content[45:50]) + content[50:]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"Not a zip at all", "not a zip"),
+        (zipped({"a.md": "Words."})[:-30], "not a zip"),
+        (spoiled(zipped({"map.png": RED, "a.md": "![[map.png]]"})), "damaged"),
+        (zipped({"a.md": "", "../b.md": ""}), "outside its own folder"),
+        (zipped({"/etc/b.md": ""}), "outside its own folder"),
+        (zipped({"C:\\b.md": ""}), "outside its own folder"),
+        (zipped({"a.png": bytes(200_000)}), "Import it in parts"),
+        (zipped({f"{number}.md": "" for number in range(11)}), "Import it in parts"),
+        (zipped({"manifest.json": "{}"}), "campaign archive"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_zip_is_refused_with_its_cause(xina, monkeypatch, content, cause):
+    monkeypatch.setattr(limits, "FOLDER_BYTES", 100_000)
+    monkeypatch.setattr(limits, "FOLDER_FILES", 10)
+    reply = preview(xina, content)
+    assert (reply.status_code, cause in words(reply)) == (422, True)
+
+
+def test_a_folder_that_cannot_fit_is_not_begun(xina, settings):
+    settings.QUOTAS = settings.QUOTAS | {"PAGES": 12}
+    shown = preview(xina, {f"{number}.md": "" for number in range(13)})
+    with pytest.raises(AssertionError, match="can hold 12 pages"):
+        confirm(xina, shown)
+    assert not Page.objects.exists()
+
+
+def test_a_difference_keeps_a_few_words_around_each_change():
+    old = " ".join(f"w{number}" for number in range(100))
+    pieces = difference(old, old.replace("w50", "new"))
+    assert [piece for piece in pieces if piece.tag] == [("del", " w50"), ("ins", " new")]
+    assert len("".join(piece.words for piece in pieces).split()) == 20

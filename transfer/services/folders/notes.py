@@ -1,0 +1,171 @@
+"""One note of a folder: as other tools write it, and as we do."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import Any
+from uuid import UUID
+
+import yaml
+
+from campaign import limits
+from campaign.markdown import for_players
+from campaign.text import searchable
+from characters.models import Page
+from story.limits import OTHER_NAMES
+from story.services.names import name_in
+
+SCENE, HANDOUT, ADVENTURE = "scene", "handout", "adventure"
+KINDS = (*Page.Kind.values, SCENE, HANDOUT, ADVENTURE)
+# The property that marks a note as one of our own, and says what kind it is.
+OURS = "rollkeeper"
+PLAYERS_HEADING, GM_HEADING = "# What players read", "# For the GM"
+PICTURE_PROPERTIES = ("picture", "portrait", "image", "img", "cover", "banner")
+FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+TITLE = re.compile(r"\A\s*# +(.+)\n*")
+NOTION_ID = re.compile(r" [0-9a-f]{32}$")
+# Google Docs puts each picture's bytes at the foot of the note, as `[image1]: <data:…>`.
+INLINE_PICTURE = re.compile(r"^\[([\w-]{1,40})\]: *<?data:image/(\w+);base64,([\w+/=]+)>?$", re.M)
+
+# By name: "name", "role", "other_names" (one on each line), "players_text" and "gm_text".
+Words = dict[str, str]
+
+
+@dataclass
+class Note:
+    path: PurePosixPath
+    name: str
+    text: str  # all of another tool's note, or the GM's part of ours
+    other_names: list[str] = field(default_factory=list)
+    picture: str = ""  # its own, as the note names it
+    remark: str = ""  # for the preview
+    # Only our own notes have the rest.
+    kind: str = ""
+    role: str = ""
+    players_text: str = ""
+    adventure: str = ""
+    row_id: UUID | None = None
+    version: str = ""  # the digest of its words when it was exported
+
+
+def digest(words: Words) -> str:
+    filled = sorted((name, text) for name, text in words.items() if text)
+    return sha256(repr(filled).encode()).hexdigest()[:16]
+
+
+def read_note(path: PurePosixPath, text: str) -> Note:
+    front, properties, remark = FRONT_MATTER.match(text), {}, ""
+    try:
+        properties = _properties(front[1]) if front else {}
+    except (yaml.YAMLError, RecursionError):
+        remark = "Its properties are not valid YAML, so they are only text."
+    names = [name for key in ("aliases", "alias") for name in _strings(properties.get(key))]
+    pictures = (name for key in PICTURE_PROPERTIES for name in _strings(properties.get(key)))
+    note = Note(path, name_in(path.stem.replace("#", " ")), text.strip(), names, next(pictures, ""))
+    note.remark = remark
+    if front and (kind := _string(properties, OURS)) in KINDS:
+        _read_ours(note, kind, properties, text[front.end() :])
+    elif title := TITLE.match(text):
+        # Notion cuts a file's name short, and gives the whole as its heading.
+        if NOTION_ID.search(path.stem):
+            note.other_names, note.name = [note.name], title[1]
+        if searchable(title[1]) == searchable(note.name):
+            note.text = text[title.end() :].strip()
+    _fit_names(note)
+    return note
+
+
+def write_note(kind: str, words: Words, **properties: str) -> str:
+    named: dict[str, Any] = {OURS: kind, "name": words["name"], "role": words.get("role")}
+    named |= {"aliases": words.get("other_names", "").splitlines(), **properties}
+    named["version"] = digest(words)
+    filled = {key: value for key, value in named.items() if value}
+    front = yaml.safe_dump(filled, allow_unicode=True, sort_keys=False, width=1000)
+    parts = [words["gm_text"]]
+    if "players_text" in words:
+        parts = [PLAYERS_HEADING, words["players_text"], GM_HEADING, *parts]
+    return "\n\n".join(filter(None, [f"---\n{front}---", *parts])) + "\n"
+
+
+def take_inline_pictures(path: PurePosixPath, text: str) -> tuple[str, dict[str, str]]:
+    """The text with each as an ordinary embed, and their labels by the name that each is given."""
+    labels = {
+        f"{path.stem} {picture[1]}.{picture[2]}": picture[1]
+        for picture in INLINE_PICTURE.finditer(text)
+    }
+    if not labels:
+        return text, {}
+    names = {label: name for name, label in labels.items()}
+
+    def embed(image: re.Match[str]) -> str:
+        return f"![[{names[image[1]]}]]" if image[1] in names else image[0]
+
+    return re.sub(r"!\[[^\[\]\n]*\]\[([\w-]+)\]", embed, INLINE_PICTURE.sub("", text)), labels
+
+
+def inline_picture(text: str, label: str) -> bytes:
+    encoded = next(each[3] for each in INLINE_PICTURE.finditer(text) if each[1] == label)
+    return b64decode(encoded.rstrip("=")[: len(encoded) - (len(encoded) % 4 == 1)] + "==")
+
+
+def in_parts(text: str, longest: int) -> Iterator[str]:
+    """Cuts a text that is too long before a heading if it can, and otherwise between lines."""
+    start = 0
+    while len(text) - start > longest:
+        cuts = (
+            text.rfind(gap, start + longest // 2, start + longest) for gap in ("\n#", "\n", " ")
+        )
+        end = next((cut for cut in cuts if cut > 0), start + longest)
+        yield text[start:end].strip()
+        start = end
+    yield text[start:].strip()
+
+
+def _properties(front_matter: str) -> dict[str, Any]:
+    """Every value stays a string, so that an NPC called No is not False."""
+    loaded = yaml.load(front_matter, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    if not isinstance(loaded, dict):
+        return {}
+    return {key.lower(): value for key, value in loaded.items() if isinstance(key, str)}
+
+
+def _strings(value: Any, depth: int = 0) -> list[str]:
+    """YAML takes a bare `[[link]]` for a list in a list."""
+    if isinstance(value, list) and depth < 2:
+        return [text for each in value[:OTHER_NAMES] for text in _strings(each, depth + 1)]
+    words = " ".join(value.replace("\0", "").split()) if isinstance(value, str) else ""
+    return [words] if words else []
+
+
+def _string(properties: dict[str, Any], key: str) -> str:
+    return next(iter(_strings(properties.get(key))), "")
+
+
+def _read_ours(note: Note, kind: str, properties: dict[str, Any], body: str) -> None:
+    note.kind, note.name, note.text = kind, _string(properties, "name") or note.name, body.strip()
+    note.role = _string(properties, "role")[: limits.NAME]
+    note.adventure = _string(properties, "adventure")[: limits.LINE]
+    note.version = _string(properties, "version")
+    if re.fullmatch(r"[0-9a-f]{32}", row_id := _string(properties, "id")):
+        note.row_id = UUID(row_id)
+    first, heading, rest = f"{note.text}\n".partition(f"\n{GM_HEADING}\n")
+    # Without both headings it is all the GM's, which is the safe mistake.
+    if kind not in (SCENE, ADVENTURE) and heading and first.startswith(PLAYERS_HEADING):
+        note.players_text, note.text = first.removeprefix(PLAYERS_HEADING).strip(), rest.strip()
+
+
+def _fit_names(note: Note) -> None:
+    """A name that has to change stays as another name, so that links to it still work."""
+    typed = " ".join(note.name.split())
+    longest = limits.LINE if note.kind in (SCENE, HANDOUT, ADVENTURE) else limits.NAME
+    note.name = (typed if note.kind else for_players(typed))[:longest].strip() or "Untitled"
+    names = {
+        searchable(name): name for name in (*note.other_names, typed) if len(name) <= limits.NAME
+    }
+    useless = ("", searchable(note.name))
+    note.other_names = [name for key, name in names.items() if key not in useless][
+        : OTHER_NAMES - 2
+    ]

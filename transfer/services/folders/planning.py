@@ -1,0 +1,315 @@
+"""Works out what importing a folder would add and change. It stores nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
+from uuid import UUID
+from zlib import crc32
+
+from campaign import limits as text_limits
+from campaign.markdown import split
+from campaign.models import Member
+from campaign.services.pictures import MOST_MEGABYTES
+from campaign.text import search_words, searchable, sort_key
+from rulebook.refusal import Refusal
+from story.limits import LONG_TEXT, OTHER_NAMES
+from story.services.names import name_in
+from transfer import limits
+from transfer.models import ImportedFile
+from transfer.services.folders import notes
+from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, Note, Words, digest
+from transfer.services.folders.pictures import SUFFIXES, PictureFile, Pictures
+from transfer.services.folders.stored import Stored, family_of, page_words, stored_story
+from transfer.services.folders.zips import Folder, is_note
+from transfer.services.reading.files import decoded
+
+LEFT_OUT = "nothing"
+# What a folder's notes become unless the GM says otherwise, by a word in its name.
+GUESSES = {
+    word: kind
+    for kind, words in {
+        "person": ("npc", "npcs", "people", "persons", "characters", "villains"),
+        "place": ("places", "locations", "settlements", "regions", "cities", "towns", "atlas"),
+        "group": ("groups", "factions", "organisations", "organizations", "guilds"),
+        "thing": ("things", "items", "objects", "artifacts", "artefacts", "treasure"),
+        LEFT_OUT: ("templates", "template"),
+    }.items()
+    for word in words
+}
+MOST_FOLDERS = 60  # with more, the deepest take their parent's choice
+TOO_MUCH_TEXT = (
+    f"A folder can hold {limits.FOLDER_NOTES:,} notes, with "
+    f"{limits.FOLDER_TEXT_BYTES // limits.MEGABYTE} MB of text. Import it in parts."
+)
+
+
+@dataclass
+class Item:
+    """One note, or one part of a long one, with what it will be."""
+
+    key: str  # its path, by which the next import knows it
+    kind: str
+    words: Words  # only those that the note has a say in
+    file_digest: str
+    adventure: str = ""
+    picture: PictureFile | None = None
+    remark: str = ""
+    stored: Stored | None = None
+    changes: Words = field(default_factory=dict)
+    changes_picture: bool = False
+    # Taking the changes would overwrite words that were written here.
+    is_edited_here: bool = False
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changes or self.changes_picture)
+
+    @property
+    def token(self) -> str:
+        """Names a change as it was shown, so that it is not taken over a later edit."""
+        return digest({"key": self.key, "stored": digest(self.stored.words if self.stored else {})})
+
+
+@dataclass
+class Shelf:
+    """The notes of one folder, which all become the same kind of thing."""
+
+    path: PurePosixPath
+    kind: str
+    notes: list[Note]
+
+    @property
+    def key(self) -> str:
+        return digest({"folder": str(self.path)})
+
+
+class Plan:
+    def __init__(self, gm: Member, folder: Folder, choices: dict[str, str]) -> None:
+        """`choices` has a kind, or `LEFT_OUT`, by the key of a shelf."""
+        self.gm, self.folder = gm, folder
+        self.records = {r.path: r for r in ImportedFile.objects.filter(campaign=gm.campaign)}
+        self.left_out: dict[str, list[str]] = defaultdict(list)  # names, by the reason
+        self.text_bytes = 0
+        read, files = self._read()
+        self.pictures = Pictures(gm.campaign, files, self.records)
+        self.shelves = self._shelves(read, choices)
+        self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
+        self._match(pairs := list(self._items()))
+        self.items = [item for item, _ in pairs]
+        for reason, names in (
+            ("Settings and other hidden files", folder.hidden),
+            ("Pictures that no note shows", [str(f.path) for f in files if not f.is_used]),
+            ("Pictures that a note shows, but that are not in the zip", self.pictures.missing),
+        ):
+            self.left_out[reason] += names
+
+    @property
+    def new(self) -> list[Item]:
+        return [item for item in self.items if item.stored is None]
+
+    @property
+    def changed(self) -> list[Item]:
+        return [item for item in self.items if item.differs]
+
+    @property
+    def attachments(self) -> list[PictureFile]:
+        return [file for file in self.pictures.files if file.name and not file.is_stored]
+
+    def _read(self) -> tuple[list[Note], list[PictureFile]]:
+        read, files, folder = [], [], self.folder
+        if sum(map(is_note, folder.files)) > limits.FOLDER_NOTES:
+            raise Refusal(TOO_MUCH_TEXT)
+        for path in sorted(folder.files, key=lambda path: [sort_key(part) for part in path.parts]):
+            info, is_picture = folder.files[path], path.suffix.lower() in SUFFIXES
+            if len(str(path)) > ImportedFile.LONGEST_PATH - 10:
+                self.left_out["Files whose path is too long"].append(path.name)
+            elif not (is_picture or is_note(path)):
+                self.left_out["Files that are neither Markdown nor a picture"].append(str(path))
+            elif info.file_size > MOST_MEGABYTES * limits.MEGABYTE:
+                self.left_out[f"Files of over {MOST_MEGABYTES} MB"].append(str(path))
+            elif is_picture:
+                content = partial(folder.read, path)
+                files.append(PictureFile(path, info.file_size, f"{info.CRC:08x}", content))
+            elif note := self._read_note(path, files):
+                read.append(note)
+        return read, files
+
+    def _read_note(self, path: PurePosixPath, files: list[PictureFile]) -> Note | None:
+        whole = decoded(self.folder.read(path))
+        text, inline = notes.take_inline_pictures(path, whole)
+        self.text_bytes += len(text)
+        if self.text_bytes > limits.FOLDER_TEXT_BYTES or len(inline) > limits.LIST_ITEMS:
+            raise Refusal(TOO_MUCH_TEXT)
+        if "\0" in text or path.stem.endswith(".excalidraw"):
+            self.left_out["Files that are not text"].append(str(path))
+            return None
+        for name, label in inline.items():
+            content = notes.inline_picture(whole, label)
+            read = partial(self._inline_picture, path, label)
+            files.append(
+                PictureFile(path.parent / name, len(content), f"{crc32(content):08x}", read)
+            )
+        return notes.read_note(path, text)
+
+    def _inline_picture(self, path: PurePosixPath, label: str) -> bytes:
+        return notes.inline_picture(decoded(self.folder.read(path)), label)
+
+    def _shelves(self, read: list[Note], choices: dict[str, str]) -> list[Shelf]:
+        parents = {note.path.parent.parts for note in read}
+        depth = max(map(len, parents), default=0)
+        while depth and len({parts[:depth] for parts in parents}) > MOST_FOLDERS:
+            depth -= 1
+        by_path = defaultdict(list)
+        for note in read:
+            by_path[PurePosixPath(*note.path.parent.parts[:depth])].append(note)
+        shelves = [Shelf(path, self._guess(path, held), held) for path, held in by_path.items()]
+        for shelf in shelves:
+            shelf.kind = choices.get(shelf.key, shelf.kind)
+        return shelves
+
+    def _guess(self, path: PurePosixPath, held: list[Note]) -> str:
+        """What they were last time, or else what the nearest folder's name suggests."""
+        earlier = (self.records[key].kind for n in held if (key := str(n.path)) in self.records)
+        words = [word for part in (self.folder.name, *path.parts) for word in search_words(part)]
+        guesses = [GUESSES[word] for word in reversed(words) if word in GUESSES]
+        return next(earlier, LEFT_OUT if LEFT_OUT in guesses else next(iter(guesses), "note"))
+
+    def _items(self) -> Iterator[tuple[Item, Note]]:
+        kept = [(n, shelf.kind) for shelf in self.shelves for n in shelf.notes]
+        self.left_out["Notes in a folder that is left out"] += [
+            str(note.path) for note, kind in kept if kind == LEFT_OUT
+        ]
+        kept = [(note, note.kind or kind) for note, kind in kept if kind != LEFT_OUT]
+        names = Counter(searchable(n.name) for n, kind in kept if family_of(kind) == "page")
+        for note, kind in kept:
+            if not note.kind and family_of(kind) == "page" and names[searchable(note.name)] > 1:
+                note = _told_apart(note)
+            yield from self._parts(note, kind)
+
+    def _parts(self, note: Note, kind: str) -> Iterator[tuple[Item, Note]]:
+        pictures, path = self.pictures, note.path
+        picture = pictures.find(note.picture, path) if note.picture and kind != ADVENTURE else None
+        players, gm = note.players_text, note.text
+        if kind == HANDOUT and not note.kind:
+            picture = picture or pictures.first_in(gm, path)
+            players, gm = split(gm)
+        players, gm = (pictures.attach_those_in(text, path) for text in (players, gm))
+        longest = text_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT
+        parts = [list(notes.in_parts(text, longest)) for text in (players, gm)]
+        folder = name_in(path.parent.name or self.folder.name)[: text_limits.LINE]
+        for number in range(count := max(map(len, parts))):
+            texts = ["".join(each[number : number + 1]) for each in parts]
+            part = _continued(note, number + 1) if number else note
+            words, own = _words(part, kind, *texts), None if number else picture
+            # Without the name, so that a file which was only renamed is known again.
+            content = (
+                words | {"picture": own.digest if own else ""} | ({} if note.kind else {"name": ""})
+            )
+            item = Item(
+                str(part.path), kind, words, digest(content), picture=own, remark=part.remark
+            )
+            item.adventure = note.adventure if note.kind else folder * (kind == SCENE)
+            if count > 1 and not number:
+                item.remark = f"It is too long for one, so it comes in {count} parts."
+            yield item, part
+
+    def _match(self, pairs: list[tuple[Item, Note]]) -> None:
+        """By the id that we exported, by the path imported before, by its words, or by name."""
+        paths, claimed = {item.key for item, _ in pairs}, set[UUID]()
+        moved = {r.file_digest: r for path, r in self.records.items() if path not in paths}
+        by_name = defaultdict(list)
+        for stored in self._stored.values():
+            by_name[_named(stored.kind, stored.adventure, stored.words["name"])].append(stored)
+
+        def claim(item: Item, row_id: UUID | None) -> bool:
+            stored = self._stored.get(row_id) if row_id and row_id not in claimed else None
+            if stored and family_of(stored.kind) == family_of(item.kind):
+                item.stored = stored
+                claimed.add(stored.id)
+            return item.stored is not None
+
+        for item, note in pairs:
+            record = self.records.get(item.key)
+            if claim(item, note.row_id) or claim(item, record.row_id if record else None):
+                self._compare(item, note, record)
+        for item, note in (pair for pair in pairs if pair[0].stored is None):
+            record = moved.get(item.file_digest) if note.text else None
+            namesakes = by_name[_named(item.kind, item.adventure, item.words["name"])]
+            if claim(item, record.row_id if record else None):
+                self._compare(item, note, record, is_renamed=True)
+            elif any(claim(item, stored.id) for stored in namesakes):
+                self._compare(item, note, None)
+
+    def _compare(
+        self, item: Item, note: Note, record: ImportedFile | None, *, is_renamed: bool = False
+    ) -> None:
+        """A note that is as it was last time changes nothing, whatever has been edited here."""
+        assert item.stored
+        stored, wanted = item.stored.words, dict(item.words)
+        record = record if record and record.row_id == item.stored.id else None
+        if not note.kind:
+            _keep_what_was_added_here(wanted, stored, item.kind)
+            wanted["name"] = wanted["name"] if is_renamed else stored["name"]
+        is_as_exported = note.row_id == item.stored.id and digest(item.words) == note.version
+        is_as_imported = record is not None and record.file_digest == item.file_digest
+        if is_as_exported or is_as_imported:
+            wanted = {"name": wanted["name"]} if is_renamed else {}
+        item.changes = {name: text for name, text in wanted.items() if text != stored[name]}
+        if item.picture and not (record and record.picture_digest == item.picture.digest):
+            item.changes_picture = not self.pictures.is_same(item.picture, item.stored.picture_id)
+        is_untouched = digest(stored) in (note.version, record and record.stored_digest)
+        overwritten = (stored[name] for name in item.changes if note.kind or name != "other_names")
+        replaces_picture = item.changes_picture and item.stored.picture_id
+        item.is_edited_here = bool(
+            (any(overwritten) and not is_untouched)
+            or (replaces_picture and not (record and record.picture_digest))
+        )
+
+
+def _words(note: Note, kind: str, players: str, gm: str) -> Words:
+    if family_of(kind) != "page":
+        return {
+            "name": note.name,
+            **({"players_text": players} if kind == HANDOUT else {}),
+            "gm_text": gm,
+        }
+    words = page_words(note.name, note.role, note.other_names, players, gm)
+    return (
+        words if note.kind else {name: words[name] for name in ("name", "other_names", "gm_text")}
+    )
+
+
+def _keep_what_was_added_here(wanted: Words, stored: Words, kind: str) -> None:
+    """Another tool's note adds to a page's other names, and to a handout's notes."""
+    if "other_names" in wanted:
+        known = {searchable(name): name for name in stored["other_names"].splitlines()}
+        offered = {searchable(name): name for name in wanted["other_names"].splitlines()}
+        offered.pop(searchable(stored["name"]), None)
+        wanted["other_names"] = "\n".join(
+            sorted([*(known | offered | known).values()][:OTHER_NAMES])
+        )
+    if kind == HANDOUT:
+        added = "" if wanted["gm_text"] in stored["gm_text"] else wanted["gm_text"]
+        wanted["gm_text"] = f"{stored['gm_text']}\n\n{added}".strip()[:LONG_TEXT]
+
+
+def _named(kind: str, adventure: str, name: str) -> tuple[str, str, str]:
+    return family_of(kind), searchable(adventure), searchable(name) or name
+
+
+def _told_apart(note: Note) -> Note:
+    """Two notes of one name each get their folder's. `[[Folder/Name]]` then finds the right one."""
+    if not (folder := name_in(note.path.parent.name)[:30]):
+        return note
+    name = note.name[: text_limits.NAME - 33]
+    other_names = [*note.other_names, name, f"{folder}/{name}"]
+    return replace(note, name=f"{name} ({folder})", other_names=other_names)
+
+
+def _continued(note: Note, number: int) -> Note:
+    name, path = f"{note.name[: text_limits.NAME - 12]}, part {number}", f"{note.path}#{number}"
+    return replace(
+        note, path=PurePosixPath(path), name=name, other_names=[], row_id=None, remark=""
+    )

@@ -1,0 +1,67 @@
+"""The story as a zipped folder of Markdown, in and out."""
+
+from tempfile import TemporaryFile
+
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from campaign.models import Member
+from campaign.web.access import gm_view, responds_once_itself
+from campaign.web.pages import bind, form_page, refusals_on, url_in
+from campaign.web.spreadsheets import attachment
+from transfer.forms import FOLDER_KINDS, FolderForm
+from transfer.presenters.folders import preview_of, summary_of
+from transfer.services.folders import zips
+from transfer.services.folders.exporting import write_folder
+from transfer.services.folders.planning import Plan
+from transfer.services.folders.storing import carry_out
+
+TEMPLATE = "transfer/folder.html"
+MOST_PROBLEMS = 20
+
+
+@gm_view
+@require_safe
+def download(request: HttpRequest, viewer: Member) -> FileResponse:
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    write_folder(viewer, file)
+    file.seek(0)
+    headers = attachment(f"{viewer.campaign} story.zip")
+    return FileResponse(file, content_type="application/zip", headers=headers)
+
+
+@gm_view
+@responds_once_itself
+def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """It needs no one-use token: importing the same folder twice adds nothing the second time."""
+    form, back = bind(request, FolderForm), url_in(viewer, "story:story")
+    if form.is_valid():
+        with refusals_on(form):
+            file = form.cleaned_data["file"]
+            key = zips.keep_upload(viewer, file) if file else form.cleaned_data["upload"]
+            with zips.kept_folder(viewer, key) as folder:
+                plan = Plan(viewer, folder, form.choices)
+                if "confirm" in request.POST and not file:
+                    return _import(request, plan)
+                context = {"preview": preview_of(plan), "upload": key, "kinds": FOLDER_KINDS}
+            return form_page(request, form, TEMPLATE, back=back, **context)
+    return form_page(request, form, TEMPLATE, back=back)
+
+
+def _import(request: HttpRequest, plan: Plan) -> HttpResponse:
+    """A change that the preview did not list is taken only if it overwrites nothing of the GM's."""
+    shown, ticked = (set(request.POST.getlist(name)) for name in ("shown", "take"))
+    taken = [
+        item
+        for item in plan.changed
+        if item.token in ticked or not (item.token in shown or item.is_edited_here)
+    ]
+    summary, problems = summary_of(plan, taken), carry_out(plan, taken)
+    messages.success(request, f"Imported {summary}." if summary else "Nothing was new.")
+    for problem in problems[:MOST_PROBLEMS]:
+        messages.warning(request, f"Left out {problem}")
+    if more := len(problems[MOST_PROBLEMS:]):
+        messages.warning(request, f"{more} more pictures could not be opened.")
+    return redirect(url_in(plan.gm, "story:pages"))
