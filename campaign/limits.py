@@ -7,7 +7,7 @@ PASSWORD = 500
 NAME = 100
 LINE = 300
 TEXT = 10_000
-PAGE_TEXT = 100_000  # each of the two texts of a person, a place or any other page
+PAGE_TEXT = 100_000  # a scene's notes, or each of the two texts of a page
 POINTS = 1_000_000_000
 
 SIGN_IN_FAILURES = 10  # for one name, from one place

@@ -52,6 +52,7 @@ SPOKEN_OF = re.compile(
     r"|['’]s) $",
     re.I,
 )
+SIGN_OF_DICE = re.compile(r"[dD][\d%F]")  # which is far quicker to look for
 DICE = re.compile(
     r"(?<![\w.,#-])(?:\d{1,3}[dD](?:\d{1,4}|[%F])|d(?:[2-468]|1[02]|20|30|100|%))(?:[kd][hl]\d*)?"
     r"(?: ?[-+−–×x*] ?(?:\d{0,3}[dD]\d{1,4}|\d{1,4}))*(?![\w%]|[.,]\d)"
@@ -77,7 +78,7 @@ class Check(NamedTuple):
 
 def dice_in(text: str) -> Iterator[tuple[int, int]]:
     """Where each roll of dice starts and ends. `D4` is not one, since rooms are numbered so."""
-    for dice in DICE.finditer(text):
+    for dice in DICE.finditer(text) if SIGN_OF_DICE.search(text) else ():
         try:
             read_dice(dice[0])
         except Refusal:
@@ -112,6 +113,7 @@ class CheckFinder:
             re.compile(pattern, re.I)
             for pattern in (
                 rf"{dc}(?:[,:]| [-–—])? (?:basic |group )?{_ABILITIES}{_NOUN}?",
+                rf"{dc}{_NOUN} (?:for|of|using|with) {_ABILITIES}",
                 rf"{dc} ?\({_ABILITIES}\){_NOUN}?",
                 rf"{_ABILITIES}{_NOUN}? ?[(\[]{dc}(?:[)\]](?: check\b)?)?",
                 rf"{_ABILITIES}{_NOUN}?{link}{dc}(?! {_ABILITY})(?: check\b)?",

@@ -17,10 +17,13 @@ Dusk, and the whole town stands at the gate. Six men are under the rock.
 - Anyone who helps with the digging is trusted afterwards."""
 
 WINDING_HOUSE = """\
-Smoke from the winch, a snapped cable, and a foreman who wants everyone out before the inspector \
+> Smoke from the winch, a snapped cable, and a foreman who wants everyone out before the inspector \
 comes.
 
-Grue is frightened, not cruel. Pressed hard, he says that he only *signs* the tallies."""
+The gantry sways: DC 5 Nature to cross it, or fall for 1d6. Grue is frightened, not cruel. Pressed \
+hard, he says that he only *signs* the tallies.
+
+- [ ] The night shift was sent home early."""
 
 ASSAY_OFFICE = """\
 Scales under glass, and a stove that is lit although the night is warm.

@@ -15,10 +15,11 @@ Nine wagons, white ground and no shade until evening. Dray counts the water twic
 > Far behind you, something pale keeps the same pace as the last wagon."""
 
 WELL = """\
-A squat tower, a well with a new padlock, and tracks all round it that nobody wants to look at.
+> A squat tower, a well with a new padlock, and tracks all round it that nobody wants to look at.
 
-- The storm arrives at **sunset**, whatever they are doing.
-- The well-keeper has been paid to say that the well is dry."""
+The padlock is Lockpicking at −2. The storm arrives at **sunset**, whatever they are doing.
+
+- [ ] The well-keeper has been paid to say that the well is dry."""
 
 TUNNEL = """\
 Cool air, and the first water in six days. The White Rider is waiting here, unarmed.

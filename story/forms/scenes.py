@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from campaign import limits
 from campaign.forms.fields import LineField, ProseField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
@@ -13,7 +14,7 @@ from story.services.contents import EVIDENCE_KINDS, KINDS
 
 class AdventureForm(VersionedForm):
     title = LineField()
-    notes = LinkedField()
+    notes = LinkedField(max_length=limits.PAGE_TEXT)
 
     def __init__(self, *args: Any, adventure: Adventure, **kwargs: Any) -> None:
         initial = {"title": adventure.title, "notes": adventure.notes}
@@ -22,7 +23,7 @@ class AdventureForm(VersionedForm):
 
 class SceneForm(VersionedForm):
     title = LineField()
-    notes = LinkedField()
+    notes = LinkedField(max_length=limits.PAGE_TEXT)
 
     def __init__(self, *args: Any, scene: Scene, **kwargs: Any) -> None:
         initial = {"title": scene.title, "notes": scene.notes, "adventure": scene.adventure}

@@ -10,7 +10,6 @@ from campaign import limits
 from campaign.models import CampaignRow, Picture, Searchable, SearchableQuerySet, SearchTextField
 from characters.models import Character
 from rolls.models import Deception, Fact
-from story.limits import LONG_TEXT
 from story.models.checks import PreparedCheck
 from story.models.constraints import exactly_one_of
 from story.models.handouts import Handout
@@ -29,7 +28,7 @@ class Adventure(Searchable, CampaignRow):
     """A group of scenes."""
 
     title = models.CharField(max_length=limits.LINE)
-    notes = models.TextField(max_length=LONG_TEXT, blank=True)
+    notes = models.TextField(max_length=limits.PAGE_TEXT, blank=True)
     search_text = SearchTextField("title", "notes")
 
     objects = SearchableQuerySet.as_manager()
@@ -54,7 +53,7 @@ class Scene(Searchable, CampaignRow):
         Adventure, models.SET_NULL, null=True, blank=True, related_name="scenes"
     )
     title = models.CharField(max_length=limits.LINE)
-    notes = models.TextField(max_length=LONG_TEXT, blank=True)
+    notes = models.TextField(max_length=limits.PAGE_TEXT, blank=True)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     # Orders the scenes of one adventure. The numbers need not be consecutive.
     position = models.PositiveIntegerField(default=0)

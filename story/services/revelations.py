@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -12,10 +13,10 @@ from django.db.models import Model
 from campaign import limits
 from campaign.markdown import parse, plain_text
 from campaign.markdown.secrecy import FOOTNOTE
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, GameSession, Member
 from campaign.text import searchable, sorted_names
 from characters.models import Character, Page
-from rolls.models import JournalEntry
+from rolls.models import Deception, Fact, JournalEntry
 from rolls.services.knowledge import journal
 from rulebook.refusal import Refusal
 from story.models import Adventure, Disclosure, Handout, Revelation, RevelationWording, Scene
@@ -27,6 +28,9 @@ TEXTS: dict[type[Model], str] = {
     Adventure: "notes",
     Page: "gm_notes",
     Handout: "notes",
+    Fact: "notes",
+    Deception: "notes",
+    GameSession: "gm_notes",
 }
 LABEL = re.compile(r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*:[*_]*\s*", re.IGNORECASE)
 HAS_A_BOX = re.compile(r"\[[ xX]\]")
@@ -35,6 +39,7 @@ LEAST_LIKENESS = 0.65
 MOST_REWORDED = 30
 
 
+@lru_cache(maxsize=512)  # or a long list of boxes would push its own note out of `parse`'s cache
 def words_told(source: str) -> str:
     """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
     if label := LABEL.match(source):

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from campaign import limits
 from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import (
@@ -193,7 +194,9 @@ def remove(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse
 
 
 def _notes_of(gm: Member, row: Scene | Adventure | None) -> dict[str, Text]:
-    return {"notes": Text(row.notes, partial(scenes.set_notes, gm, row))} if row else {}
+    if row is None:
+        return {}
+    return {"notes": Text(row.notes, partial(scenes.set_notes, gm, row), limits.PAGE_TEXT)}
 
 
 def _content(request: HttpRequest, viewer: Member) -> SceneContent:

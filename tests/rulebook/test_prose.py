@@ -38,6 +38,7 @@ def in_words(option):
         ("d20", "DC 15 Dexterity (Thieves’ Tools)", "Thieves' Tools 15"),
         ("d20", "Perception check with a DC of 14", "Perception 14"),
         ("d20", "Wisdom (Perception) check (DC 14)", "Perception 14"),
+        ("d20", "DC 18 check for stealth", "Stealth 18"),
         ("d20", "Hard Athletics check", "Athletics 20"),
         ("d20", "Dexterity (Stealth) check", "Stealth"),
         (

@@ -3,12 +3,14 @@
 from campaign.services.pictures import read_picture
 from characters.services.editing import edit_character
 from characters.services.lifecycle import create_character
-from rolls.models import JournalEntry
+from rolls.models import Call, CallOption, JournalEntry
+from rolls.services.calls import make_call
 from rolls.services.knowledge.journal import annotate_entry, tell
 from story.models import Dismissal, PreparedCheck, PreparedOption
 from story.services import checks, improvising, loose_ends, mysteries, pages, scenes
 from story.services.attachments import attach
 from story.services.notes import save_page_note
+from story.services.revelations import revelation_of
 from tests.story.preparing import fact, picture_file, show, submit, write_handout
 
 
@@ -121,6 +123,31 @@ def whether_a_page_was_deleted_or_hidden_again(twin):
         pages.edit_page(twin.gm, page, name="Zanzibar")
 
 
+def what_the_gm_marked_as_their_own(twin):
+    gm, aside = twin.gm, twin.either("", " %%Zanzibar%%")
+    text = twin.either("Trust the nurse.", "---\nby: Zanzibar\n---\nTrust [[Zanzibar|the nurse]].")
+    show(twin, write_handout(twin, f"A warning{aside}", text=text), twin.hero)
+    tell(gm, [twin.hero], f"The well is dry.{aside}", f"What of the well?{aside}")
+    create_character(gm, f"Maud{aside}", None, hidden=False, role=f"Ferrywoman{aside}")
+    option = CallOption(skill=twin.skill("History"))
+    make_call(gm, Call(task=f"Recall{aside}", visibility="open"), [twin.hero], [option])
+
+
+def the_notes_behind_a_button(twin):
+    """They get the same words, whether from a tick box and a quotation or typed afresh."""
+    gm, words = twin.gm, "The bell is cracked."
+    if twin.second:
+        scene = scenes.create_scene(gm, "Zanzibar", f"- [ ] {words}\n- [ ] Zanzibar")
+        twin.post(gm, "story:play_prose", tell="Zanzibar", characters=[twin.rival.id])
+        mysteries.create_mystery(gm, "Zanzibar", [revelation_of(gm, words)])
+        twin.post(gm, "story:play_prose", tell=words, characters=[twin.hero.id])
+        scenes.set_notes(gm, scene, "- [ ] The Zanzibar bell is cracked.")
+    else:
+        tell(gm, [twin.hero], words)
+    quote = twin.either("Gulls wheel.", "Gulls wheel. %%Zanzibar%%")
+    twin.post(gm, "story:play_prose", show=quote, characters=[twin.hero.id])
+
+
 def whether_a_handout_is_forged(twin):
     forged = {"nature": "forged", "total": 12, "truth": "Zanzibar"}
     handout = write_handout(twin, "A farewell", text="Forgive me.", **twin.either({}, forged))
@@ -140,5 +167,7 @@ IN_BOTH_GAMES = (
     another_player_s_notes,
     links_names_and_mentions,
     pictures_in_pages,
+    what_the_gm_marked_as_their_own,
+    the_notes_behind_a_button,
     whether_a_page_was_deleted_or_hidden_again,
 )

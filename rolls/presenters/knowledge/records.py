@@ -52,7 +52,7 @@ class CharacterRecord(NamedTuple):
 
 def terms(secret: Fact | Deception) -> list[Term]:
     own = _fact_terms(secret) if isinstance(secret, Fact) else _deception_terms(secret)
-    return [term for term in (*own, Term("GM notes", secret.notes)) if term.text]
+    return [term for term in own if term.text]
 
 
 def involved(secret: Fact | Deception) -> list[Character]:

@@ -120,6 +120,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
         "delete_warning": scenes.warning_before_deleting(secret),
         "scenes": scenes.links_to(secret),
         "terms": records.terms(secret),
+        "gm_notes": secret.notes,
         "odds": party_odds(campaign, resolution_of(secret), party),
         "ask_form": AskForm(viewer=viewer, secret=secret),
         "page": page,

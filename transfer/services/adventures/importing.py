@@ -179,7 +179,8 @@ class AdventureImporter(Importer):
         gm, row = self.author, part.row
         if part.type not in (ADVENTURE, SCENE):
             row.keep_marked_text("notes", TEXT, TRUTH)
-        text = row.text(TEXT, story_limits.LONG_TEXT)
+        is_handout = part.type == HANDOUT
+        text = row.text(TEXT, story_limits.LONG_TEXT if is_handout else field_limits.PAGE_TEXT)
         row.result = in_words(dict(row.cells), (c for c in row.cells if c != "title"))
         if part.type == ADVENTURE:
             return lambda: create_adventure(gm, title, text)
@@ -190,7 +191,7 @@ class AdventureImporter(Importer):
             row.result = in_words(record := check_record(self.game, *check), record)
             return lambda: store_check(gm, check)
         terms = read_authenticity(part, self.game, self.skills, self.makers)
-        longest = story_limits.LONG_TEXT if part.type == HANDOUT else field_limits.TEXT
+        longest = story_limits.LONG_TEXT if is_handout else field_limits.TEXT
         notes = row.text("notes", longest)
         if part.type == HANDOUT:
             return lambda: create_handout(gm, title, text, authenticity=terms, notes=notes)
