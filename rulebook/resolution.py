@@ -55,6 +55,8 @@ class CheckDice(Protocol):
     def count(self) -> int: ...
     @property
     def sides(self) -> int: ...
+    @property
+    def faces(self) -> Sequence[int]: ...
     def roll(self, source: RandomSource) -> Faces: ...
     def read(self, typed: str) -> Faces: ...
     def dropped(self, faces: Sequence[int]) -> list[int]: ...
@@ -119,6 +121,12 @@ class Resolution(ABC):
         if self.has_targets:
             return [(dc, str(dc).replace("-", MINUS)) for dc in self.usual_dcs]
         return [(dc, self.dc_words(dc)) for dc in self.usual_dcs]
+
+    @property
+    def fits_number_pad(self) -> bool:
+        """Whether physical dice can be typed with no space or sign, which a phone's pad lacks."""
+        faces = self.dice.faces
+        return tuple(faces) == tuple(range(1, self.dice.sides + 1)) and len(faces) < 10
 
     def capped_edge(self, edge: int) -> int:
         cap = len(self.edges) // 2

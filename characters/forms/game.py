@@ -34,7 +34,7 @@ class GameForm(forms.Form):
     )
 
     name = LineField(max_length=100)
-    summary = words_field("In a sentence", longest=300)
+    summary = words_field("A sentence for its file", longest=300)
 
     dice_faces = NumbersField("Sides of each die", "Such as 6. Or list the faces: -1, 0, 1.")
     dice_count = number_field("How many dice", "Leave it empty to roll as many as the level.")

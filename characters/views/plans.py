@@ -42,7 +42,7 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
         "budget": budget_of(character) if character.buys_skills else None,
         "session": str(planner.permissions.blocking_session or ""),
         "refunds_wait": asks_gm and not viewer.campaign.auto_approve,
-        "usual_dc": "" if game.usual_dc is None else game.dc_words(game.usual_dc),
+        "usual_dc": game.dc_words(game.usual_dc or 0) if game.has_targets else "",
         "has_ranks": bool(game.rank_names) and not character.is_npc,
         # Nobody would tap all the way up a percentile's ladder.
         "types_levels": not character.buys_skills

@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from rulebook.dice import FUDGE, Dice, Faces, RandomSource, faces_of_die, typed_faces
+from rulebook.dice import FUDGE, MOST_SIDES, Dice, Faces, RandomSource, faces_of_die, typed_faces
 from rulebook.numbers import MINUS
 from rulebook.refusal import Refusal
 
@@ -37,6 +37,10 @@ class Handful:
         return FUDGE if self.values == tuple(faces_of_die(FUDGE)) else len(self.values)
 
     @property
+    def faces(self) -> tuple[int, ...]:
+        return self.values
+
+    @property
     def is_standard(self) -> bool:
         return self.values == tuple(faces_of_die(self.sides))
 
@@ -46,7 +50,8 @@ class Handful:
 
     def read(self, typed: str) -> Faces:
         """The faces of physical dice. A d10 is marked 0 for 10, and a d100 shows 00 for 100."""
-        kinds = {self.sides} if self.is_standard else {FUDGE, max(self.values)}
+        # Other faces may be negative or long, so they are read as a mixture of such dice is.
+        kinds = {self.sides} if self.is_standard else {FUDGE, MOST_SIDES}
         faces = typed_faces(typed, kinds)
         if self.is_standard and self.sides in (10, 100):
             faces = tuple(face or self.sides for face in faces)

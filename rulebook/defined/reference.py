@@ -47,10 +47,9 @@ def charts(game: "DefinedGame") -> list[Chart]:
     levels, costs = game.levels, game.growth.costs
     steps = game.definition.difficulty.steps
     prices = game.rank_names or map(game.show, range(1, len(costs) + 1))
-    against = "" if game.usual_dc is None else f" against {game.dc_words(game.usual_dc)}"
     every = [
         Chart(
-            f"Odds{against}",
+            f"Odds{_against(game)}",
             [levels.name.capitalize(), *game.outcomes],
             [
                 (game.show(level), *map(percent, game.outcome_odds(level, game.usual_dc).values()))
@@ -109,10 +108,15 @@ def changes_between(before: "DefinedGame", after: "DefinedGame") -> list[str]:
     return notes if was == now else [*notes, f"Before, {was}.", f"Now, {now}."]
 
 
+def _against(game: "DefinedGame") -> str:
+    return f" against {game.dc_words(game.usual_dc or 0)}" if game.has_targets else ""
+
+
 def _odds_in_words(game: "DefinedGame", level: int) -> str:
-    against = "" if game.usual_dc is None else f" against {game.dc_words(game.usual_dc)}"
     odds = game.outcome_odds(level, game.usual_dc).items()
-    return f"at {game.show(level)}{against}: {', '.join(f'{n} {percent(c)}' for n, c in odds)}"
+    return (
+        f"at {game.show(level)}{_against(game)}: {', '.join(f'{n} {percent(c)}' for n, c in odds)}"
+    )
 
 
 def how_it_rolls(game: "DefinedGame") -> str:

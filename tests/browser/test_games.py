@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from campaign.models import Campaign
 from rolls.models import Roll
+from tests.browser.accessibility import violations_on
 from tests.browser.acts import GMTable, Phone, press
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
@@ -43,6 +44,7 @@ def test_a_game_that_is_no_preset_is_built_in_the_form_and_rolled(site, browse, 
     expect(page.get_by_role("row", name=re.compile(r"^\+0 "))).to_contain_text("74.1%")
     page.get_by_label("Against", exact=True).select_option(label="Difficulty 15")
     expect(page.get_by_role("row", name=re.compile(r"^\+0 "))).to_contain_text("25.9%")
+    assert list(violations_on(page)) == []
     press(page, "Save")
     expect(page.locator("#skills strong")).to_have_text(["Lore", "Riding", "Tracking"])
 

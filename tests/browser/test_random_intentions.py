@@ -16,6 +16,7 @@ from tests.table.evening import set_the_evening
 
 FIRST_SEED = int(os.environ.get("ROLLKEEPER_SEED", 1))
 EVENINGS = int(os.environ.get("ROLLKEEPER_EVENINGS", 1))
+GAMES = ("d20-degrees", "gempunks", "xina")
 ACTS_IN_AN_EVENING = 8
 
 
@@ -26,7 +27,7 @@ def test_what_is_stored_is_what_was_meant(site, new_tab, monkeypatch):
     for seed in range(FIRST_SEED, FIRST_SEED + EVENINGS):
         chance = random.Random(seed)
         monkeypatch.setattr(checks, "random_source", random.Random(seed))
-        table = set_the_evening(Table("gempunks" if seed % 2 else "xina"))
+        table = set_the_evening(Table(GAMES[seed % len(GAMES)]))
         sign_in(laptop, site, table, table.gm)
         sign_in(phone, site, table, table.player)
         evening = Evening(table, site.url, Person(laptop, chance), Person(phone, chance), chance)

@@ -168,6 +168,11 @@ def test_the_arithmetic(key, level, faces, dc, edge, words):
     )
 
 
+def test_dice_with_faces_of_their_own_are_rolled_and_typed():
+    dice = Handful((-3, -1, 10), 1)
+    assert (dice.roll(KnownFaces([3])), dice.read("−3"), dice.read("10")) == ((10,), (-3,), (10,))
+
+
 def test_opposed_percentiles_compare_degrees_and_then_levels():
     game = preset("percentile")
     hard, skilled, lucky = (game.resolve(n, (d,)) for n, d in [(40, 20), (90, 89), (50, 26)])

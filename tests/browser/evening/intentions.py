@@ -30,7 +30,11 @@ PETRA, NPC = "Petra Voss", "Foreman Grue"
 PARTY = [PETRA, "Quill", "Tam", "Wren"]
 BOX = ".* dice"
 VISIBILITIES = {"open": "Open", "private": "Private", "blind": "Blind", "gm": "GM only"}
-DIFFICULTIES = {"gempunks": ["DC 4", "DC 7"], "xina": ["Complex −2", "Difficult −3"]}
+DIFFICULTIES = {
+    "gempunks": ["DC 4", "DC 7"],
+    "xina": ["Complex −2", "Difficult −3"],
+    "d20-degrees": ["DC 10", "DC 20"],
+}
 # Each action's skill, whether it takes typed dice, and what else its form needs: a tick or words.
 ACTIONS = {
     "gempunks": {
@@ -39,6 +43,7 @@ ACTIONS = {
         "Lie": ("Bluff", False, "What you say"),
     },
     "xina": {"Jump": ("Acrobatics", True, "")},
+    "d20-degrees": {"Lie": ("Deception", False, "What you say")},
 }
 
 
