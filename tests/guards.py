@@ -83,13 +83,17 @@ def _was_open(subject, written):
 
 
 def _compared(call):
+    agreed = set()  # building a queryset is slow, so an exact repeat is not compared again
+
     @wraps(call)
     def compared(self, *args, **kwargs):
         ids = []
         shapes = [statements._shape_of(argument, ids) for argument in args]
         statement = self._statement(*shapes, **kwargs)
-        ours, plain = (statement.sql, statement.params(ids)), _sql_of(self.build(*args, **kwargs))
-        assert ours == plain, f"{self.__qualname__} differs from its plain queryset."
+        if (key := hash((statement, *ids))) not in agreed:
+            plain = _sql_of(self.build(*args, **kwargs))
+            assert (statement.sql, statement.params(ids)) == plain, f"{self.__name__} differs."
+            agreed.add(key)
         return call(self, *args, **kwargs)
 
     return compared

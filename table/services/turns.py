@@ -53,7 +53,7 @@ def start_turns(gm: Member) -> None:
             raise Refusal("There is a turn order already.")
         Turn.objects.filter(campaign=gm.campaign).delete()
         scene, characters = pinned_scene(gm.campaign), Character.objects.known_to(gm)
-        npcs = characters.active().filter(id__in=scene.items.values("npc") if scene else [])
+        npcs = characters.active().filter(scene_items__scene=scene) if scene else characters.none()
         if not (everyone := [*characters.present(), *npcs]):
             raise Refusal("Nobody is playing tonight, and the scene has no people.")
         _append(gm, [], everyone)

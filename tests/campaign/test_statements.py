@@ -6,7 +6,7 @@ import pytest
 from django.db.models import Count
 from django.utils import timezone
 
-from campaign.models import Event, Member
+from campaign.models import Campaign, Event, Member
 from campaign.models.statements import Misuse, prepared
 from characters.models import Character
 
@@ -94,8 +94,8 @@ def test_a_query_that_could_give_wrong_rows_later_is_refused_at_once(xina, messa
 
 def test_any_other_difference_from_the_plain_queryset_fails_under_test(xina):
     names = ["gm"]
-    named = prepared(lambda: Member.objects.filter(name=names[-1]))
-    assert named() == [xina.gm]
+    named = prepared(lambda campaign: campaign.members.filter(name=names[-1]))
+    assert named(xina.campaign) == [xina.gm]
     names.append("player")
     with pytest.raises(AssertionError, match="differs"):
-        named()
+        named(Campaign(id=uuid4()))
