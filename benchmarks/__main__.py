@@ -104,9 +104,15 @@ def _prepare(options: Namespace, game: str, installation: Installation) -> tuple
 def _time_wiki(options: Namespace, installation: Installation, results: Results) -> None:
     game, title = options.games[0], "2,000 pages and 5,000 journal entries, in baselines"
     installation.run("migrate")
-    built = installation.ask("build", game, module="benchmarks.wiki_campaign")
+    ask, vault = (
+        partial(installation.ask, module="benchmarks.wiki_campaign"),
+        installation.folder / "vault.zip",
+    )
+    built, empty = ask("build", game), Campaign(**ask("write_vault", game, str(vault)))
+    column = Column(results, title, game, 2 if POSTGRESQL else 1)
     with running(installation, options.tries) as bench:
-        wiki.time_wiki(bench, built, Column(results, title, game, 2 if POSTGRESQL else 1))
+        wiki.time_wiki(bench, built, column)
+        wiki.time_folder(bench, built, empty, vault.read_bytes(), column)
 
 
 def _time_crowd(options: Namespace, installation: Installation, results: Results) -> None:

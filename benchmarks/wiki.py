@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from benchmarks.bench import Bench, Campaign
+from benchmarks.bench import Bench, Campaign, seconds
 from benchmarks.results import Column
+from benchmarks.stalls import MOST_BASELINES, rolls_during
 from benchmarks.wire import Browser
 
 MOST_FOR_A_PAGE, MOST_FOR_SEARCH, MOST_FOR_THE_CASEBOOK, MOST_KILOBYTES = 8, 5, 10, 300
@@ -35,3 +36,25 @@ def time_wiki(bench: Bench, built: dict[str, Any], column: Column) -> None:
     time("The casebook", journal, both, MOST_FOR_THE_CASEBOOK)
     time("Loose ends", [urls["story:loose_ends"]], [gm], MOST_FOR_THE_CASEBOOK)
     column.figures("The largest of these", max(sizes) / 1000, most=MOST_KILOBYTES, unit=" kB")
+
+
+def time_folder(
+    bench: Bench, built: dict[str, Any], empty: Campaign, vault: bytes, column: Column
+) -> None:
+    """Imports a vault of the same size, while someone rolls in the other campaign."""
+    elsewhere, gm, url = (
+        Campaign(**built["campaign"]),
+        bench.browsers(empty)[0],
+        empty.urls["transfer:import_folder"],
+    )
+    took: list[float] = []
+
+    def bring() -> None:
+        upload = gm.preview(url, "file", vault).select_one("[name=upload]")
+        assert upload, "the folder was refused"
+        gm.submit(url, {"upload": upload["value"], "confirm": ""})
+
+    baseline, roll = bench.baseline_seconds(), partial(elsewhere.roll, bench.browsers(elsewhere)[1])
+    p95, _ = rolls_during(lambda: took.append(seconds(bring)), roll, pause=0.25)
+    column.figures("Previewing and importing it as a folder", *took, most=60, unit=" s")
+    column.figures("A roll at another table meanwhile, p95", p95 / baseline, most=MOST_BASELINES)

@@ -1,10 +1,13 @@
 """A campaign of 2,000 linked pages and 100 sessions. It runs inside the installation."""
 
 import random
+from io import BytesIO
 from itertools import accumulate, product
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.utils import timezone
+from PIL import Image
 
 from benchmarks import campaigns, club
 from campaign.models import GameSession
@@ -20,6 +23,7 @@ from story.services.scenes import create_scene, pin_scene
 
 PAGES, LINKS_EACH, PICTURES, SESSIONS, ENTRIES, QUESTIONS = 2000, 10, 300, 100, 5000, 1000
 WORDS_TO_A_LINK, SCENE_WORDS = 25, 10_000
+PICTURE_SIZE = (1200, 900)
 SYLLABLES = ("ka", "lo", "mer", "ith", "dun", "va", "sel", "tor", "bri", "an", "esh", "ul", "wen")
 COMMON = ("the", "of", "a", "and", "to", "in", "was", "she", "that", "with", "road", "night")
 
@@ -68,6 +72,22 @@ def build(game: str) -> dict[str, Any]:
         "searches": ["basilisk", writer.names[200].split()[0], "the"],
         "journal": ["", f"session={sessions[10].id}", "show=doubted", "page=40"],
     }
+
+
+def write_vault(game: str, path: str) -> dict[str, Any]:
+    """As many notes and pictures in a zip, and an empty campaign to import them into."""
+    random.seed(0)
+    writer, folders = Writer(), ("NPCs", "Locations", "Factions", "Items", "Lore")
+    with ZipFile(path, "w", ZIP_DEFLATED) as vault:
+        for number, name in enumerate(writer.names):
+            embed = f"![[{number}.jpg]]\n\n" * (number < PICTURES)
+            vault.writestr(f"{folders[number % 5]}/{name}.md", embed + writer.text(LINKS_EACH))
+        photo = BytesIO()
+        Image.effect_mandelbrot(PICTURE_SIZE, (-2, -1, 1, 1), 50).convert("RGB").save(photo, "JPEG")
+        for number in range(PICTURES):
+            vault.writestr(f"assets/{number}.jpg", photo.getvalue())
+    stage = campaigns.new_stage(game)
+    return campaigns.describe(stage, stage.add("Hero", stage.players[0]))
 
 
 def _add_pages(stage: Stage, writer: Writer) -> list[Page]:

@@ -52,16 +52,17 @@ class Browser:
             raise RuntimeError(f"{path} gave {status}")
 
     def upload(self, path: str, field: str, content: bytes) -> HTTPResponse:
-        edge = uuid4().hex
-        head = f'--{edge}\r\nContent-Disposition: form-data; name="{field}"; filename="f"\r\n\r\n'
-        body = head.encode() + content + f"\r\n--{edge}--\r\n".encode()
-        reply = self.open(path, body, **{"Content-Type": f"multipart/form-data; boundary={edge}"})
+        reply = self._send_file(path, field, content)
         reply.read()
         return reply
 
+    def preview(self, path: str, field: str, content: bytes) -> BeautifulSoup:
+        """The page that an upload leads to."""
+        page = self._send_file(path, field, content).read()
+        return BeautifulSoup(_unpacked(page), "html.parser")
+
     def download(self, path: str) -> bytes:
-        content = self.get(path)
-        return gzip.decompress(content) if content.startswith(GZIP) else content
+        return _unpacked(self.get(path))
 
     def read(self, path: str) -> BeautifulSoup:
         return BeautifulSoup(self.download(path), "html.parser")
@@ -87,9 +88,19 @@ class Browser:
                 found[str(field["name"])].append(str(choice["value"]))
         return found
 
+    def _send_file(self, path: str, field: str, content: bytes) -> HTTPResponse:
+        edge = uuid4().hex
+        head = f'--{edge}\r\nContent-Disposition: form-data; name="{field}"; filename="f"\r\n\r\n'
+        body = head.encode() + content + f"\r\n--{edge}--\r\n".encode()
+        return self.open(path, body, **{"Content-Type": f"multipart/form-data; boundary={edge}"})
+
     def _request(self, path: str, body: bytes | None, headers: dict[str, str]) -> HTTPResponse:
         self._connection.request("GET" if body is None else "POST", path, body, headers)
         return self._connection.getresponse()
+
+
+def _unpacked(content: bytes) -> bytes:
+    return gzip.decompress(content) if content.startswith(GZIP) else content
 
 
 def _encoded(fields: dict[str, Any]) -> bytes:

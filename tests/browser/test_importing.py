@@ -2,8 +2,11 @@ from playwright.sync_api import expect
 
 from characters.models import Character
 from story.models import Scene
+from tests.browser.conftest import LAPTOP
+from tests.cast import Table
 from tests.characters.planning import levels
 from tests.transfer.bringing import export
+from tests.transfer.test_folders import zipped
 
 PASTE = """(box, [html, text]) => {
   const clipboardData = new DataTransfer();
@@ -53,3 +56,33 @@ def test_an_archive_is_sent_from_its_page(site, xina, browse):
         player.get_by_role("button", name="Import").dblclick()
         expect(player.get_by_text(words)).to_be_visible()
     assert xina.player.user.seats.count() == 2
+
+
+def test_a_vault_is_imported_and_then_updated(browse):
+    table = Table("xina")
+    page = browse(table, table.gm, viewport=LAPTOP)
+
+    def preview(files):
+        page.goto(table.url("story:story"))
+        page.get_by_role("link", name="Import a folder of notes").click()
+        upload = {"name": "vault.zip", "mimeType": "application/zip", "buffer": zipped(files)}
+        page.get_by_label("A zipped folder").set_input_files(upload)
+        page.get_by_role("button", name="Preview").click()
+
+    vault = {
+        "NPCs/Quince.md": "Sells herbs.",
+        "Act 1/The shop.md": "[[Quince]] waits.",
+        "a.pdf": "",
+    }
+    preview(vault)
+    page.get_by_label("Act 1").select_option("scene")
+    page.get_by_role("button", name="Preview again").click()
+    expect(page.locator("#verdict")).to_have_text("This will import 1 scene and 1 person")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.locator("#story-sidebar").get_by_role("link", name="The shop").click()
+    page.locator("#scene-notes").get_by_role("link", name="Quince").click()
+
+    preview(vault | {"NPCs/Quince.md": "Sells poison."})
+    expect(page.locator("#changes ins")).to_have_text("poison.")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#messages")).to_have_text("Imported 1 change.")

@@ -148,8 +148,8 @@ def test_a_note_as_windows_saves_it(xina, encoding):
 
 
 def test_no_prose_is_refused(xina, monkeypatch):
-    monkeypatch.setattr(text_limits, "PAGE_TEXT", 60)
-    long = "\n".join(f"Line {number}." for number in range(15))
+    monkeypatch.setattr(text_limits, "PAGE_TEXT", 500)
+    long = "\n".join(f"Line {number}." for number in range(60))
     bring(
         xina,
         {
@@ -160,7 +160,7 @@ def test_no_prose_is_refused(xina, monkeypatch):
         },
     )
     texts = dict(Page.objects.values_list("name", "gm_notes"))
-    assert "\n".join(texts[name] for name in ("Long", "Long, part 2", "Long, part 3")) == long
+    assert texts["Long"].replace("\nContinued in [[Long, part 2]].", texts["Long, part 2"]) == long
     assert {"Bad", "Untitled", "x" * 100} < texts.keys()
 
 

@@ -111,9 +111,12 @@ def inline_picture(text: str, label: str) -> bytes:
     return b64decode(encoded.rstrip("=")[: len(encoded) - (len(encoded) % 4 == 1)] + "==")
 
 
-def in_parts(text: str, longest: int) -> Iterator[str]:
-    """Cuts a text that is too long before a heading if it can, and otherwise between lines."""
-    start = 0
+def in_parts(text: str, longest: int, spare: int) -> Iterator[str]:
+    """Cuts a text that is too long before a heading if it can, and otherwise between lines.
+
+    If it is cut at all, each part has `spare` characters left.
+    """
+    start, longest = 0, longest - spare * (len(text) > longest)
     while len(text) - start > longest:
         cuts = (
             text.rfind(gap, start + longest // 2, start + longest) for gap in ("\n#", "\n", " ")

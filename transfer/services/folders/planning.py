@@ -31,7 +31,16 @@ GUESSES = {
     word: kind
     for kind, words in {
         "person": ("npc", "npcs", "people", "persons", "characters", "villains"),
-        "place": ("places", "locations", "settlements", "regions", "cities", "towns", "atlas"),
+        "place": (
+            "places",
+            "locations",
+            "settlements",
+            "regions",
+            "cities",
+            "towns",
+            "atlas",
+            "pois",
+        ),
         "group": ("groups", "factions", "organisations", "organizations", "guilds"),
         "thing": ("things", "items", "objects", "artifacts", "artefacts", "treasure"),
         LEFT_OUT: ("templates", "template"),
@@ -39,6 +48,7 @@ GUESSES = {
     for word in words
 }
 MOST_FOLDERS = 60  # with more, the deepest take their parent's choice
+ROOM_FOR_A_LINK = 200  # from one part of a long note to the next
 TOO_MUCH_TEXT = (
     f"A folder can hold {limits.FOLDER_NOTES:,} notes, with "
     f"{limits.FOLDER_TEXT_BYTES // limits.MEGABYTE} MB of text. Import it in parts."
@@ -197,10 +207,12 @@ class Plan:
             players, gm = split(gm)
         players, gm = (pictures.attach_those_in(text, path) for text in (players, gm))
         longest = text_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT
-        parts = [list(notes.in_parts(text, longest)) for text in (players, gm)]
+        parts = [list(notes.in_parts(text, longest, ROOM_FOR_A_LINK)) for text in (players, gm)]
         folder = name_in(path.parent.name or self.folder.name)[: text_limits.LINE]
         for number in range(count := max(map(len, parts))):
             texts = ["".join(each[number : number + 1]) for each in parts]
+            if number + 1 < count:
+                texts[1] += f"\n\nContinued in [[{_continued(note, number + 2).name}]]."
             part = _continued(note, number + 1) if number else note
             words, own = _words(part, kind, *texts), None if number else picture
             # Without the name, so that a file which was only renamed is known again.

@@ -27,7 +27,8 @@ def texts_in(file: IO[bytes]) -> dict[str, str]:
 
 
 def decoded(content: bytes) -> str:
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    encodings = ["utf-8", "windows-1252"]
+    text = UnicodeDammit(content, user_encodings=encodings).unicode_markup if content else ""
     return _even(text or "")
 
 
