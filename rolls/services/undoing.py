@@ -1,6 +1,7 @@
 """How each kind of row in this app is taken back, with its act or as one journal entry."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
@@ -27,7 +28,7 @@ from rolls.services.corrections import give_effect, hide_and_void
 from rolls.services.knowledge.attempts import restore_failed_try
 from rolls.services.knowledge.facts import is_in_use, relock
 from rolls.services.knowledge.journal import compare_retellings, delete_entries, rewrite_entry
-from rolls.services.knowledge.offers import locks_on
+from rolls.services.knowledge.offers import deciding, locks_on
 from rulebook.refusal import Refusal
 
 QUOTED_LENGTH = 80
@@ -200,6 +201,7 @@ def _restore_secret(undo: Undo) -> None:
     if act.data.get("delivered"):
         tellings = JournalEntry.objects.filter(fact=act.subject_id, attempt=None, heard_from="")
         Fact.objects.filter(id=act.subject_id).update(delivered=tellings.exists())
+    _restore_skills(undo, act.subject_id)
     if not act.data.get("made"):
         return
     if fact := Fact.objects.filter(id=act.subject_id).first():
@@ -210,6 +212,14 @@ def _restore_secret(undo: Undo) -> None:
             raise Refusal("Others have been asked about this since. Undo that first.")
         if not (_is_used(deception) or deception.truth or deception.notes):
             deception.delete()
+
+
+def _restore_skills(undo: Undo, fact_id: UUID) -> None:
+    """A fact allows any skill again. An edit stores its skills anew, so the GM's edit stands."""
+    settled_at = undo.act.data.get("skills_settled_at")
+    if settled_at and (fact := Fact.objects.filter(id=fact_id).first()):
+        fact.skills.filter(created_at__lte=settled_at).delete()
+        publish(undo.gm, deciding(fact))
 
 
 def _is_offered(secret: Fact | Deception) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from campaign.models import Act
+from campaign.services.acts import undo_act
 from characters.models import Character
 from characters.services.sheets import load_sheet
 from rolls.models import Fact, Offer
@@ -105,8 +107,8 @@ class TestQuestion:
         table.post(table.gm, "rolls:ask", characters=table.petra.id, **asked)
         card = soup(table.get(table.player, "rolls:offer", Offer.objects.get()))
         assert texts(card, "[name=roll_with]") == ["Roll Nature +0"]
-        table.post(table.gm, "rolls:offer_fact", fact, characters=table.petra.id, roll_now="on")
-        assert fact.attempt_set.get().roll.what == "Nature"
+        undo_act(table.gm, Act.objects.get(kind=Act.Kind.ASK))
+        assert not fact.skills.exists()
 
     def test_words_too_long_for_one_can_still_be_told(self, table):
         options = box(table, "On and on? " * 40)

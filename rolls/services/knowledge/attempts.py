@@ -105,10 +105,11 @@ def ask_or_roll(
     """`skills` are those that the GM has chosen for a fact that allows any."""
     if roll_now:
         return roll_for(gm, secret, characters, skills)
-    with acting_as_gm(gm):
-        if skills and isinstance(secret, Fact):
+    with acting_as_gm(gm), recording(gm) as act:
+        if skills and isinstance(secret, Fact) and not allowed_by(secret):
             # An offer has no skills of its own, so the choice has to be the fact's.
             secret = settle_skills(gm, secret, skills)
+            act.data["skills_settled_at"] = timezone.now().isoformat()
         return ask(gm, secret, characters)
 
 
