@@ -109,7 +109,7 @@ def test_a_long_list_shows_a_few_and_a_search_finds_the_rest_keeping_the_ticks(g
 
     elodie = gempunks.character("Élodie", None)
     guards = [gempunks.character(f"Guard {number}", None) for number in range(40)]
-    assert len(offered()) == 16
+    assert len(offered().keys() - {"Everyone"}) == 16
     assert elodie.name not in offered()
     search = {"find-characters": "elodie", "characters": guards[2].id}
-    assert offered(**search) == {"Élodie": False, "Guard 2": True}
+    assert offered(**search) == {"Everyone": False, "Élodie": False, "Guard 2": True}
