@@ -89,6 +89,7 @@ def _long_imports(campaign: Campaign) -> dict[str, tuple[str, str]]:
         "## Room {n}\n\nIt is dark.\n\n### Fact: Who built room {n}? (History)\n\nAnswer: Ur.\n\n"
         "### NPC: Guard {n}\n\nRole: bored.\n\n### Handout: Note {n}\n\nGo away.\n\n"
     )
+    level = 12 if campaign.skill_type else 2
     return {
         "an adventure of 1,000 headings": (
             "transfer:import_adventure",
@@ -97,6 +98,18 @@ def _long_imports(campaign: Campaign) -> dict[str, tuple[str, str]]:
         "9,000 facts": (
             "transfer:import_facts",
             "Question,Skills,Answer\n" + many(9000, "Who rang bell {n}?,History,He.\n"),
+        ),
+        "the same adventure, with every text changed": (
+            "transfer:import_adventure",
+            "# The long crawl\n\n" + many(249, scene.replace(".\n", "!\n")),
+        ),
+        "400 NPCs": (
+            "transfer:import_sheet",
+            "Name,History\n" + many(400, f"Monk {{n}},{level}\n"),
+        ),
+        "200 drafts": (
+            "transfer:import_sheet",
+            "Name,Player,History\n" + many(200, f"Novice {{n}},Kim,{level}\n"),
         ),
         "1,000 skills": (
             "transfer:import_skills",

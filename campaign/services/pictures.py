@@ -114,7 +114,7 @@ def _picture_in(folder: Path, width: int, height: int) -> Picture:
 
 
 def store_picture(campaign: Campaign, picture: Picture) -> Picture:
-    check_room_for_picture(campaign, len(picture.content))
+    check_room_for_picture(campaign, len(picture.content) + len(picture.preview))
     picture.campaign = campaign
     picture.save()
     return picture

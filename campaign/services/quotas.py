@@ -5,7 +5,6 @@ Only adding is ever refused, so whatever is past a limit already still opens.
 
 from django.conf import settings
 from django.db.models import F, Sum
-from django.db.models.functions import Length
 
 from campaign.models import Campaign, ImportedSize, Member, Picture, User
 from rulebook.refusal import Refusal
@@ -46,10 +45,7 @@ def check_room_for_bytes(user: User, size: int) -> None:
     campaigns = user.seats.filter(role=Member.Role.GM).values("campaign")
     pictures = Picture.objects.filter(campaign__in=campaigns)
     imports = ImportedSize.objects.filter(campaign__in=campaigns)
-    stored = (
-        pictures.aggregate(size=Sum(Length("content"), default=0))["size"]
-        + imports.aggregate(size=Sum("size", default=0))["size"]
-    )
+    stored = pictures.stored_bytes() + imports.aggregate(size=Sum("size", default=0))["size"]
     words = "One GM's campaigns can hold {:,} MB of pictures and imports. Delete some first."
     _check("MEGABYTES", (stored + size) / MEGABYTE, words)
 

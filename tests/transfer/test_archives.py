@@ -15,8 +15,10 @@ from PIL import Image
 from campaign.models import Campaign, CampaignRow, Deletion, Picture, User
 from campaign.services import disk
 from campaign.services.deleting import finish_deletions
+from campaign.services.pictures import store_picture
 from rolls.models import Attempt, JournalEntry, Roll, RollText
 from rolls.models.tallies import SUMS, Tally
+from rulebook.refusal import Refusal
 from tests.cast import account
 from tests.helpers import words
 from tests.transfer.bringing import export, upload
@@ -234,6 +236,15 @@ def test_an_account_s_limits_apply(xina, settings, quota):
     settings.QUOTAS = settings.QUOTAS | {quota: 0}
     assert f"ROLLKEEPER_MAX_{quota}" in words(send(export(xina, "archive")))
     assert Campaign.objects.count() == 1
+
+
+def test_a_campaign_with_all_the_pictures_that_fit_imports_again(xina, settings):
+    settings.QUOTAS = settings.QUOTAS | {"MEGABYTES": 1}
+    half = b"RIFF....WEBP".ljust(1024 * 1024 // 2)
+    store_picture(xina.campaign, Picture(content=half, preview=half, width=1, height=1))
+    with pytest.raises(Refusal, match="MAX_MEGABYTES"):
+        store_picture(xina.campaign, Picture(content=b"x", width=1, height=1))
+    assert Picture.objects.filter(campaign=imported(export(xina, "archive"))).exists()
 
 
 def test_a_disk_that_fills_up_midway_is_given_back(transactional_db, xina, monkeypatch):

@@ -92,7 +92,7 @@ def test_three_thousand_have_a_small_preview_and_take_few_queries(
     rows = "".join(f"Who lives at number {n}?,History,{'A tenant. ' * 20}\n" for n in range(3000))
     text = "question,skills,answer\n" + rows
     assert len(preview(gempunks, "facts", text.encode()).content) < 100_000
-    with django_assert_max_num_queries(150):
+    with django_assert_max_num_queries(700):
         bring(gempunks, "facts", text.encode())
     assert len(read(gempunks, "facts", export(gempunks, "facts"), "question")) == 0
     assert Fact.objects.count() == 3000

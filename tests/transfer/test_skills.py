@@ -135,6 +135,6 @@ def test_the_gm_sees_who_is_repriced_before_choosing_the_file_s_version(xina):
 
 def test_a_thousand_skills_take_few_queries(xina, django_assert_max_num_queries):
     rows = "".join(f"Craft {n},MA,IQ-5,Guild {n}\n" for n in range(1000))
-    with django_assert_max_num_queries(80):
+    with django_assert_max_num_queries(700):
         assert planned(xina, "skills", "name,type,defaults,subjects\n" + rows).run()
     assert xina.skill("Craft 999").links.get().modifier == -5

@@ -3,13 +3,18 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TypeVar
 
+from django.db import IntegrityError
 from django.template.defaultfilters import pluralize
 
 from campaign.models import Campaign, Event, Member
+from campaign.services.bulk import write_in_batches
 from campaign.services.disk import require_room
 from campaign.services.permissions import acting, require_gm
 from campaign.services.quotas import count_import
+from campaign.services.writing import after_commit
 from campaign.text import fold
 from characters.models import Subject
 from characters.services.subjects import subject_named
@@ -18,6 +23,11 @@ from transfer import limits
 from transfer.services.reading.report import Report, Row
 
 Record = dict[str, object]  # one row of an export, by column
+Write = Callable[[], object]  # stores a few things, each of them whole
+Item = TypeVar("Item")
+
+# So many rows, with so many characters to a row, are stored in about ten milliseconds.
+ROWS_IN_A_LOT, CHARACTERS_TO_A_ROW = 100, 500
 
 
 class Importer(ABC):
@@ -26,7 +36,7 @@ class Importer(ABC):
     columns: Sequence[str]
     list_columns: Sequence[str] = ()
     for_players = False
-    result_url = ""  # where one thing was stored, its page
+    is_stored = False
 
     def __init__(self, author: Member, text: str, answers: Mapping[str, str] | None = None) -> None:
         if not self.for_players:
@@ -35,6 +45,7 @@ class Importer(ABC):
         self.text, self.report = text, Report(text, answers)
         self.records: list[Record] = []  # what would be stored, as its export would give it
         self.rows: list[Row] = []
+        self._writes: list[Write] = []
         self._planned_after: int | None = None  # the campaign's latest change by then
         # Reading is the slow part, so it is done before any lock is taken.
         with self.report.whole.checking():
@@ -48,15 +59,16 @@ class Importer(ABC):
             if self.rows and self._planned_after is None:
                 self._planned_after = self._latest_change()
                 self.plan()
+                self._writes = [] if self.report.problems else list(self.writes())
 
     def run(self, shown: str = "") -> bool:
         """Stores everything, and says so. It stores nothing if there is any problem.
 
-        `shown` is the `digest` of the preview that the person agreed to. Call `preview` first, and
-        outside any lock, so that other tables wait only for the storing.
+        `shown` is the `digest` of the preview that the person agreed to. Only the first write is
+        part of a caller's transaction. The rest follow it in batches, so that other tables play on.
         """
+        self.preview()
         with acting(self.author):
-            self.preview()
             if self._planned_after not in (None, self._latest_change()):
                 raise Refusal("The campaign changed just then. Press Import again.")
             if shown not in ("", self.digest) and not self.report.problems:
@@ -68,7 +80,10 @@ class Importer(ABC):
                 require_room(size)
                 if self.author.is_gm and self.author.user:
                     count_import(self.author.user, self.campaign, size)
-                self.store()
+                first, *rest = self._writes
+                first()
+                after_commit(partial(self._write_in_batches, rest))
+        self.is_stored = True
         return True
 
     @property
@@ -81,6 +96,11 @@ class Importer(ABC):
     @property
     def adds_something(self) -> bool:
         return bool(self.records)
+
+    @property
+    def result_url(self) -> str:
+        """If one thing is stored, its page. The first write must be enough to tell."""
+        return ""
 
     @property
     def effects(self) -> list[str]:
@@ -98,7 +118,15 @@ class Importer(ABC):
     def plan(self) -> None: ...
 
     @abstractmethod
-    def store(self) -> None: ...
+    def writes(self) -> Iterator[Write]:
+        """If they are cut short, a new plan of the same text must hold just what is missing."""
+
+    def _write_in_batches(self, writes: list[Write]) -> None:
+        try:
+            write_in_batches(partial(acting, self.author), writes, lambda write: write())
+        except (Refusal, IntegrityError) as error:
+            cause = error if isinstance(error, Refusal) else "The campaign changed meanwhile."
+            raise Refusal(f"Only part was imported. {cause} Import again for the rest.") from error
 
     def _latest_change(self) -> int:
         """A plain roll changes nothing that a plan depends on."""
@@ -134,12 +162,28 @@ def without_repeats(rows: Iterable[Row]) -> Iterator[Row]:
             row.skip(f"it repeats line {first.line}")
 
 
+def in_lots(items: Iterable[Item], rows_in: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """As many together as one write can store without holding anybody up."""
+    lot, rows = list[Item](), 0
+    for item in items:
+        lot.append(item)
+        if (rows := rows + rows_in(item)) >= ROWS_IN_A_LOT:
+            yield lot
+            lot, rows = [], 0
+    if lot:
+        yield lot
+
+
+def rows_for_text(*texts: str) -> int:
+    return 1 + sum(map(len, texts)) // CHARACTERS_TO_A_ROW
+
+
 def subjects_named(campaign: Campaign, names: Iterable[str], *, secret: bool) -> dict[str, Subject]:
     """As `subject_named`, for many names in a few queries."""
-    stored = {subject.folded: subject for subject in Subject.objects.filter(campaign=campaign)}
-    subjects, new = {}, []
-    for name in names:
-        folded = fold(name)
+    folds = {name: fold(name) for name in names}
+    held = Subject.objects.filter(campaign=campaign, folded__in=folds.values())
+    stored, subjects, new = {subject.folded: subject for subject in held}, {}, []
+    for name, folded in folds.items():
         if folded not in stored:
             stored[folded] = Subject(campaign=campaign, name=name, folded=folded, secret=secret)
             new.append(stored[folded])

@@ -76,7 +76,11 @@ def _import_page(
         and not (data["file"] and "shown" in form.data)
     ):
         with refusals_on(form), suppress(NotStored):
-            return respond_once(request, viewer.campaign, partial(_store, request, importer, back))
+            reply = respond_once(request, viewer.campaign, partial(_store, request, importer, back))
+            if importer.is_stored:  # and not by the first half of a double click
+                words = importer.adds_something and f"Imported {importer.summary}."
+                messages.success(request, words or "Nothing was new.")
+            return reply
     form.show_as_read()
     preview = preview_of(importer, request.POST.get("page"))
     return form_page(request, form, template, preview=preview, back=back)
@@ -89,8 +93,6 @@ class NotStored(Exception):
 def _store(request: HttpRequest, importer: Importer, back: str) -> HttpResponse:
     if not importer.run(request.POST.get("shown", "")):
         raise NotStored
-    stored = f"Imported {importer.summary}." if importer.adds_something else "Nothing was new."
-    messages.success(request, stored)
     return redirect(importer.result_url or back)
 
 

@@ -30,7 +30,7 @@ KINDS: dict[str, Read] = {
 
 
 class Command(BaseCommand):
-    help = "Imports skills, sheets, facts or an adventure: all of a file, or nothing."
+    help = "Imports skills, sheets, facts or an adventure. With any problem, it stores nothing."
     requires_system_checks = ()  # they load every view, which this does not use
 
     def add_arguments(self, parser: ArgumentParser) -> None:

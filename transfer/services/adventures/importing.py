@@ -1,8 +1,9 @@
 """Plans what each part of an adventure stands for, and stores those that are new."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from campaign import limits as field_limits
@@ -35,12 +36,12 @@ from transfer.services.adventures.outline import (
 )
 from transfer.services.adventures.stored import stored_things
 from transfer.services.facts.importing import FactPlanner
-from transfer.services.importing import Importer, counted, in_words
+from transfer.services.importing import Importer, Write, counted, in_words
 from transfer.services.reading.names import Names
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.sheets.gathering import Gatherer
-from transfer.services.sheets.importing import store_npcs
+from transfer.services.sheets.importing import npc_writes
 from transfer.services.sheets.planning import NewCharacter, SheetPlanner
 
 NOUNS = {NPC: ("NPC", "s"), MYSTERY: ("myster", "y,ies"), "forgery": ("forger", "y,ies")}
@@ -113,18 +114,24 @@ class AdventureImporter(Importer):
         if self.npcs:
             check_room_for_characters(self.author, held + len(self.npcs))
 
-    def store(self) -> None:
-        gm = self.author
-        store_npcs(gm, self.npcs)
-        self.facts.store()
-        for part, thing in sorted(self.things.items(), key=lambda each: each[0].row.line):
-            content = thing.get()
-            if part.scene and part.type not in (SCENE, MYSTERY):
-                add_to_scene(gm, self.things[part.scene].get(), content)
-            for conclusion in thing.mysteries:
-                add_way(gm, self.mysteries[fold(conclusion)].get(), content)
-        if adventure := self.adventure.get():
-            self.result_url = adventure.get_absolute_url()
+    @property
+    def result_url(self) -> str:
+        return self.adventure.stored.get_absolute_url() if self.adventure.stored else ""
+
+    def writes(self) -> Iterator[Write]:
+        if self.adventure.make:
+            yield self.adventure.get
+        yield from npc_writes(self.author, self.npcs)
+        yield from self.facts.writes()
+        yield from (partial(self._store, part) for part in self.parts)
+
+    def _store(self, part: Section) -> None:
+        gm, thing = self.author, self.things[part]
+        content = thing.get()
+        if part.scene and part.type not in (SCENE, MYSTERY):
+            add_to_scene(gm, self.things[part.scene].get(), content)
+        for conclusion in thing.mysteries:
+            add_way(gm, self.mysteries[fold(conclusion)].get(), content)
 
     def _plan_parts(self, parts: Iterable[Section]) -> None:
         """A heading with nothing new below it puts the same thing in another scene."""

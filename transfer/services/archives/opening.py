@@ -26,6 +26,7 @@ TOO_LARGE = (
 )
 # What zipfile and json raise on bad bytes. RuntimeError covers passwords and deep nesting.
 UNREADABLE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+TEXT_FILES = (".jsonl", MANIFEST)
 STORED_ROW_BYTES = 1_000  # about the least that a row takes, with its indexes
 
 
@@ -45,7 +46,7 @@ class Archive:
         self.counts: dict[str, int] = self.manifest["rows"]
         self._taken: set[str] = set()
         parts = self._zip.infolist()
-        text = sum(part.file_size for part in parts if part.filename.endswith(".jsonl"))
+        text = sum(part.file_size for part in parts if part.filename.endswith(TEXT_FILES))
         self.picture_bytes = sum(part.file_size for part in parts) - text
         # Most text is stored twice: as it is, and folded for searching.
         self.text_bytes = max(2 * text, STORED_ROW_BYTES * sum(self.counts.values()))

@@ -82,7 +82,9 @@ def _start(user: User, settings: dict[str, Any], archive: Archive, token: str) -
     """Nobody has a seat yet. If the server is killed meanwhile, the deletion clears up."""
     require_room(archive.stored_bytes)
     quotas.check_room_for_campaign(user)
-    quotas.check_room_for_bytes(user, archive.stored_bytes)
+    # What was typed and rolled never counted, so it must not keep out a campaign that had room.
+    uncounted = min(archive.text_bytes, limits.ARCHIVE_ALLOWANCE)
+    quotas.check_room_for_bytes(user, archive.stored_bytes - uncounted)
     quotas.check_room_for_characters(Member(role=Member.Role.GM), _count(archive, Character))
     quotas.check_room_for_pictures(_count(archive, Picture))
     campaign = Campaign.objects.create(**settings)

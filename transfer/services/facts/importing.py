@@ -1,7 +1,7 @@
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from campaign import limits
@@ -23,7 +23,16 @@ from transfer.services.facts.exporting import (
     subfield_title,
 )
 from transfer.services.facts.lists import TITLES, read_facts
-from transfer.services.importing import Importer, counted, in_words, subjects_named, without_repeats
+from transfer.services.importing import (
+    Importer,
+    Write,
+    counted,
+    in_lots,
+    in_words,
+    rows_for_text,
+    subjects_named,
+    without_repeats,
+)
 from transfer.services.reading.cells import short_name
 from transfer.services.reading.difficulties import read_dc
 from transfer.services.reading.documents import read_document
@@ -36,6 +45,11 @@ from transfer.services.reading.tables import Columns
 class NewFact(NamedTuple):
     fact: Fact
     scope: Scope
+
+    @property
+    def rows(self) -> int:
+        texts = (getattr(self.fact, name) for name in TEXTS)
+        return rows_for_text(*texts) + sum(len(getattr(self.scope, name)) for name in LISTS)
 
 
 class FactImporter(Importer):
@@ -55,8 +69,8 @@ class FactImporter(Importer):
             self.planner.plan(row)
         self.records = [fact_record(*new) for new in self.planner.new]
 
-    def store(self) -> None:
-        self.planner.store()
+    def writes(self) -> Iterator[Write]:
+        return self.planner.writes()
 
 
 class FactPlanner:
@@ -97,15 +111,18 @@ class FactPlanner:
         self._note_unused(row, fact)
         return fact
 
-    def store(self) -> None:
+    def writes(self) -> Iterator[Write]:
+        return (partial(self._store, lot) for lot in in_lots(self.new, lambda new: new.rows))
+
+    def _store(self, lot: list[NewFact]) -> None:
         """Stores new facts in bulk. It skips `save_fact`, as nobody has been asked about them."""
         names = (
             name
-            for _, scope in self.new
+            for _, scope in lot
             for name in (*scope.subjects, *(subject for _, subject in scope.skills if subject))
         )
         subjects = subjects_named(self.campaign, names, secret=True)
-        Fact.objects.bulk_create(fact for fact, _ in self.new)
+        Fact.objects.bulk_create(fact for fact, _ in lot)
         FactSkill.objects.bulk_create(
             FactSkill(
                 campaign=self.campaign,
@@ -114,14 +131,14 @@ class FactPlanner:
                 subject=subjects.get(subject),
                 spelling=subject,
             )
-            for fact, scope in self.new
+            for fact, scope in lot
             for skill, subject in scope.skills
         )
         for field in ("subfields", "subjects", "foreign_for"):
             link, target = getattr(Fact, field).through, Fact._meta.get_field(field).related_model
             link.objects.bulk_create(
                 link(fact=fact, **{target._meta.model_name: other})
-                for fact, scope in self.new
+                for fact, scope in lot
                 for other in {subjects.get(each, each) for each in getattr(scope, field)}
             )
         publish(self.gm, GMS)

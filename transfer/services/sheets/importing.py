@@ -1,6 +1,7 @@
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from campaign.models import Member
 from campaign.services.events import publish
@@ -9,12 +10,22 @@ from campaign.services.quotas import check_room_for_characters
 from campaign.text import fold
 from characters.models import Character, SheetSkill, Topic
 from characters.services.advancement.budgets import Budget, budget_of
+from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import fill_draft
 from characters.services.lifecycle import create_character
+from characters.services.sheets import Sheet, load_sheets
 from rulebook.game import Feature
 from rulebook.refusal import Refusal
+from rulebook.skills import Training
 from transfer import limits
-from transfer.services.importing import Importer, counted, subjects_named
+from transfer.services.importing import (
+    Importer,
+    Write,
+    counted,
+    in_lots,
+    rows_for_text,
+    subjects_named,
+)
 from transfer.services.reading.documents import read_document
 from transfer.services.reading.report import Row
 from transfer.services.reading.skill_names import SkillNames
@@ -22,6 +33,9 @@ from transfer.services.sheets.exporting import sheet_columns, sheet_records
 from transfer.services.sheets.planning import NewCharacter, SheetPlanner
 from transfer.services.sheets.stat_blocks import StatBlocks
 from transfer.services.sheets.vocabulary import sheet_titles
+
+# A draft buys its skills one by one, at a few milliseconds each. Few sheets have more than this.
+SKILLS_TOGETHER = 30
 
 
 class SheetImporter(Importer):
@@ -75,6 +89,8 @@ class SheetImporter(Importer):
         if self.name and len(planned) > 1:
             raise Refusal(f"This holds {len(planned)} characters, so it cannot take one name.")
         SheetPlanner(self.author, self.skills).plan(planned)
+        if len(planned) > 1:
+            planned = list(self._without_those_here(planned))
         for number, new in enumerate(planned, start=1):
             if self.name:
                 new.fields["name"] = new.character.name = self.name
@@ -89,20 +105,46 @@ class SheetImporter(Importer):
         self._check_room()
         self._weigh_budgets()
 
-    def store(self) -> None:
-        store_npcs(self.author, [new for new in self.planned if new.player is None])
-        seats: dict[Member, Member] = {}
-        for new in self.planned:
-            if new.player is None:
+    def writes(self) -> Iterator[Write]:
+        self.new_seats: dict[Member, Member] = {}
+        yield from npc_writes(self.author, [new for new in self.planned if new.player is None])
+        for new in (new for new in self.planned if new.player):
+            changes = [step.change for step in new.steps.values()]
+            yield partial(self._store_draft, new, changes[:SKILLS_TOGETHER])
+            for start in range(SKILLS_TOGETHER, len(changes), SKILLS_TOGETHER):
+                yield partial(self._fill, new, changes[start : start + SKILLS_TOGETHER])
+
+    @property
+    def result_url(self) -> str:
+        return self.planned[0].character.get_absolute_url() if len(self.planned) == 1 else ""
+
+    def _store_draft(self, new: NewCharacter, changes: list[Change]) -> None:
+        assert new.player
+        if new.player._state.adding and new.player not in self.new_seats:
+            self.new_seats[new.player] = add_player(self.author, new.player.name)
+        player = self.new_seats.get(new.player, new.player)
+        new.sheet.character = create_character(self.author, player=player, **new.fields)
+        self._fill(new, changes)
+
+    def _fill(self, new: NewCharacter, changes: list[Change]) -> None:
+        fill_draft(self.author, new.character, changes)
+
+    def _without_those_here(self, planned: list[NewCharacter]) -> Iterator[NewCharacter]:
+        """So that importing a file again finishes it, if it was cut short, and doubles nobody."""
+        names = {new.character.name for new in planned}
+        namesakes = Character.objects.controlled_by(self.author).filter(name__in=names)
+        sheets = load_sheets(self.campaign, namesakes)
+        here = Counter(_likeness(s, (line.training for line in s.lines.values())) for s in sheets)
+        for new in planned:
+            likeness = _likeness(new.sheet, (step.after for step in new.steps.values()))
+            here[likeness] -= 1
+            first = new.rows[0]
+            if here[likeness] < 0 or first.offer(f"another {first.key}", {"add": "Add another"}):
+                yield new
                 continue
-            if new.player._state.adding and new.player not in seats:
-                seats[new.player] = add_player(self.author, new.player.name)
-            player = seats.get(new.player, new.player)
-            draft = create_character(self.author, player=player, **new.fields)
-            fill_draft(self.author, draft, [step.change for step in new.steps.values()])
-            new.sheet.character = draft
-        if len(self.planned) == 1:
-            self.result_url = self.planned[0].character.get_absolute_url()
+            for row in new.rows:
+                row.result, row.notes = "", []
+            first.skip(f"{new.character} is here already, with the same skills")
 
     def _player_of(self, rows: list[Row]) -> Member | None:
         row = next((row for row in rows if row["player"]), None)
@@ -146,10 +188,22 @@ class SheetImporter(Importer):
                 new.rows[0].note(f"{over} The draft is flagged until it fits or the GM accepts it.")
 
 
-def store_npcs(gm: Member, npcs: Sequence[NewCharacter]) -> None:
+def _likeness(sheet: Sheet, trainings: Iterable[Training]) -> tuple[object, ...]:
+    levels = frozenset((each.name, each.points, each.typed_level) for each in trainings)
+    character = sheet.character
+    return character.name, character.player_id, character.role, *character.scores.values(), levels
+
+
+def npc_writes(gm: Member, npcs: Iterable[NewCharacter]) -> Iterator[Write]:
+    def rows_in(new: NewCharacter) -> int:
+        texts = (new.fields[name] for name in new.texts)
+        return 3 * rows_for_text(*texts) + sum(1 + len(step.topics) for step in new.steps.values())
+
+    return (partial(_store_npcs, gm, lot) for lot in in_lots(npcs, rows_in))
+
+
+def _store_npcs(gm: Member, npcs: Sequence[NewCharacter]) -> None:
     """Stores NPCs in bulk. Unlike a draft's, their levels cost no points and need no ledger."""
-    if not npcs:
-        return
     campaign, lines, topics = gm.campaign, [], []
     steps = [(new.character, step) for new in npcs for step in new.steps.values()]
     names = (

@@ -1,5 +1,6 @@
 """Plans what a file's rows do to the catalogue. `storing` carries that out."""
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
@@ -9,7 +10,14 @@ from characters.services.consequences import Unconfirmed
 from rulebook.defined.skill_lists import attribute_called
 from rulebook.game import Feature
 from rulebook.skills import OPTIONAL, REQUIRED
-from transfer.services.importing import Importer, counted, in_words, label_of, without_repeats
+from transfer.services.importing import (
+    Importer,
+    Write,
+    counted,
+    in_words,
+    label_of,
+    without_repeats,
+)
 from transfer.services.reading.cells import short_name
 from transfer.services.reading.documents import read_document
 from transfer.services.reading.names import Names, titles
@@ -87,8 +95,8 @@ class SkillImporter(Importer):
     def adds_something(self) -> bool:
         return bool(self.records or self.changes.classes) or self.changes.alters_what_exists
 
-    def store(self) -> None:
-        self.changes.store()
+    def writes(self) -> Iterator[Write]:
+        return self.changes.writes()
 
     def _match(self, rows: list[Row]) -> list[tuple[Row, WholeSkill | None, WholeSkill]]:
         """Each row, with the stored skill that it is about and what it makes of that."""
@@ -215,7 +223,8 @@ class SkillImporter(Importer):
         if not differences:
             row.skip("it is in the catalogue already")
         elif self._may_replace(row, stored, "Use the file's version"):
-            self.changes.updates.append(Update(row, stored, entry))
+            only_rewords = record | {"description": ""} == kept | {"description": ""}
+            self.changes.updates.append(Update(row, stored, entry, only_rewords))
             row.result = f"Changes {stored.skill}\n{differences}"
         else:
             row.skip("it is in the catalogue already, and is kept as it is")

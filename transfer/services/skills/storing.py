@@ -1,8 +1,9 @@
 """Carries out what an import has planned for the catalogue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from campaign.models import Member
@@ -13,7 +14,7 @@ from characters.services.consequences import Unconfirmed
 from characters.services.rules import catalogue
 from characters.services.rules.repricing import repricing
 from rulebook.refusal import Refusal
-from transfer.services.importing import subjects_named
+from transfer.services.importing import Write, in_lots, rows_for_text, subjects_named
 from transfer.services.reading.report import Row
 from transfer.services.skills.exporting import FLAGS, WholeSkill
 
@@ -25,6 +26,7 @@ class Update(NamedTuple):
     row: Row
     stored: WholeSkill
     entry: WholeSkill
+    only_rewords: bool  # its description, on which no level depends
 
 
 class Rehearsed(Exception):
@@ -45,26 +47,57 @@ class CatalogueChanges:
         return bool(self.updates or self.retired_classes or self.deleted)
 
     def rehearse(self) -> Unconfirmed | None:
-        """Makes the changes and undoes them, which is how their effect on sheets is found."""
+        """Makes the changes that can move levels, and undoes them, to find what they do."""
         try:
             with writing(self.gm.campaign):
-                self.store(agreed="")
+                self._change_rules(self._needed_first(), agreed="")
                 raise Rehearsed
         except Rehearsed:
             return None
         except Unconfirmed as repriced:
             return repriced
 
-    def store(self, agreed: str | None = None) -> None:
-        gm = self.gm
-        watching = repricing(gm, "Skills were imported", agreed)
-        with watching if self.alters_what_exists else nullcontext():
+    def writes(self) -> Iterator[Write]:
+        """Whatever can move a level is one write, which gives each sheet one line of its ledger."""
+        first = self._needed_first()
+        yield partial(self._change_rules, first)
+        yield from (partial(self._reword, each) for each in self.updates if each.only_rewords)
+        waiting = {entry.skill.id for entry in self.new} - {entry.skill.id for entry in first}
+        # A link is stored with the later of its two skills.
+        links: dict[object, list[SkillLink]] = {}
+        for link in (link for entry in first for link in _links_of(entry)):
+            links.setdefault(link.source_id, []).append(link)
+        for lot in in_lots((entry for entry in self.new if entry.skill.id in waiting), _rows_in):
+            waiting -= {entry.skill.id for entry in lot}
+            ready = [link for entry in lot for link in links.pop(entry.skill.id, ())]
+            for link in (link for entry in lot for link in _links_of(entry)):
+                is_early = link.source_id in waiting
+                (links.setdefault(link.source_id, []) if is_early else ready).append(link)
+            yield partial(self._add_skills, lot, ready)
+
+    def _needed_first(self) -> list[WholeSkill]:
+        """The new skills that an updated one names, or that name one which is to be deleted."""
+        named = {link.source_id for update in self.updates for link in _links_of(update.entry)}
+        deleted = {each.id for each in self.deleted}
+        return [
+            entry
+            for entry in self.new
+            if entry.skill.id in named
+            or (deleted and deleted & {link.source_id for link in _links_of(entry)})
+        ]
+
+    def _change_rules(self, new: list[WholeSkill], agreed: str | None = None) -> None:
+        gm, updates = self.gm, [update for update in self.updates if not update.only_rewords]
+        later = {entry.skill.id for entry in self.new} - {entry.skill.id for entry in new}
+        links = [link for entry in new for link in _links_of(entry) if link.source_id not in later]
+        moves_levels = updates or self.retired_classes or self.deleted
+        with repricing(gm, "Skills were imported", agreed) if moves_levels else nullcontext():
             with catalogue.restamping(gm.campaign):
-                _free_names(Skill, [(old.skill, new.skill) for _, old, new in self.updates])
+                _free_names(Skill, [(old.skill, entry.skill) for _, old, entry, _ in updates])
                 CharacterClass.objects.bulk_create(self.classes)
-                self._add_skills()
-                self._set_trademarks()
-            for row, stored, entry in self.updates:
+                self._add_skills(new, links)
+                self._set_trademarks([update.entry for update in updates])
+            for row, stored, entry, _ in updates:
                 with row.checking():
                     self._update(stored, entry)
             for retired in self.retired_classes:
@@ -73,42 +106,33 @@ class CatalogueChanges:
             for each in self.deleted:
                 self._remove(each)
 
-    def _add_skills(self) -> None:
+    def _reword(self, update: Update) -> None:
+        with catalogue.restamping(self.gm.campaign):
+            update.entry.skill.save(update_fields=["description"])
+
+    def _add_skills(self, new: list[WholeSkill], links: list[SkillLink]) -> None:
         """Stores new skills in bulk. No sheet has them yet, so the checks for edits are moot."""
         campaign = self.gm.campaign
-        names = (name for entry in self.new for name in entry.subjects)
-        subjects = subjects_named(campaign, names, secret=False)
-        storing_in_bulk.send(Skill, rows=[entry.skill for entry in self.new])
-        Skill.objects.bulk_create(entry.skill for entry in self.new)
-        Subfield.objects.bulk_create(subfield for entry in self.new for subfield in entry.subfields)
-        Specialization.objects.bulk_create(
-            Specialization(
-                campaign=campaign, skill=entry.skill, subject=subjects[name], spelling=name
+        with catalogue.restamping(campaign):
+            names = (name for entry in new for name in entry.subjects)
+            subjects = subjects_named(campaign, names, secret=False)
+            storing_in_bulk.send(Skill, rows=[entry.skill for entry in new])
+            Skill.objects.bulk_create(entry.skill for entry in new)
+            Subfield.objects.bulk_create(subfield for entry in new for subfield in entry.subfields)
+            Specialization.objects.bulk_create(
+                Specialization(
+                    campaign=campaign, skill=entry.skill, subject=subjects[name], spelling=name
+                )
+                for entry in new
+                for name in entry.subjects
             )
-            for entry in self.new
-            for name in entry.subjects
-        )
-        SkillLink.objects.bulk_create(
-            SkillLink(
-                campaign=campaign,
-                skill=entry.skill,
-                kind=kind,
-                modifier=modifier,
-                **({"attribute": source} if isinstance(source, str) else {"source": source}),
-            )
-            for entry in self.new
-            for kind, links in (
-                (SkillLink.Kind.DEFAULT, entry.defaults),
-                (SkillLink.Kind.CAP, [(cap, 0) for cap in entry.caps]),
-            )
-            for source, modifier in links
-        )
+            SkillLink.objects.bulk_create(links)
+            self._set_trademarks(new)
 
-    def _set_trademarks(self) -> None:
-        entries = [*self.new, *(update.entry for update in self.updates)]
+    def _set_trademarks(self, entries: list[WholeSkill]) -> None:
         classes = {c.name: c for c in CharacterClass.objects.filter(campaign=self.gm.campaign)}
         trademark = CharacterClass.trademarks.through
-        trademark.objects.filter(skill__in=[u.entry.skill for u in self.updates]).delete()
+        trademark.objects.filter(skill__in=[entry.skill.id for entry in entries]).delete()
         trademark.objects.bulk_create(
             trademark(characterclass=classes[name], skill=entry.skill)
             for entry in entries
@@ -143,6 +167,21 @@ class CatalogueChanges:
             catalogue.delete_unused(self.gm, row)
         with catalogue.restamping(self.gm.campaign):
             type(row).objects.filter(id=row.id).update(retired=True)
+
+
+def _links_of(entry: WholeSkill) -> Iterator[SkillLink]:
+    defaults = [(SkillLink.Kind.DEFAULT, *default) for default in entry.defaults]
+    for kind, source, modifier in (*defaults, *((SkillLink.Kind.CAP, c, 0) for c in entry.caps)):
+        named = {"attribute": source} if isinstance(source, str) else {"source_id": source.id}
+        skill = entry.skill
+        yield SkillLink(
+            campaign=skill.campaign, skill_id=skill.id, kind=kind, modifier=modifier, **named
+        )
+
+
+def _rows_in(entry: WholeSkill) -> int:
+    lists = (entry.subfields, entry.subjects, entry.defaults, entry.caps, entry.trademark_of)
+    return rows_for_text(entry.skill.description) + sum(map(len, lists))
 
 
 def _differences(old: object, new: object, fields: tuple[str, ...]) -> dict[str, Any]:
