@@ -1,8 +1,11 @@
 """Making counters and clocks, and moving them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
+
+from django.db.models import Q
 
 from campaign.models import Member
 from campaign.services.acts import Undo, recording
@@ -34,7 +37,8 @@ def add_counters(
     Unless a value is given, a clock starts empty and any other counter full.
     """
     with acting(member):
-        lacking = [owner for owner in owners if not _has_one_named(member, owner, name)]
+        taken = _names_taken(member, owners)
+        lacking = [owner for owner in owners if fold(name) not in taken[owner and owner.id]]
         if not lacking:
             raise Refusal(f"There is one called “{name}” already.")
         counters = []
@@ -42,7 +46,7 @@ def add_counters(
             counter = Counter(campaign=member.campaign, character=owner, name=name)
             counter.maximum, counter.visibility = maximum, visibility
             counter.value = value if value is not None else (maximum or 0) if owner else 0
-            _check_new(member, counter)
+            _check_new(member, counter, len(taken[owner and owner.id]))
             publish(member, counter.audience)
             counters.append(counter)
         return Counter.objects.bulk_create(counters)
@@ -53,7 +57,8 @@ def edit_counter(
 ) -> None:
     with acting(member):
         (counter,) = _current(member, [counter.id])
-        if fold(name) != fold(counter.name) and _has_one_named(member, counter.character, name):
+        taken = _names_taken(member, [counter.character])[counter.character_id]
+        if fold(name) != fold(counter.name) and fold(name) in taken:
             raise Refusal(f"There is one called “{name}” already.")
         knew = counter.audience
         counter.name, counter.maximum, counter.visibility = name, maximum, visibility
@@ -139,26 +144,33 @@ def _current(member: Member, counter_ids: Collection[UUID]) -> list[Counter]:
     return counters
 
 
-def _known_of(member: Member, owner: Character | None) -> list[str]:
-    """A refusal must not depend on a counter that the GM keeps from the member."""
-    counters = Counter.objects.known_to(member).filter(character=owner)
-    return list(counters.values_list("name", flat=True))
+def _names_taken(
+    member: Member, owners: Sequence[Character | None]
+) -> dict[UUID | None, list[str]]:
+    """The folded names of each owner's counters, for a member who must control those owners.
+
+    It leaves out any that the GM keeps from the member, so that no refusal gives one away.
+    """
+    for owner in owners:
+        if owner:
+            require_control(member, owner)
+        else:
+            require_gm(member)
+    theirs = Counter.objects.known_to(member).filter(
+        Q(character__in=[*filter(None, owners)]) | Q(character=None)
+    )
+    names = defaultdict(list)
+    for owner_id, name in theirs.values_list("character", "name"):
+        names[owner_id].append(fold(name))
+    return names
 
 
-def _has_one_named(member: Member, owner: Character | None, name: str) -> bool:
-    if owner:
-        require_control(member, owner)
-    else:
-        require_gm(member)
-    return fold(name) in map(fold, _known_of(member, owner))
-
-
-def _check_new(member: Member, counter: Counter) -> None:
+def _check_new(member: Member, counter: Counter, others: int) -> None:
     _check_settings(member, counter)
     if counter.value != counter.within_range(counter.value):
         raise Refusal(f"It cannot start at {counter.reading}.")
     owner, most = counter.character, MOST_CLOCKS if counter.is_clock else MOST_FOR_A_CHARACTER
-    if len(_known_of(member, owner)) >= most:
+    if others >= most:
         kind = f"{owner} has {most} counters" if owner else f"There are {most} clocks"
         raise Refusal(f"{kind}, which is the most. Remove one first.")
 
