@@ -4,8 +4,6 @@ from collections import defaultdict
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-
 from campaign.models import GameSession, Member
 from campaign.text import sort_key
 from campaign.web.pages import url_in
@@ -64,13 +62,15 @@ def _page_sections(names: PageNames, current_id: UUID | None) -> list[Section]:
     for page in names.pages.values():
         if not page.is_played:
             by_kind[page.kind].append(page)
-    sections = []
+    sections, current = [], names.pages.get(current_id) if current_id else None
     for kind, label in PLURALS.items():
         pages = by_kind[kind]
-        listed = {*pages[-MOST_IN_A_SECTION:], *(page for page in pages if page.id == current_id)}
+        listed = pages[-MOST_IN_A_SECTION:]
+        if current and current.kind == kind and not current.is_played and current not in listed:
+            listed.append(current)
         items = [
             Item(page.name, url_in(viewer, "story:page", page.id), page.id == current_id)
-            for page in sorted((p for p in pages if p in listed), key=lambda p: sort_key(p.name))
+            for page in sorted(listed, key=lambda page: sort_key(page.name))
         ]
         if items or label == "People":
             url = url_in(viewer, "story:pages", kind=kind)
@@ -104,8 +104,8 @@ def _adventures(viewer: Member, current_id: UUID | None, adventure_id: UUID | No
 
 def _sessions(viewer: Member, current_id: UUID | None) -> list[Section]:
     """The latest in which the player's characters learned something."""
-    entries = JournalEntry.objects.readable_by(viewer).filter(session=OuterRef("id"))
-    sessions = GameSession.objects.filter(Exists(entries), campaign=viewer.campaign_id)
+    told_in = JournalEntry.objects.readable_by(viewer).values("session")
+    sessions = GameSession.objects.filter(campaign=viewer.campaign_id, id__in=told_in)
     items = [
         Item(
             session.heading,
