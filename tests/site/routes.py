@@ -54,7 +54,7 @@ def _values(name, campaign, rows_of, most):
         case "campaign_id":
             return [campaign.id]
         case "action":
-            return list(actions_in(campaign.game))
+            return list(actions_in(campaign.game)) or ["unknown"]
         case "token" | "uidb64":
             return ["unknown"]
         case "user_id":
