@@ -38,7 +38,7 @@ def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -
 
 def find_tick_boxes(mystery: Mystery, query: str) -> list[Found]:
     """Those that do not lead to it yet. With no query, it starts at the pinned scene."""
-    words, boxes = search_words(query), {}
+    words, boxes = search_words(query), dict[str, Listing]()
     held = set(mystery.ways.values_list("revelation__wordings__digest", flat=True))
     for holder, text in _texts_with_boxes(mystery.campaign_id, query):
         for secret in secrets_in(text):

@@ -1,3 +1,5 @@
+from zlib import crc32
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -53,7 +55,10 @@ def make(request: HttpRequest, viewer: Member) -> HttpResponse:
         return redirect(url_in(viewer, "story:story"))
     if not (form_class := FORMS.get(request.GET.get("kind", ""))):
         raise Http404
-    form, scene = bind(request, form_class, viewer=viewer), named_in_query(request, viewer, Scene)
+    # Drafts are kept by a field's id, and one begun from other words must not replace these.
+    ids = f"make-{crc32(request.GET.urlencode().encode())}-%s"
+    form = bind(request, form_class, viewer=viewer, auto_id=ids)
+    scene = named_in_query(request, viewer, Scene)
     if not form.is_bound:
         form.fill_in(viewer, request.GET.get("words", "")[:LONGEST_SELECTION].replace("\0", ""))
     elif form.is_valid():

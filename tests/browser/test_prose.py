@@ -49,3 +49,16 @@ def test_a_scene_is_played_from_its_notes_with_one_tap_each(browse):
     expect(gm.locator("#make")).to_be_hidden()
     fact = Fact.objects.get()
     assert (fact.answer, fact.dc, loads) == ("The second cup held nightshade.", 9, [])
+
+
+def test_a_form_that_was_abandoned_leaves_nothing_in_the_next_selection_s(browse):
+    table = Table("gempunks")
+    pin_scene(table.gm, create_scene(table.gm, "The quay", "Gulls wheel.\n\nThe tide is out."))
+    gm = browse(table, table.gm, viewport=LAPTOP)
+    for sentence in ("Gulls wheel.", "The tide is out."):
+        gm.locator("#scene-notes").get_by_text(sentence).select_text()
+        gm.locator("#selection-menu").get_by_role("button", name="Handout").click()
+        text = gm.locator("#make").get_by_label("Text")
+        expect(text).to_have_value(sentence)
+        text.press_sequentially(" And more.")
+        gm.keyboard.press("Escape")
