@@ -132,7 +132,7 @@ def research_requests(campaign: Campaign) -> list[ResearchRequest]:
 
 @prepared
 def _research(campaign: Campaign) -> QuerySet[Research]:
-    joined = ("entry__character", "entry__fact", "entry__deception")
+    joined = ("entry__character", "entry__fact__campaign", "entry__deception__campaign")
     return Research.objects.filter(campaign=campaign).select_related(*joined)[:MOST_CARDS]
 
 
