@@ -3,6 +3,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from campaign.models import Notice
 from campaign.models.statements import prepared
 from rollkeeper.demo import add_samples
 from rolls.services import checks
@@ -45,7 +46,11 @@ def samples(db, monkeypatch):
     random.seed(0)
     monkeypatch.setattr(checks, "random_source", random.Random(0))
     players = [account(name) for name in ("player", "other", "third")]
-    return [Table.at(campaign) for campaign in add_samples(account("gm"), players, rolls=60)]
+    tables = [Table.at(campaign) for campaign in add_samples(account("gm"), players, rolls=60)]
+    for table in tables:  # The demo has no notice, which would be the first thing that it showed.
+        words = "The GM has taken back a handout."
+        Notice.objects.create(campaign=table.campaign, member=table.player, words=words)
+    return tables
 
 
 @pytest.fixture

@@ -116,10 +116,10 @@ def obstacle_to_undoing(act: Act) -> str:
     return ""
 
 
-def dismiss_notice(member: Member, notice_id: UUID) -> None:
+def dismiss_notice(member: Member, notice: Notice) -> None:
     refuse_if_preview(member)
     with writing(member.campaign):
-        member.notices.filter(id=notice_id).delete()
+        member.notices.filter(id=notice.id).delete()
         publish(member, Audience.gms_and(member.id))
 
 

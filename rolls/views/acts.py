@@ -78,5 +78,5 @@ def take_back(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> Ht
 @member_view
 @require_POST
 def dismiss(request: HttpRequest, viewer: Member, notice_id: UUID) -> HttpResponse:
-    dismiss_notice(viewer, notice_id)
+    dismiss_notice(viewer, find(viewer, viewer.notices.all(), notice_id))
     return back_to_table(request, viewer)

@@ -66,7 +66,8 @@ def test_it_says_who_had_read_it_and_only_they_get_a_notice(evening):
         assert notice in words(evening.get(evening.player, page))
         assert "cable" not in words(evening.get(evening.other, page))
     assert not evening.other.unread.exists()
-    evening.post(evening.other, "rolls:dismiss_notice", Notice.objects.get())
+    stranger = evening.post(evening.other, "rolls:dismiss_notice", Notice.objects.get())
+    assert stranger.status_code == 404
     evening.post(evening.player, "rolls:dismiss_notice", Notice.objects.get())
     assert "cable" not in words(evening.get(evening.player, "table:table"))
 

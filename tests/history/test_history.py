@@ -100,9 +100,9 @@ def test_a_recap_counts_what_its_viewer_may_know_and_lists_the_awards(evening):
         evening.gm, "characters:end_session", evening.session, points=3, recipients=evening.wren.id
     )
     gm, player, other = (
-        evening.get(who, "rolls:recap", evening.session).context["recap"]
+        evening.get(who, "rolls:recap", evening.session).context
         for who in (evening.gm, evening.player, evening.other)
     )
-    assert [tuple(recap.counts) for recap in (gm, player, other)] == [(3, 2), (3, 1), (1, 0)]
-    assert [(award.who, award.points) for award in player.awards] == [("Wren", 3)]
-    assert other.awards == []
+    assert [tuple(recap["counts"]) for recap in (gm, player, other)] == [(3, 2), (3, 1), (1, 0)]
+    assert [(award.who, award.points) for award in player["awards"]] == [("Wren", 3)]
+    assert other["awards"] == []

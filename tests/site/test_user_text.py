@@ -6,11 +6,12 @@ from campaign.models import Campaign, CampaignRow
 from tests.site.routes import routes
 from tests.site.visiting import is_page
 
-MARKUP = "\"'><i>"
+MARKUP = "\"'><typed>"  # a tag that no template has
 TYPED = {
     *("name", "notes", "gm_notes", "description", "question", "answer", "clue", "lead", "text"),
     *("falsehood", "truth", "who", "what", "about", "effect", "reason", "task", "action_cost"),
-    *("how", "why", "summary", "words", "lift_reason"),
+    *("how", "why", "summary", "words", "lift_reason", "title", "role", "status_line", "remark"),
+    *("conclusion", "heard_from", "speaker", "obstacle", "no_idea", "old_truth"),
 }
 
 
@@ -29,6 +30,6 @@ def test_whatever_people_typed_stays_text_on_every_page(samples):
         for who in (table.gm, table.player):
             urls = (url for route in routes() for url in route.urls(table.campaign, most=1))
             for page in filter(is_page, map(table.client(who).get, urls)):
-                assert b"><i>" not in page.content, page.request["PATH_INFO"]
-                escaped += b"&gt;&lt;i&gt;" in page.content
+                assert b"><typed>" not in page.content, page.request["PATH_INFO"]
+                escaped += b"&gt;&lt;typed&gt;" in page.content
     assert escaped > 80

@@ -39,8 +39,9 @@ def test_an_archive_carries_the_whole_story_and_deleting_leaves_none(samples):
     client.force_login(account("newcomer"))
     for table in samples:
         write_handout(table, picture=picture_file(size=(900, 90)))
+    assert [model for model in MODELS if not model.objects.exists()] == []
+    for table in samples:
         before = story_of(table.gm)
-        assert all(before[0].values()), "the samples hold a row of every model"
         archive = content_of(table.get(table.gm, "transfer:export_archive"))
         delete_campaign(table.campaign)
         content_of(client.post(reverse("transfer:import_archive"), {"archive": upload(archive)}))

@@ -70,7 +70,7 @@ def test_telling_others_in_a_session_leads_back_to_the_table(table):
 
 def test_the_actions_of_untrained_skills_are_in_reach(table):
     assert part_of(table, f"#row-{table.key('Bluff')} a") == "Frighten Lie Pose"
-    assert part_of(table, "#other-actions a") == "Forge Code Fool Care"
+    assert part_of(table, "#other-actions a") == "Fool Care Forge Code"
 
 
 def test_a_player_switches_between_their_own_characters_only(table):
