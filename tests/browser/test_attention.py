@@ -34,7 +34,9 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
     page = browse(gempunks, gempunks.player)
     gempunks.post(gempunks.player, "campaign:mark_read")
     page.goto(gempunks.url("rolls:journal"))
-    page.get_by_role("searchbox").fill("half typed")
+    page.locator(".told-more > summary").last.click()
+    own_line = page.get_by_label("A line of your own").last
+    own_line.fill("half typed")
     page.get_by_text("Rumour 0.").scroll_into_view_if_needed()
 
     call(gempunks, petra, skill="Insight", dc=5)
@@ -47,7 +49,7 @@ def test_a_call_is_answered_from_far_down_the_journal(browse, gempunks, petra, d
     expect(result).to_contain_text("Success")
     expect(result).to_be_in_viewport()
     expect(page).to_have_title(re.compile("^Journal"))
-    expect(page.get_by_role("searchbox")).to_have_value("half typed")
+    expect(own_line).to_have_value("half typed")
     expect_fresh(page, page.context.new_page())
 
     void_roll(gempunks.gm, Roll.objects.get(), "Cocked die")

@@ -49,7 +49,7 @@ def test_a_group_s_first_evening(browse, dice, game, raises, left, faces, result
     expect(player.locator("#strip-result")).to_contain_text(result)
 
     press(gm, "Story", "link")
-    press(gm, "Facts", "link")
+    gm.locator("#sidebar-facts a").click()
     press(gm, "New fact", "link")
     gm.get_by_label("Question").fill("Who built the tower?")
     for text in ("Answer", "Clue", "Lead", "Falsehood"):

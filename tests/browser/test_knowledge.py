@@ -55,6 +55,7 @@ def test_a_handout_is_passed_on_changed_and_examined_while_the_gm_watches(browse
     quill = opened(browse, table, table.player, table.url("rolls:journal"))
     tam = opened(browse, table, table.other, table.url("rolls:journal"))
 
+    quill.locator(".told-more > summary").click()
     quill.get_by_role("link", name="Pass it on").click()
     quill.get_by_label("In Quill's words").fill("The mine is mine.")
     quill.get_by_label("Tam", exact=True).check()
@@ -65,6 +66,7 @@ def test_a_handout_is_passed_on_changed_and_examined_while_the_gm_watches(browse
     expect(gm.locator(".holdings")).to_contain_text("from Quill, changed")
 
     dice(5)
+    tam.locator(".told-more > summary").click()
     tam.get_by_role("button", name="Examine").click()
     expect(tam.locator("#entries")).to_contain_text("That is a forgery.")
     expect(tam.get_by_role("button", name="Examine")).to_have_count(0)
