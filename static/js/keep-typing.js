@@ -41,7 +41,8 @@ function isEdited(field) {
       const values = chosenIn(edited.has(field) ? field : fresh);
       afterwards.push(() => [...field.options].forEach((option) => (option.selected = values.includes(option.value))));
     } else if (edited.has(field)) {
-      return true;
+      // Words that the server has drawn too, as in a filter, are no longer only typing.
+      return field.value !== fresh.defaultValue;
     } else if (field === document.activeElement && field.value !== fresh.defaultValue) {
       // htmx leaves a focused field alone, and its old words would then pass for typing.
       afterwards.push(() => (field.value = field.defaultValue));
