@@ -173,7 +173,7 @@ def test_a_question_is_withdrawn_from_the_feed_and_a_notice_leaves_call_in_reach
     gm.put(QUESTION, roll=False)
     expect(gm.page.locator("#notice")).to_contain_text("Quill")
     notice, bar = (gm.page.locator(part).bounding_box() for part in ("#notice", "#call"))
-    assert notice["x"] >= bar["x"] + bar["width"]
+    assert notice["y"] + notice["height"] <= bar["y"]
 
     gm.act(f"Withdraw: {QUESTION}")
     assert not Offer.objects.filter(state=Offer.State.OPEN).exists()
