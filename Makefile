@@ -18,7 +18,10 @@ dev: .venv/requirements-dev.installed
 		"$(BIN)/python manage.py serve --no-backups $(ARGS)" .
 
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
-SLOW = tests/site/test_presets.py tests/browser tests/hosting tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
+# What these look for is the same on any database, so they run on SQLite only.
+ANY_DATABASE = tests/browser tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
+	tests/site/test_presets.py
+SLOW = $(ANY_DATABASE) tests/site/test_odd_values.py tests/hosting \
 	tests/acts/test_as_if_it_had_not_happened.py
 
 test: .venv/requirements-dev.installed
@@ -45,8 +48,7 @@ test-newest: .venv/requirements-dev.installed
 # pg_virtualenv, from Debian's postgresql-common, runs a command beside a throwaway server.
 test-postgresql: .venv/requirements-dev.installed
 	DATABASE_URL=postgres:///rollkeeper pg_virtualenv -t $(PYTEST) \
-		--ignore=tests/browser --ignore=tests/site/test_twin_campaigns.py \
-		--ignore=tests/site/test_unlisted_secrets.py $(ARGS)
+		$(addprefix --ignore=,$(ANY_DATABASE)) $(ARGS)
 
 bench: .venv/requirements-dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -97,7 +97,7 @@ def test_where_websockets_are_blocked_the_page_polls(odo, table):
 def test_what_others_do_leaves_typing_ticks_and_focus_alone(gm, odo, table):
     gm.choose("Odo")
     gm.tick("Wren", "Filch")
-    gm.look_up("Who built")
+    gm.look_up("Who built it?")
     gm.tap("History", "checkbox", "#question")
     gm.page.locator("#box").focus()
     odo.choose(difficulty="Complex −2")
@@ -108,7 +108,7 @@ def test_what_others_do_leaves_typing_ticks_and_focus_alone(gm, odo, table):
     table.post(table.gm, "table:call", characters=table.odo.id, rows="HT")
     expect(odo.asked).to_contain_text("HT")
     for screen, field, typed in (
-        (gm, "#box", "Who built"),
+        (gm, "#box", "Who built it?"),
         (odo, "[name=notation]", "2d6 days of"),
     ):
         expect(lines_of(screen)).to_have_count(2)

@@ -1,10 +1,12 @@
+import re
+
 from django.apps import apps
 from django.test import Client
 from django.urls import reverse
 
 from campaign.models import Picture
 from campaign.services.deleting import delete_campaign
-from story.models import Mystery
+from story.models import Dismissal, Mystery
 from story.presenters.mysteries import mystery_rows
 from story.presenters.search import search
 from tests.cast import account
@@ -13,6 +15,7 @@ from tests.story.preparing import picture_file, write_handout
 from tests.transfer.bringing import upload
 
 MODELS = [*apps.get_app_config("story").get_models(), Picture]
+ID = re.compile(r"[0-9a-f-]{36}")  # which an import makes anew
 
 
 def story_of(gm):
@@ -28,10 +31,12 @@ def story_of(gm):
             ]
             for row in stored
         )
-        rows[model] = sorted(map(str, values))
-    odds = mystery_rows(gm.campaign, Mystery.objects.filter(campaign=gm.campaign))
+        rows[model] = sorted(ID.sub("", str(each)) for each in values)
+    mysteries = Mystery.objects.filter(campaign=gm.campaign)
+    dismissed = [*map(str, mysteries.filter(id__in=Dismissal.objects.values("about")))]
+    odds = mystery_rows(gm.campaign, mysteries)
     hits = {group.kind: len(group.hits) for group in search(gm, "the", limit=99)}
-    return rows, [row._replace(id=None, url="") for row in odds], hits
+    return rows, [row._replace(id=None, url="") for row in odds], hits, dismissed
 
 
 def test_an_archive_carries_the_whole_story_and_deleting_leaves_none(samples):
