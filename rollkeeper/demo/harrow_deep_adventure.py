@@ -14,7 +14,8 @@ Dusk, and the whole town stands at the gate. Six men are under the rock.
 > The wheel over the shaft is still turning, with nothing on its rope.
 
 - The lamp room's widow will talk, but **not in front of Grue**.
-- Anyone who helps with the digging is trusted afterwards."""
+- Anyone who helps with the digging is trusted afterwards.
+- [ ] The cage came up empty an hour before the fall."""
 
 WINDING_HOUSE = """\
 > Smoke from the winch, a snapped cable, and a foreman who wants everyone out before the inspector \

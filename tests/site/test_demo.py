@@ -6,7 +6,9 @@ from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, User
 from rolls.models import Roll
+from story.presenters.loose_ends.groups import KINDS
 from tests.cast import account
+from tests.helpers import soup
 
 
 def demo(*arguments):
@@ -30,3 +32,9 @@ def test_it_never_touches_an_existing_account(transactional_db):
     with pytest.raises(CommandError, match="player2"):
         demo()
     assert (User.objects.count(), Campaign.objects.count()) == (1, 0)
+
+
+def test_the_samples_show_every_kind_of_loose_end(samples):
+    pages = [soup(table.get(table.gm, "story:loose_ends")) for table in samples]
+    shown = {section["id"] for page in pages for section in page.select("#loose-ends section")}
+    assert shown == {f"loose-{kind}" for kind in KINDS}
