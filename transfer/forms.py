@@ -53,6 +53,8 @@ class ImportForm(forms.Form):
         """Earlier answers, then any just given. Each is `key=answer`, or `key=` to undo one."""
         pairs = [*self.cleaned_data["answers"].splitlines(), *self._sent("answer")]
         answers = dict(pair.partition("=")[::2] for pair in pairs)
+        for name in (name for name in self.data if name.startswith("typed-")):
+            answers |= {name.removeprefix("typed-"): words for words in self._sent(name)}
         return {key: answer for key, answer in answers.items() if key and answer}
 
     def clean(self) -> None:

@@ -5,8 +5,10 @@ from story.models import Scene
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
 from tests.characters.planning import levels
-from tests.transfer.bringing import export
+from tests.transfer.bringing import bring, export
+from tests.transfer.test_adventures import FERRY
 from tests.transfer.test_folders import zipped
+from tests.transfer.test_importing_again import edited
 
 PASTE = """(box, [html, text]) => {
   const clipboardData = new DataTransfer();
@@ -86,3 +88,15 @@ def test_a_vault_is_imported_and_then_updated(browse):
     expect(page.locator("#changes ins")).to_have_text("poison.")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("#messages")).to_have_text("Imported 1 change.")
+
+
+def test_a_later_draft_is_compared_and_taken(site, gempunks, browse):
+    bring(gempunks, "adventure", FERRY)
+    gm = browse(gempunks, gempunks.gm)
+    gm.goto(gempunks.url("transfer:import_adventure"))
+    gm.get_by_label("Or paste it").fill(edited())
+    gm.get_by_role("button", name="Preview").click()
+    expect(gm.locator("ins", has_text="knife")).to_be_visible()
+    gm.get_by_role("button", name="of all that differs").click()
+    gm.get_by_role("button", name="Import", exact=True).click()
+    expect(gm.get_by_text("Imported 1 scene, changes to 7 things")).to_be_visible()

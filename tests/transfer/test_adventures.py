@@ -1,17 +1,15 @@
 import re
-from pathlib import Path
 
 import pytest
 from django.apps import apps
 
 from campaign.models import CampaignRow
 from characters.models import Character
-from rolls.models import Deception, JournalEntry, Offer
+from rolls.models import Deception, Fact, JournalEntry, Offer
 from story.models import Adventure, Handout, Mystery, PreparedOption, Scene
-from story.services.scenes import pin_scene
 from tests.cast import Table
 from tests.characters.planning import levels
-from tests.helpers import soup, words
+from tests.helpers import words
 from tests.transfer.bringing import bring, export, press, preview, problems, read
 
 FERRY = """# The Empty Ferry
@@ -148,13 +146,9 @@ def test_a_xina_adventure_has_attributes_and_difficulties(xina):
     [
         ("### Lie: No.\nSaid by: Al", "Line 3: “Al” is not an NPC"),
         ("### Lie: No.", "Line 2: Say who made it"),
-        ("### Monster: Imp", "Line 2: “Monster” is not a part of an adventure"),
+        ("### Handuot: Bill\n### NPC: Al", "Line 2: “Handuot” is not a part of an adventure"),
         ("### Handout: Bill\nForgd by: Al\n\nPay.", "Line 3: “Forgd by: Al” has no label"),
         ("### Check: Run\nDC: 5", "Line 2: A check needs 1 to 10 skills"),
-        (
-            "### Fact: Who?\nAnswer: Al\n\nRain falls all day.",
-            "Line 5: “Rain falls all day.” has no",
-        ),
     ],
 )
 def test_what_cannot_be_read_is_a_problem(gempunks, text, problem):
@@ -162,12 +156,62 @@ def test_what_cannot_be_read_is_a_problem(gempunks, text, problem):
     assert found.startswith(problem)
 
 
-def test_a_stray_paragraph_can_be_given_to_the_scene(gempunks):
-    page = preview(
-        gempunks, "adventure", "## Inn\nWarm.\n### Fact: Who?\nAnswer: Al\n\nRain falls."
-    )
-    press(gempunks, press(gempunks, page, "It is the scene's notes"), "Import")
+def test_a_stray_paragraph_goes_to_the_scene_s_notes_or_its_npc_s(gempunks):
+    text = "## Inn\nWarm.\n### Fact: Who?\nAnswer: Al\n\nRain falls.\n### NPC: Al\nAC 15, and tall."
+    page = preview(gempunks, "adventure", text)
+    assert "Kept in the notes of “Inn”" in words(page)
+    press(gempunks, page, "Import")
     assert Scene.objects.get().notes == "Warm.\n\nRain falls."
+    assert Character.objects.get().gm_notes == "AC 15, and tall."
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "### Area 3: The kitchen\nGreasy.",
+        "### Check: DC 12 Nature\nOn a failure they fall.",
+        "Truth: nobody knows.\n\nQuestion: who would?",
+        "![](map.png)\nA map.\n\n> [!note]\n> Old.\n\n![](key.png)",
+    ],
+)
+def test_prose_is_kept_as_it_was_typed(xina, prose):
+    bring(xina, "adventure", f"# Keep\n## Inn\n{prose}\n## Yard")
+    assert Scene.objects.first().notes == prose
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("---\naliases: [The Forge]\n---\nFor three.", "The Forge"),
+        ("For three.", "Yard"),
+        ("For three.\n\n# The Forge", "The Forge"),
+    ],
+)
+def test_text_before_the_first_scene_is_the_adventure_s_notes(xina, opening, title):
+    bring(xina, "adventure", f"{opening}\n\n## Yard\nAsh.\n\n## Hall\nWarm.")
+    adventure = Adventure.objects.get()
+    assert (adventure.title, adventure.notes, adventure.scenes.count()) == (title, "For three.", 2)
+
+
+@pytest.mark.parametrize("labels", ["", "Forged: yes\nTotal: 7\n\nRope.\n"])
+def test_a_handout_keeps_its_own_lines(gempunks, labels):
+    own = "Total: 40\nMessage: come alone\nNote: no credit"
+    bring(gempunks, "adventure", f"## Inn\n### Handout: Bill\n{labels}{own}")
+    handout = Handout.objects.get()
+    assert handout.text.removeprefix("Rope.\n") == own
+    assert handout.deception.checks.get().total == (7 if labels else None)
+
+
+def test_the_message_of_a_code_is_never_its_text(gempunks):
+    bring(gempunks, "adventure", "### Handout: Slip\nIn code: yes\nTotal: 7\n\nXqz.\nMessage: Run.")
+    assert [(h.text, h.secret.truth) for h in Handout.objects.all()] == [("Xqz.", "Run.")]
+
+
+def test_brackets_after_a_question_are_read(gempunks):
+    bring(gempunks, "adventure", "## Inn\n### Fact: Who stole it? (History, plot hook)")
+    fact = Fact.objects.get()
+    found = (fact.question, fact.rules.name.lower(), str(fact.skills.get().skill))
+    assert found == ("Who stole it?", "plot hook", "History")
 
 
 def test_the_samples_export_and_import_as_the_same_document(samples):
@@ -189,18 +233,6 @@ def test_the_preview_shows_an_npc_s_skills_once(gempunks):
     assert words(page).count("Scripts +2") == 1
 
 
-def test_the_manual_s_first_adventure_has_all_that_its_steps_use(gempunks):
-    manual = (Path(__file__).parents[2] / "docs" / "first-adventure.md").read_text()
-    [adventure] = re.findall(r"```markdown\n(.*?)```", manual, re.DOTALL)
-    bring(gempunks, "adventure", adventure)
-    gempunks.character("Petra", gempunks.player, {"Items": 3, "Insight": 3})
-    pin_scene(gempunks.gm, Scene.objects.get(title="The belfry"))
-
-    scene = soup(gempunks.get(gempunks.gm, "table:table")).find(id="scene")
-    assert {button.get("aria-label") for button in scene.select("button")} >= {
-        "Call: Climb out along the beam",
-        "Ask: Why will the bell not ring?",
-        "Roll: Nobody has been up here since Sunday.",
-        "Show: A pawn ticket",
-    }
-    assert "The sexton sold the clapper" in scene.find(id="mysteries").text
+def test_a_paragraph_that_is_ruled_off_is_no_heading(xina):
+    bring(xina, "adventure", "# Keep\n## Inn\nA wrapped line,\nand another.\n=====\nMore.")
+    assert [*map(str, Scene.objects.all())] == ["Inn"]

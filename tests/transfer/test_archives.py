@@ -123,7 +123,7 @@ def test_a_player_claims_their_seat_by_invite_and_is_still_locked(samples):
         player.get(reverse("rolls:journal", args=[copy.id]))
     )
     locks = Attempt.objects.filter(character__player=seat, fact__isnull=False, locks=True)
-    assert [lock.detail == lock.fact.detail for lock in locks] == [True]
+    assert [lock.detail == lock.fact.detail for lock in locks] == [True, True]
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)

@@ -6,8 +6,8 @@ from characters.models import Character, Skill
 from rolls.models import Fact
 from rulebook.refusal import Refusal
 from tests.characters.planning import levels
-from tests.helpers import words
-from tests.transfer.bringing import planned, press, preview, read
+from tests.helpers import soup, words
+from tests.transfer.bringing import bring, planned, press, preview, read
 from transfer import limits
 
 
@@ -102,3 +102,50 @@ def test_a_plan_is_not_stored_if_the_campaign_has_changed_since_it_was_made(xina
     assert first.run()
     with pytest.raises(Refusal, match="changed just then"):
         second.run()
+
+
+def test_a_missing_type_or_subject_is_given_in_place(xina):
+    page = preview(xina, "skills", "Glaive\nPike (PA)")
+    press(xina, press(xina, page, xina.campaign.game.skill_types["PH"]), "Import")
+    assert Skill.objects.get(name="Glaive").type == "PH"
+
+    page = preview(xina, "sheet", "Dray\nSurvival 12")
+    box = soup(page).find("input", placeholder="Subject of Survival")
+    press(xina, press(xina, page, "Apply", **{box["name"]: "desert"}), "Import")
+    assert levels(Character.objects.get()) == {"Survival [desert]": 12}
+
+
+def test_a_first_line_that_was_taken_for_a_title_can_be_a_skill(gempunks):
+    page = preview(gempunks, "skills", "Sailing\n\nMining: Ore.")
+    press(gempunks, press(gempunks, page, "It is a skill"), "Import")
+    assert Skill.objects.filter(name="Sailing").exists()
+
+
+def test_each_unknown_column_s_menu_is_labelled(gempunks):
+    page = soup(preview(gempunks, "facts", "Question,Solution,Page\nWho?,Ann,12"))
+    assert {menu.option.text for menu in page.select("#preview select")} == {
+        "Column Solution…",
+        "Column Page…",
+    }
+
+
+def test_a_suggestion_that_is_taken_shows_in_the_result(gempunks):
+    text = "## Inn\n### NPC: Maud\n### Lie: No.\nSaid by: Maudd"
+    page = soup(press(gempunks, preview(gempunks, "adventure", text), "Use Maud"))
+    assert page.select(".import-result")[0].text == "Lie: No.\nSaid by: Maud"
+
+
+def test_a_list_in_brackets_is_a_skill_s_subfields(gempunks):
+    text = "Smithing (weapons, armour, tools)\nBrewing (ale, mead), Mining"
+    assert read(gempunks, "skills", text, "name", "subfields") == [
+        ("Smithing", "weapons; armour; tools"),
+        ("Brewing", "ale; mead"),
+        ("Mining", ""),
+    ]
+
+
+@pytest.mark.parametrize("label", ["", "Skills: "])
+def test_a_sentence_in_a_stat_block_is_a_note(xina, label):
+    sentence = "Served 12 years, lost 2 fingers, and owes 40 crowns."
+    bring(xina, "sheet", f"Dray\n{label}Bow 12\n{sentence}")
+    assert Character.objects.get().notes == sentence

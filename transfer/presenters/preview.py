@@ -7,6 +7,7 @@ from django.core.paginator import Page, Paginator
 from django.utils.text import Truncator, capfirst
 
 from campaign.markdown import for_players
+from transfer.presenters.differences import Piece, difference
 from transfer.services.importing import Importer, label_of
 from transfer.services.reading.report import LEAVE_OUT, Question, Report, Row
 
@@ -31,7 +32,9 @@ class ShownRow:
     problems: list[str]
     notes: list[str]
     buttons: list[Choice]
-    lists: list[list[Choice]]
+    lists: list[tuple[str, list[Choice]]]  # each with its title
+    boxes: list[Question]  # whose answers are typed
+    differences: list[tuple[str, list[Piece]]]
     new_skills: list[tuple[str, list[Choice]]]
 
 
@@ -44,6 +47,7 @@ class Preview:
     page: Page
     leave_all_out: str
     digest: str
+    differs: bool
 
 
 def preview_of(importer: Importer, page_number: object) -> Preview:
@@ -65,6 +69,7 @@ def preview_of(importer: Importer, page_number: object) -> Preview:
         if len(droppable) > 1
         else "",
         digest=importer.digest,
+        differs=any(row.differences for row in rows),
     )
 
 
@@ -73,18 +78,23 @@ def _says_something(row: Row) -> bool:
 
 
 def _place(row: Row) -> tuple[bool, bool, int]:
-    return row.left_out or not row.problems, not (row.questions or row.left_out), row.line
+    return (
+        row.left_out or not row.problems,
+        not (row.questions or row.differences or row.left_out),
+        row.line,
+    )
 
 
 def _shown(importer: Importer, row: Row) -> ShownRow:
     source = _source(importer.report, row)
     if row.left_out:
         undo = [Choice(f"{row.key}=", "Put it back")]
-        return ShownRow(row.line, source, "", [], "Left out", [], [], undo, [], [])
+        return ShownRow(row.line, source, "", [], "Left out", [], [], undo, [], [], [], [])
     questions = {question.key: question for question in reversed(row.questions)}.values()
     answered = [question for question in questions if question.answer]
-    choices = [*map(_choices, answered if answered and not row.problems else questions)]
-    buttons = [choice for each in choices if len(each) <= MOST_BUTTONS for choice in each]
+    shown = answered if answered and not (row.problems or row.differences) else list(questions)
+    choices = [(question.title, _choices(question)) for question in shown]
+    buttons = [choice for _, each in choices if len(each) <= MOST_BUTTONS for choice in each]
     if row.problems and row.line and not row.essential:
         buttons.append(Choice(f"{row.key}={LEAVE_OUT}", "Leave it out"))
     missing = row.missing_skills[:3] if importer.author.is_gm else []
@@ -103,7 +113,9 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
         problems=[p.text if p.line == row.line else str(p) for p in row.problems[:10]],
         notes=[capfirst(note.text) for note in row.notes[:10]],
         buttons=buttons,
-        lists=[each for each in choices if len(each) > MOST_BUTTONS],
+        lists=[(title, each) for title, each in choices if len(each) > MOST_BUTTONS],
+        boxes=[question for question in shown if not (question.options or question.answer)],
+        differences=[(label_of(c), difference(old, new)) for c, old, new in row.differences],
         new_skills=[
             (name, [Choice(f"{code}={name}", words) for code, words in types]) for name in missing
         ],
@@ -112,7 +124,12 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
 
 def _choices(question: Question) -> list[Choice]:
     if question.answer:
-        return [Choice(f"{question.key}=", f"Undo: {question.options[question.answer]}")]
+        return [
+            Choice(
+                f"{question.key}=",
+                f"Undo: {question.options.get(question.answer, question.answer)}",
+            )
+        ]
     return [Choice(f"{question.key}={key}", words) for key, words in question.options.items()]
 
 

@@ -59,6 +59,7 @@ class Importer(ABC):
             if self.rows and self._planned_after is None:
                 self._planned_after = self._latest_change()
                 self.plan()
+                self.report.offer_every_difference()
                 self._writes = [] if self.report.problems else list(self.writes())
 
     def run(self, shown: str = "") -> bool:

@@ -12,12 +12,13 @@ from campaign.web.spreadsheets import csv_chunks
 from rollkeeper.hosting.upgrading import bring_up_to_date
 from rulebook.refusal import Refusal
 from transfer.services.adventures.importing import AdventureImporter
+from transfer.services.adventures.stored import BY_TITLE
 from transfer.services.facts.importing import FactImporter
 from transfer.services.importing import Importer, as_table, sheet_that_fits
 from transfer.services.reading.files import texts_in
-from transfer.services.reading.report import LEAVE_OUT, key_for
+from transfer.services.reading.report import EVERY_DIFFERENCE, LEAVE_OUT, REPLACE, key_for
 from transfer.services.sheets.importing import SheetImporter
-from transfer.services.skills.importing import EVERY_DIFFERENCE, REPLACE, SkillImporter
+from transfer.services.skills.importing import SkillImporter
 
 Named = TypeVar("Named", Campaign, Member)
 Read = Callable[..., Importer]
@@ -42,7 +43,7 @@ class Command(BaseCommand):
         add("--npc", action="store_true", help="make the sheets NPCs")
         add("--name", default="", help="the character's, in place of the file's")
         add("--sheet", help="which sheet of a workbook")
-        add("--replace", action="store_true", help="use the file's version of skills that differ")
+        add("--replace", action="store_true", help="use the file's version of whatever differs")
         add(
             "--leave-out",
             type=int,
@@ -99,8 +100,9 @@ def _answers(
     text: str, read: Read, replace: bool, leave_out: list[int], **options: Any
 ) -> dict[str, str]:
     answers = {key_for(EVERY_DIFFERENCE): REPLACE} if replace else {}
+    answers[key_for(BY_TITLE)] = "yes"  # nobody is here to be asked
     if leave_out:
-        first_try = read(text)
+        first_try = read(text, answers)
         first_try.preview()
         for row in first_try.report.rows:
             if any(problem.line in leave_out for problem in row.problems):

@@ -19,7 +19,7 @@ from transfer.services.reading.cells import listed, short_name
 from transfer.services.reading.difficulties import read_dc
 from transfer.services.reading.names import Names, attribute_names
 from transfer.services.reading.report import Row, quoted
-from transfer.services.reading.skill_names import SkillNames
+from transfer.services.reading.skill_names import SkillNames, ask_subject
 
 MOST_OPTIONS = 10
 VISIBILITIES = Names(
@@ -123,11 +123,10 @@ def _option(
         option.attribute = attribute or ""
     elif mention := skills.read(row, item, "skills"):
         option.skill, subject = mention
-        if bool(subject) != (mention.skill.specialization == REQUIRED):
-            advice = (
-                f"takes no subject, such as {quoted(subject)}" if subject else "needs a [subject]"
-            )
-            row.problem(f"{mention.skill} {advice}.", "skills")
+        if mention.skill.specialization == REQUIRED:
+            subject = subject or ask_subject(row, mention.skill, "skills")
         elif subject:
+            row.problem(f"{mention.skill} takes no subject, such as {quoted(subject)}.", "skills")
+        if subject:
             option.spelling = short_name(subject)
     return option

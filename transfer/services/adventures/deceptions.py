@@ -4,7 +4,8 @@ from characters.models import Character
 from rulebook.dice import LARGEST_MODIFIER
 from rulebook.game import Game
 from story.services.handouts import Authenticity
-from transfer.services.adventures.outline import DECEPTIONS, HANDOUT, TRUTH, Section
+from transfer.services.adventures.outline import Section
+from transfer.services.adventures.vocabulary import DECEPTIONS, HANDOUT, TRUTH
 from transfer.services.reading.names import Names
 from transfer.services.reading.report import Row
 from transfer.services.reading.skill_names import SkillNames

@@ -13,7 +13,25 @@ from dataclasses import dataclass, field, replace
 
 from campaign.markdown import marked_lines
 from campaign.markdown.marks import COMMENT
-from transfer.services.facts import exporting as facts
+from transfer.services.adventures.vocabulary import (
+    ADVENTURE,
+    CHECK,
+    DECEPTIONS,
+    FACT,
+    HANDOUT,
+    HAS_TEXT,
+    LABELS,
+    LINKED,
+    LISTS,
+    NPC,
+    SCENE,
+    TEXT,
+    TEXTS,
+    TRUTH,
+    TYPED,
+    TYPES,
+    typed,
+)
 from transfer.services.reading.documents import (
     PROPERTIES,
     VERBATIM,
@@ -21,56 +39,14 @@ from transfer.services.reading.documents import (
     skip_title,
     split_label,
 )
-from transfer.services.reading.labels import Labelled
-from transfer.services.reading.names import titles
+from transfer.services.reading.labels import Labelled, is_labelled
 from transfer.services.reading.report import Line, Report, Row, quoted
+from transfer.services.sheets.grammar import Grammar
 
-ADVENTURE, SCENE, FACT, NPC, CHECK = "adventure", "scene", "fact", "npc", "check"
-HANDOUT, MYSTERY, TRUTH, TEXT = "handout", "mystery", "truth", "text"
-# Each heading's kind of deception, and whether it is honest.
-DECEPTIONS = {
-    "lie": ("statement", False),
-    TRUTH: ("statement", True),
-    "disguise": ("disguise", False),
-    "face": ("disguise", True),
-    "forgery": ("document", False),
-    "document": ("document", True),
-    "code": ("code", False),
-}
-TYPES = titles(
-    "a part of an adventure",
-    {**dict.fromkeys((ADVENTURE, SCENE, FACT, NPC, CHECK, HANDOUT, MYSTERY, *DECEPTIONS), ())}
-    | {NPC: ("person",), FACT: ("question",)},
-)
-_WAY = {MYSTERY: ("mysteries", "leads to")}
-_SECRET = {TRUTH: ("message",), "total": (), "minutes": (), "notes": ("note", "GM notes"), **_WAY}
-_LABELS: dict[str, dict[str, tuple[str, ...]]] = {
-    FACT: {name: more for name, more in facts.COLUMNS.items() if name != "question"} | _WAY,
-    NPC: {
-        "skills": ("skill", "attributes", "stats"),
-        "gm_notes": ("notes", "note"),
-        "character_notes": ("sheet notes",),
-        "regiment_size": ("regiment",),
-        **dict.fromkeys(("role", "description", "class"), ()),
-    },
-    CHECK: {
-        "skills": ("skill",),
-        "action_cost": ("action", "cost"),
-        **dict.fromkeys(("dc", "difficulty", "modifier", "visibility"), ()),
-    },
-    HANDOUT: {"forged_by": (), "coded_by": ("encoded by",), "forged": (), "in_code": (), **_SECRET},
-    **{
-        name: {"maker": ("said by", "made by", "forged by", "worn by", "by", "speaker"), **_SECRET}
-        for name in DECEPTIONS
-    },
-}
-LABELS = {name: titles("a label", _LABELS.get(name, {})) for name in TYPES.exact.values()}
-TEXTS = (*facts.TEXTS, "gm_notes", "character_notes", "description", TRUTH)
-LISTS = (*facts.LISTS, MYSTERY)
-HAS_TEXT = (ADVENTURE, SCENE, HANDOUT)
-TYPED = re.compile(r"(?:\d{1,3}[.)] )?([^\W\d]{3,12})(?: \d{1,3})? ?(?::|(?<= )[-–—](?= ))\s*(.+)")
 MOST_LINES = 200  # of one thing, in a document with no headings
-STATISTIC = re.compile(r"[^\d.]{2,30}\d+(?:[,;. ]|$)")
+# A letter or a bill can well begin a line with one of these.
+EVERYDAY_LABEL = re.compile(r"(total|minutes|message|note)\b", re.IGNORECASE)
+NAMED_IN_PROPERTIES = re.compile(r"(?:title|aliases): *\[?[\"']?([^\]\[,\"']+)")
 BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1\s*")
 
 
@@ -83,15 +59,22 @@ class Section:
     level: int = 0
     stretches: list[list[int]] = field(default_factory=list)  # the first and last lines of its text
     verbatim: str = ""
+    said: tuple[tuple[str, str], ...] = ()  # each label below its heading, with its value
 
     @property
     def row(self) -> Row:
         return self.labelled.row
 
+    @property
+    def has_brackets(self) -> bool:
+        """Ones that may hold skills. An export escapes those that are part of a question."""
+        return "\\(" not in self.row.source
+
 
 class Outline:
-    def __init__(self, report: Report) -> None:
-        self.report = report
+    def __init__(self, report: Report, grammar: Grammar) -> None:
+        self.report, self.grammar = report, grammar
+        self.begun: set[tuple[str, str]] = set()
         self.parts: list[Section] = []
         self.scene: Section | None = None
         self.writing: Section | None = None  # the part whose text the line above was in
@@ -104,6 +87,7 @@ class Outline:
         lines = [replace(x, heading=0) if x.number in self.commented else x for x in lines]
         self.headings = [line.number for line in lines if line.heading]
         self._find_levels([line for line in lines if line.heading and not line.depth])
+        self.lines = lines
         for line, following in zip(lines, [*lines[1:], None], strict=False):
             if line.fence == PROPERTIES:
                 skip_title(line, self.report)
@@ -114,8 +98,23 @@ class Outline:
             else:
                 self._read_line(line)
         for part in self.parts:
-            part.labelled.finish().cells[TEXT] = part.verbatim or self._text_of(part)
+            cells = part.labelled.finish().cells
+            cells[TEXT] = part.verbatim or self._text_of(part)
+            if part.type == NPC:
+                cells["gm_notes"] = f"{part.row['gm_notes']}\n\n{cells.pop(TEXT)}".strip()
+            part.said = tuple(sorted(c for c in cells.items() if c[1] and c[0] != "title"))
+        if self.parts and not self.parts[0].title:
+            self._name_untitled(self.parts[0])
         return self.parts
+
+    def _name_untitled(self, adventure: Section) -> None:
+        properties = (line.text for line in self.lines if line.fence == PROPERTIES)
+        names = [named[1].strip() for named in map(NAMED_IN_PROPERTIES.match, properties) if named]
+        scenes = (part.title for part in self.parts if part.type == SCENE)
+        adventure.title = adventure.row.cells["title"] = [*names, *scenes, "Untitled"][0]
+        adventure.row.note(
+            f"The adventure has no title, so it is called {quoted(adventure.title)}."
+        )
 
     def _find_levels(self, headings: list[Line]) -> None:
         """Scenes are the plain headings above those of things. The title is alone above them."""
@@ -136,15 +135,25 @@ class Outline:
         kind, title = typed(line.text)
         if line.fence is not None or "\t" in line.text.partition(":")[0]:
             return None
-        if kind and (line.heading or self._is_unheaded_thing(kind, line, following)):
+        if kind == ADVENTURE and any(part.title for part in self.parts):
+            kind = ""
+        is_thing = self._is_headed_thing if line.heading else self._is_unheaded_thing
+        if kind and is_thing(kind, line, following):
             return kind, title
         if line is self.title:
             return ADVENTURE, line.text
         if line.heading and not line.depth and line.heading <= self.scene_level:
             return SCENE, line.text
-        if line.heading and TYPED.fullmatch(line.text):
+        if line.heading and not kind and TYPED.fullmatch(line.text):
             return self._ask_type(line)
         return None if self.scene_level else self._unheaded_scene(line)
+
+    def _is_headed_thing(self, kind: str, line: Line, following: Line | None) -> bool:
+        """A check or a lie needs its labels. Over prose, such a heading only heads that prose."""
+        if kind not in (CHECK, *DECEPTIONS) or not following or following.heading:
+            return True
+        is_known = typed(line.text) in self.begun or bool(COMMENT.match(following.text))
+        return is_known or is_labelled(following, LABELS[kind])
 
     def _is_unheaded_thing(self, kind: str, line: Line, following: Line | None) -> bool:
         part = self.parts[-1] if self.parts else None
@@ -152,7 +161,8 @@ class Outline:
         if part and kind in part.labelled.labels and not self.writing:  # a label of the same word
             is_spoken_again = below == "maker" and part.labelled.has("maker")
             return kind == TRUTH and (is_spoken_again or part.labelled.has(TRUTH))
-        return bool(below) or not (self.things_are_headed or line.bulleted)
+        is_in_prose = self.headings and kind not in (SCENE, ADVENTURE)
+        return bool(below) or not (self.things_are_headed or line.bulleted or is_in_prose)
 
     def _unheaded_scene(self, line: Line) -> tuple[str, str] | None:
         is_short = len(line.text.split()) <= 8 and re.fullmatch(r"[^\W_a-z][^:\t]*\w", line.text)
@@ -168,32 +178,41 @@ class Outline:
             return SCENE, line.text
         row = self.report.row(line.number)
         options = {SCENE: "It begins a scene", TEXT: "It is part of the text"}
-        problem = f"{quoted(line.text)} may be a scene's title. Say whether it is."
-        answer = row.ask(f"scene {row.key}", problem, options)
-        row.result, row.essential = options.get(answer, ""), True
+        problem = f"{quoted(line.text)} may be a scene's title."
+        # Only in a handout could a wrong guess show players the GM's words.
+        answer = row.settle(f"scene {row.key}", problem, options, is_asked=part.type == HANDOUT)
+        row.essential = True
         return (SCENE, line.text) if answer == SCENE else None
 
     def _ask_type(self, line: Line) -> tuple[str, str] | None:
         word, title = TYPED.findall(line.text)[0]
-        row, near = self.report.row(line.number), TYPES.nearest(word)
+        if not ((near := TYPES.nearest(word)) or self.things_are_headed):
+            return None
+        row = self.report.row(line.number)
         kinds = [TYPES.exact[near]] if near else [FACT, NPC, CHECK, HANDOUT]
         options = {kind: f"{word} means {kind}" for kind in kinds} | {
             TEXT: "It is part of the notes"
         }
         problem = f"{quoted(word)} is not {TYPES.noun}, such as Fact, NPC, Lie, Check or Handout."
-        answer = row.ask(f"type {word}", problem, options)
-        row.result, row.essential = options.get(answer, ""), True
+        is_a_slip = bool(near) and self.things_are_headed
+        answer, row.essential = (
+            row.settle(f"type {word}", problem, options, is_asked=is_a_slip),
+            True,
+        )
         return (answer, title) if answer in kinds else None
 
     def _begin(self, line: Line, kind: str, title: str) -> None:
         row = self.report.row(line.number, {"title": title})
+        self.begun.add((kind, title))
         row.essential = kind in (ADVENTURE, SCENE)
-        texts = tuple(column for column in TEXTS if column in _LABELS.get(kind, ()))
-        labelled = Labelled(self.report, row, LABELS[kind], texts, LISTS)
+        texts = tuple(column for column in TEXTS if column in LABELS[kind].exact)
+        labelled = Labelled(self.report, row, LABELS[kind], texts, LISTS, LINKED)
         part = Section(kind, title, labelled, level=line.heading)
         if kind in (ADVENTURE, SCENE):
             self.scene = part if kind == SCENE else None
         part.scene, self.writing = self.scene, None
+        if kind == ADVENTURE and self.parts:  # the text above its title is its own
+            part.stretches = self.parts.pop().stretches
         self.parts.append(part)
         self._find_marked(part)
 
@@ -231,39 +250,63 @@ class Outline:
         part = self.parts[-1] if self.parts else None
         around = self.scene or next((p for p in self.parts[:1] if p.type == ADVENTURE), None)
         is_beside = part and line.heading and (part.type != HANDOUT or line.heading <= part.level)
-        if around and is_beside:
+        if part and part.type == NPC and line.heading > part.level > 0:
+            self._write(part, line)
+        elif around and is_beside:
             self._write(around, line)
         elif self.writing and not self._follows_the_text(self.writing, line):
             self._write(self.writing, line)
         elif part is None:
-            self.report.problem(line.number, f"{quoted(line.text)} is above the first heading.")
+            self._begin(line, ADVENTURE, "")
+            self._write(self.parts[0], line)
         elif part.type in HAS_TEXT and not self._is_label(part, line):
             self._write(part, line)
         elif part.type == NPC and self._is_stat_line(part, line):
             part.labelled.put(line, "skills", line.text)
-        elif (
-            part.labelled.add(line, {TEXT: "It is the scene's notes"} if around else {}) and around
-        ):
-            self._write(around, line)
+        elif not part.labelled.takes(line) and (writing := part if part.type == NPC else around):
+            if writing is around:
+                note = f"Kept in the notes of {quoted(writing.title)}, since it has no label."
+                self.report.row(line.number).note(note)
+            self._write(writing, line)
+        elif part.labelled.add(line, {TEXT: "It is the scene's notes"} if around else {}):
+            self._write(around or part, line)
 
     def _follows_the_text(self, part: Section, line: Line) -> bool:
         """A label below a handout's text is still the GM's, and must never be read out with it."""
-        if line.fence is None and split_label(line.text, part.labelled.labels)[0]:
+        is_label = line.fence is None and split_label(line.text, part.labelled.labels)[0]
+        if is_label and not self._is_its_own_line(part, line):
             self.writing = None
         return self.writing is None
+
+    def _is_its_own_line(self, part: Section, line: Line) -> bool:
+        """`Total: 40` is a label only among the labels of a handout that is forged or in code."""
+        word = EVERYDAY_LABEL.match(line.text)
+        if part.type == NPC:  # once its prose has begun, a label that it has already is more prose
+            column = split_label(line.text, part.labelled.labels)[0]
+            return self.writing is part and part.labelled.has(column)
+        if part.type != HANDOUT or not word:
+            return False
+        if word[1].lower() == "note":
+            return bool(self.writing or line.after_gap or not part.labelled.last_column)
+        first = part.row.line
+        end = [*self.headings[bisect(self.headings, first) :][:1], first + MOST_LINES][0]
+        span = slice(*(bisect(self.lines, n, key=lambda x: x.number) for n in (first, end - 1)))
+        labels = {split_label(each.text, part.labelled.labels)[0] for each in self.lines[span]}
+        if labels & {"coded_by", "in_code"}:  # its message is its solution, wherever that stands
+            return bool(self.writing) and word[1].lower() != "message"
+        return bool(self.writing) or not labels & {"forged_by", "forged"}
 
     def _is_stat_line(self, npc: Section, line: Line) -> bool:
         is_more_text = npc.labelled.last_column in TEXTS and not line.after_gap
         is_taken = is_more_text or self._is_label(npc, line)
-        return bool(STATISTIC.match(line.text)) and not is_taken
+        first = next(self.grammar.entries(line.text[:300]), None)
+        return bool(first and first.is_known and first.has_number) and not is_taken
 
     def _is_label(self, part: Section, line: Line) -> bool:
         """A misspelt one counts. Otherwise a forger's name could end up in what players read."""
         if part.labelled.awaits_value or line.fence is not None:
             return part.labelled.awaits_value
-        label, colon, _ = line.text.partition(":")
-        labels = part.labelled.labels
-        return bool(split_label(line.text, labels)[0] or (colon and labels.nearest(label[:40])))
+        return is_labelled(line, part.labelled.labels) and not self._is_its_own_line(part, line)
 
     def _write(self, part: Section, line: Line) -> None:
         if line.fence == VERBATIM and not part.stretches:
@@ -278,7 +321,7 @@ class Outline:
         """The text as it was typed, with the rules and fences that the line reader skips."""
         texts, lines = [], self.report.lines
         for first, last in part.stretches:
-            while first > 1 and re.match(r" *(?:```|~~~)", lines[first - 2]):
+            while first > 1 and re.match(r" *(?:```|~~~|\|[-:| ]*$)", lines[first - 2]):
                 first -= 1
             while last < len(lines) and re.match(r" *(?:```|~~~|===|\|)", lines[last]):
                 last += 1
@@ -299,14 +342,3 @@ def _inside_comments(typed_lines: list[str], lines: list[Line]) -> set[int]:
         if comment[0].endswith(("%%", "-->")):
             numbers.update(range(number + 1, number + comment[0].count("\n") + 1))
     return numbers
-
-
-def typed(text: str) -> tuple[str, str]:
-    """`Fact: Who?` as its type and title, or "" and the whole text."""
-    match = TYPED.fullmatch(text)
-    kind = match and TYPES.get(match[1])
-    return (kind, match[2]) if match and kind else ("", text)
-
-
-def type_label(kind: str) -> str:
-    return kind.upper() if kind == NPC else kind.capitalize()

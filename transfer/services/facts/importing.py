@@ -22,7 +22,7 @@ from transfer.services.facts.exporting import (
     fact_record,
     subfield_title,
 )
-from transfer.services.facts.lists import TITLES, read_facts
+from transfer.services.facts.lists import QUESTION, TITLES, read_facts
 from transfer.services.importing import (
     Importer,
     Write,
@@ -82,34 +82,53 @@ class FactPlanner:
         kinds = game.fact_kinds
         self.kinds = Names("a kind of fact", ((kind.name, key) for key, kind in kinds.items()))
         stored = Fact.objects.filter(campaign=gm.campaign).only("question", "detail", "campaign")
-        self.stored = {fold(fact.question): fact for fact in stored}
-        self.worded = {searchable(fact.question): fact for fact in stored}
-        self.planned: dict[str, Fact] = {}
+        self.stored: dict[str, list[Fact]] = {}
+        for fact in stored.order_by("created_at"):
+            self.stored.setdefault(fold(fact.question), []).append(fact)
+        self.worded = {searchable(facts[0].question): facts[0] for facts in self.stored.values()}
+        self.planned: dict[str, list[Fact]] = {}  # what the rows so far stand for
         self.new: list[NewFact] = []
 
-    def plan(self, row: Row) -> Fact | None:
-        """The fact that the row stands for, whether new or stored."""
-        row.keep_marked_text("notes", "question", *(text for text in TEXTS if text != "notes"))
+    def plan(self, row: Row) -> None:
+        row.keep_marked_text("notes", "question")
         row.players_read.pop("question", None)  # the preview leads with it
         self._read_brackets(row)
-        question = row.name("question", limits.LINE)
+        question = fold(row.name("question", limits.LINE))
         if not question:
             row.problem("This row has no question. Write one, or leave the row out.")
-        if fold(question) in self.stored:
+        if namesakes := self.stored.get(question, [])[len(self.planned.get(question, ())) :]:
             row.skip("the campaign has that question already")
-            return self.stored[fold(question)]
-        if fold(question) in self.planned:
-            row.note(f"{quoted(question)} is asked twice, as two facts.")
-        fact = self._fact(row, question)
-        scope = self._scope(row, fact)
-        self.planned.setdefault(fold(question), fact)
-        if row.problems:
-            return None
+        self.settle(row, namesakes[0] if namesakes else self.read(row))
+
+    def read_question(self, row: Row, heading: str, has_brackets: bool) -> str:
+        """Gives a row the question, and what else is in its brackets, from a heading."""
+        asked = QUESTION.fullmatch(heading) if has_brackets else None
+        row.cells["question"] = heading
+        if asked and asked[2]:
+            row.cells |= {"question": asked[1], "bracketed": asked[2]}
+            self._read_brackets(row)
+        return row["question"]
+
+    def read(self, row: Row) -> NewFact:
+        row.keep_marked_text("notes", *(text for text in TEXTS if text != "notes"))
+        fact = self._fact(row, " ".join(row["question"].split()))
+        return NewFact(fact, self._scope(row, fact))
+
+    def settle(self, row: Row, meant: Fact | NewFact | None) -> None:
+        """Says which fact the row stands for: a stored one, or one that is to be stored."""
+        if meant is None:
+            return
+        namesakes = self.planned.setdefault(fold(" ".join(row["question"].split())), [])
+        namesakes.append(meant if isinstance(meant, Fact) else meant.fact)
+        if isinstance(meant, Fact) or row.problems:
+            return
+        fact, scope = meant
+        if namesakes[1:]:
+            row.note(f"{quoted(fact.question)} is asked twice, as two facts.")
         fact.detail = (scope.same_as or fact).detail
-        self.new.append(NewFact(fact, scope))
-        row.result = f"{question}\n{in_words(fact_record(fact, scope), list(COLUMNS)[1:])}"
+        self.new.append(meant)
+        row.result = f"{fact.question}\n{in_words(fact_record(fact, scope), list(COLUMNS)[1:])}"
         self._note_unused(row, fact)
-        return fact
 
     def writes(self) -> Iterator[Write]:
         return (partial(self._store, lot) for lot in in_lots(self.new, lambda new: new.rows))
@@ -261,12 +280,24 @@ class FactPlanner:
         return characters
 
     def _same_as(self, row: Row) -> Fact | None:
-        """As on the form, a stored fact in the same words is the same detail."""
-        question = fold(row["same_as"])
+        """As on the form, a stored fact in the same words is the same detail.
+
+        The very same question was there to be matched, so a row that gets here is another.
+        """
+        question, place = fold(row["same_as"]), 0
         if not question:
             words = searchable(row["question"])
-            return self.worded.get(words) if words else None
-        fact = self.planned.get(question) or self.stored.get(question)
+            return (
+                self.worded.get(words)
+                if words and fold(row["question"]) not in self.stored
+                else None
+            )
+        if question not in self.planned and (
+            numbered := re.fullmatch(r"(.+) \((\d{1,4})\)", question)
+        ):
+            question, place = numbered[1], int(numbered[2]) - 1
+        namesakes = self.planned.get(question) or self.stored.get(question, [])
+        fact = namesakes[place] if place < len(namesakes) else None
         if not fact:
             words = f"{quoted(row['same_as'])} is not the question of an earlier fact."
             row.problem(words, "same_as")

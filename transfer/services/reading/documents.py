@@ -71,7 +71,7 @@ def _with_titles(parts: list[Line | Row | None]) -> list[Line | Row]:
 def read_markdown(
     report: Report, lines: list[str], columns: tables.Columns | None = None
 ) -> Iterator[Line | Row | None]:
-    """With no `columns`, a table is read as lines."""
+    """With no `columns`, a table is read as lines, and so is a line that is only markup."""
     _check_size(lines, limits.TYPED_LINE if columns else LONG_TEXT)
     end = _end_of_properties(lines)
     yield from _fenced("\n".join(lines[1 : max(end - 1, 0)]), 2, PROPERTIES)
@@ -93,7 +93,7 @@ def read_markdown(
             for offset, source in enumerate(token.content.split("\n")):
                 line = Line(first + offset, source, _level(opener, token), depth, bulleted)
                 gap = line.number == 1 or not lines[line.number - 2].strip(" \t\xa0>")
-                yield from _plain_line(replace(line, after_gap=gap), report)
+                yield from _plain_line(replace(line, after_gap=gap), report, columns is None)
                 bulleted = False
         opener = token
 
@@ -116,8 +116,8 @@ def _end_of_properties(lines: list[str]) -> int:
 
 
 def _level(opener: Token, inline: Token) -> int:
-    """People rule off a paragraph with dashes, without meaning it for a heading."""
-    is_ruled_off = opener.markup == "-" and re.search(r"[:\n]", inline.content)
+    """People rule off a paragraph with a line, without meaning it for a heading."""
+    is_ruled_off = "\n" in inline.content or (opener.markup == "-" and ":" in inline.content)
     return int(opener.tag[1]) if opener.type == "heading_open" and not is_ruled_off else 0
 
 
@@ -129,21 +129,24 @@ def _fenced(content: str, first: int, language: str) -> Iterator[Line]:
         after_gap = not text.strip()
 
 
-def _plain_line(line: Line, report: Report) -> Iterator[Line]:
+def _plain_line(line: Line, report: Report, keeps_markup: bool) -> Iterator[Line]:
     source = INVISIBLE.sub("", line.text).strip()
     if bullet := BULLET.match(source):
         line, source = replace(line, bulleted=True, depth=line.depth or 1), source[bullet.end() :]
     box = BOX.match(source)
-    text = plain(source[box.end() :] if box else source).replace("\n", " ")
+    words = source[box.end() :] if box else source
+    text = plain(words).replace("\n", " ")
     if re.search(r"[^\s,;|\"=_*:-]", text):
-        yield replace(line, text=text)
+        yield replace(line, text=text, linked=plain(words, links=True) if "[[" in words else "")
+    elif keeps_markup and re.search(r"\w", source):
+        yield replace(line, text=source)
     elif re.search(r"\w", source):
         report.skip(line.number, "it is only markup")
 
 
-def plain(source: str) -> str:
+def plain(source: str, *, links: bool = False) -> str:
     """What a Markdown reader shows for one line or cell."""
-    source = re.sub(r"[^\S\t]+", " ", without_wiki_links(source))
+    source = re.sub(r"[^\S\t]+", " ", source if links else without_wiki_links(source))
     if not MARKED.search(source):
         return source.strip()
     pieces, kept = [""], []

@@ -9,6 +9,12 @@ from transfer.services.reading.report import Line, Report, Row, quoted
 MORE = "more"
 
 
+def is_labelled(line: Line, labels: Names[str]) -> bool:
+    """A misspelt label counts."""
+    label, colon, _ = line.text.partition(":")
+    return bool(split_label(line.text, labels)[0] or (colon and labels.nearest(label[:40])))
+
+
 class Labelled:
     """Gathers one row's cells from its lines. A label's value runs on to the paragraph's end."""
 
@@ -19,9 +25,11 @@ class Labelled:
         labels: Names[str],
         texts: tuple[str, ...],
         lists: tuple[str, ...],
+        linked: tuple[str, ...] = (),
     ) -> None:
         self.report, self.row, self.labels = report, row, labels
         self.texts, self.lists = texts, lists  # the columns whose values can take several lines
+        self.linked = linked  # and those that keep their `[[links]]`
         self.last_column, self.label_depth = "", 0
         self._pieces: dict[str, list[str]] = {}
 
@@ -44,6 +52,8 @@ class Labelled:
         pieces = self._pieces.setdefault(column, [])
         if is_more and line.after_gap and pieces:
             pieces.append("")
+        if column in self.linked and line.linked and words and line.text.endswith(words):
+            words = line.linked[len(line.text) - len(words) :]
         if words:
             is_list_item = is_more and line.bulleted and column in self.texts
             pieces.append(f"- {words}" if is_list_item else words)
@@ -51,6 +61,9 @@ class Labelled:
             self.last_column, self.label_depth = column, line.depth
         self.row.cell_lines.setdefault(column, line.number)
         self.report.extend(self.row, line.number)
+
+    def takes(self, line: Line) -> bool:
+        return is_labelled(line, self.labels) or self._continues(line)
 
     def has(self, column: str | None) -> bool:
         return column in self._pieces

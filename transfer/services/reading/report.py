@@ -20,6 +20,7 @@ from transfer.services.reading.names import Names
 Thing = TypeVar("Thing")
 LEAVE_OUT = "leave out"
 MOST_OFFERED = 12
+EVERY_DIFFERENCE, REPLACE = "every difference", "replace"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Line:
     after_gap: bool = False  # it begins a paragraph
     above_table: bool = False
     fence: str | None = None  # the language of the fenced block that it is in
+    linked: str = ""  # the text with its `[[links]]` as they were typed, if it has any
 
 
 class Remark(NamedTuple):
@@ -42,6 +44,12 @@ class Remark(NamedTuple):
         return f"Line {self.line}: {self.text}" if self.line else self.text
 
 
+class Difference(NamedTuple):
+    column: str
+    stored: str
+    wanted: str
+
+
 @dataclass(frozen=True)
 class Question:
     """Something that only the person can settle. Its key outlives edits elsewhere in the text."""
@@ -49,6 +57,7 @@ class Question:
     key: str
     options: Mapping[str, str]  # each answer, with the words on its button
     answer: str = ""
+    title: str = ""  # of its list of answers or, with no `options`, of a box to type one in
 
 
 class Report:
@@ -88,6 +97,15 @@ class Report:
 
     def answer_about(self, about: str) -> str:
         return self.answers.get(key_for(about), "")
+
+    @property
+    def takes_every_difference(self) -> bool:
+        return self.answer_about(EVERY_DIFFERENCE) == REPLACE
+
+    def offer_every_difference(self) -> None:
+        if self.takes_every_difference or sum(bool(row.differences) for row in self.rows) > 1:
+            words = "Use the file's version of all that differs"
+            self.whole.offer(EVERY_DIFFERENCE, {REPLACE: words})
 
     def check_every_line(self) -> None:
         """The net under every reader, so that no line can be dropped in silence."""
@@ -129,6 +147,7 @@ class Row:
     result: str = ""  # what it becomes, in words
     skipped: str = ""  # or why it becomes nothing
     players_read: dict[str, str] = field(default_factory=dict)  # those of its cells that they will
+    differences: list[Difference] = field(default_factory=list)  # from the stored thing
     problems: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -155,19 +174,36 @@ class Row:
         except Refusal as refusal:
             self.problem(str(refusal), column)
 
-    def offer(self, about: str, options: Mapping[str, str]) -> str:
-        """The person's choice, or "" if they have made none."""
-        answer = self.report.answer_about(about)
-        self.questions.append(
-            Question(key_for(about), options, answer if answer in options else "")
-        )
-        return self.questions[-1].answer
+    def offer(self, about: str, options: Mapping[str, str], title: str = "") -> str:
+        """The person's choice, or "" if they have made none. With no `options`, they type it."""
+        answer = self.report.answer_about(about).strip()
+        answer = answer if answer in options or not options else ""
+        self.questions.append(Question(key_for(about), options, answer, title))
+        return answer
 
-    def ask(self, about: str, problem: str, options: Mapping[str, str], column: str = "") -> str:
+    def ask(
+        self,
+        about: str,
+        problem: str,
+        options: Mapping[str, str],
+        column: str = "",
+        title: str = "",
+    ) -> str:
         """As `offer`, but it is a problem until they choose."""
-        if not (answer := self.offer(about, options)):
+        if not (answer := self.offer(about, options, title)):
             self.problem(problem, column)
         return answer
+
+    def settle(self, about: str, doubt: str, options: Mapping[str, str], *, is_asked: bool) -> str:
+        """For a line of doubtful meaning. Unless it `is_asked`, it stays as text until they say."""
+        answer = self.ask(about, doubt, options) if is_asked else self.offer(about, options)
+        self.result = options.get(answer, "")
+        if not (answer or is_asked):
+            self.note(f"{doubt} It is kept as text.")
+        return answer
+
+    def is_replaced(self, about: str, words: str = "Use the file's version") -> bool:
+        return self.report.takes_every_difference or bool(self.offer(about, {REPLACE: words}))
 
     def find(self, names: Names[Thing], name: str, column: str = "") -> Thing | None:
         if (named := names.get(name)) is not None:
@@ -185,7 +221,13 @@ class Row:
             choices = f" Choose from: {'; '.join(offered)}." if offered else ""
             problem = f"{quoted(name)} is not {names.noun}.{choices}"
         options = {other: f"Use {other}" for other in offered}
-        return names.exact.get(self.ask(about, problem, options, column))
+        if not options:
+            self.problem(problem, column)
+        elif taken := self.ask(about, problem, options, column, f"In place of {quoted(name)}"):
+            if self[column] == name:
+                self.cells[column] = taken
+            return names.exact[taken]
+        return None
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -199,9 +241,13 @@ class Row:
                 continue
             self.cells[notes] = f"{self[notes]}\n\n{for_gm}".strip()
             self.note(f"Marked as the GM's, so moved to the GM notes: {quoted(for_gm)}.")
-            if names := [quoted(picture.source) for picture in parse(for_gm).pictures]:
-                count = f"{len(names)} pictures were" if names[1:] else "A picture was"
-                self.note(f"{count} not supplied: {names_in_words(names)}.")
+            self.note_missing_pictures(for_gm)
+
+    def note_missing_pictures(self, text: str) -> None:
+        pictures = parse(text).pictures if "![" in text or "<img" in text else ()
+        if names := [quoted(picture.source) for picture in pictures]:
+            count = f"{len(names)} pictures were" if names[1:] else "A picture was"
+            self.note(f"{count} not supplied: {names_in_words(names)}.")
 
     def word(self, column: str) -> str:
         """For a column where a dash can only mean that there is nothing."""
@@ -243,6 +289,15 @@ class Row:
 
     def _wrong(self, column: str, how: str) -> None:
         self.problem(f"The {column.replace('_', ' ')} {how}", column)
+
+
+def differences(stored: Mapping[str, object], wanted: Mapping[str, object]) -> list[Difference]:
+    """In the columns that `wanted` has. Spacing is no difference."""
+    pairs = (
+        Difference(column, *("" if v is None else str(v) for v in (stored.get(column), value)))
+        for column, value in wanted.items()
+    )
+    return [pair for pair in pairs if pair.stored.split() != pair.wanted.split()]
 
 
 def quoted(text: str) -> str:

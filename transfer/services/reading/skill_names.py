@@ -70,5 +70,10 @@ class SkillNames(Names[Skill]):
         return None
 
 
+def ask_subject(row: Row, skill: Skill, column: str = "") -> str:
+    problem = f"{skill} needs a subject. Type one here, or write it like “{skill} [subject]”."
+    return row.ask(f"subject {skill} {row.key}", problem, {}, column, f"Subject of {skill}")
+
+
 def with_subject(name: str, subject: str) -> str:
     return f"{name} [{subject}]" if subject else name

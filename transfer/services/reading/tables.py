@@ -178,7 +178,12 @@ def _ask_meaning(row: Row, place: int, title: str, free: list[str], columns: Col
         problem = f"Column {name} has no title."
     options = {LEAVE_OUT: f"Leave out column {name}"}
     options |= {column: f"{name} holds {column.replace('_', ' ')}" for column in free}
-    answer = row.ask(f"column {name}", f"{problem} Say what it holds, or leave it out.", options)
+    answer = row.ask(
+        f"column {name}",
+        f"{problem} Say what it holds, or leave it out.",
+        options,
+        title=f"Column {name}",
+    )
     return "" if answer == LEAVE_OUT else answer
 
 

@@ -25,7 +25,7 @@ from transfer.services.importing import counted, in_words, label_of, without_rep
 from transfer.services.reading.cells import short_name
 from transfer.services.reading.names import Names, attribute_names, bare
 from transfer.services.reading.report import Row, quoted
-from transfer.services.reading.skill_names import SkillNames
+from transfer.services.reading.skill_names import SkillNames, ask_subject
 from transfer.services.sheets.grammar import RELATIVE, STATISTICS
 from transfer.services.sheets.topics import read_topics
 
@@ -218,6 +218,8 @@ class SheetPlanner:
         topics = list(dict.fromkeys(topics))
         if skill.specialization == REQUIRED and topics and not subject:
             subject = topics.pop(0).subjects[0]
+        if skill.specialization == REQUIRED and not subject:
+            subject = short_name(ask_subject(row, skill))
         return Change(skill, subject, topics=tuple(topics))
 
     def _is_topic(self, row: Row, skill: Skill, words: str, *, follows_name: bool) -> bool:

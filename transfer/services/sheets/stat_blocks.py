@@ -19,6 +19,10 @@ FOOTNOTE = re.compile(r"[*†‡ ]*(?:includes?|including|conditional|bought|def
 SUBFIELDS = re.compile(r"Subfields?: (.+)", re.IGNORECASE)
 DATE = re.compile(r"\b\d{1,4}[-/.]\d\d?[-/.]\d")
 DICE = re.compile(r"\b\d+d\d*\b")
+# Words that go on after a number, or small ones that no list of skills has.
+SENTENCE = re.compile(
+    r"\d (?-i:[a-z]{4})|\b(?:he|she|they|it|is|was|has|had|his|her)\b", re.IGNORECASE
+)
 UNFINISHED = re.compile(r"[-–,(\[]$|\([^)]*$|\[[^\]]*$")
 
 
@@ -174,6 +178,8 @@ class StatBlocks:
 
     def _looks_like_skills(self, text: str, entries: list[StatEntry]) -> bool:
         """Then a name that is not known is a problem, and never a note."""
+        if is_prose(text) and SENTENCE.search(text.partition("(")[0]):
+            return False
         if self.section == SKILLS or (entries and entries[0].name in self.skills):
             return not (is_prose(text) and not any(e.has_number for e in entries))
         return any(entry.has_number and len(entry.name.split()) < 4 for entry in entries)

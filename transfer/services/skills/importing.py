@@ -15,13 +15,12 @@ from transfer.services.importing import (
     Write,
     counted,
     in_words,
-    label_of,
     without_repeats,
 )
 from transfer.services.reading.cells import short_name
 from transfer.services.reading.documents import read_document
 from transfer.services.reading.names import Names, titles
-from transfer.services.reading.report import Row, quoted
+from transfer.services.reading.report import Row, differences, quoted
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.reading.tables import Columns
 from transfer.services.skills.exporting import FLAGS, WholeSkill, skill_columns, stored_entries
@@ -33,7 +32,6 @@ from transfer.services.skills.subfields import read_subfields, take_from_descrip
 SPECIALIZATIONS = Names(
     "a kind of specialization", [(REQUIRED, REQUIRED), (OPTIONAL, OPTIONAL), ("by approval", "")]
 )
-EVERY_DIFFERENCE, REPLACE = "every difference", "replace"
 
 
 class SkillImporter(Importer):
@@ -71,7 +69,6 @@ class SkillImporter(Importer):
         bought = SheetSkill.objects.filter(campaign=self.campaign)
         for skill_id, name in bought.values_list("skill", "character__name"):
             self.holders.setdefault(skill_id, set()).add(name)
-        self.undecided: list[Row] = []
         matches = self._match(list(without_repeats(self.rows)))
         # A default may name a skill that comes later in the same file.
         skills = (entry.skill for entry in (*self.stored, *(new for _, _, new in matches)))
@@ -83,9 +80,6 @@ class SkillImporter(Importer):
             if not row.problems:
                 self._decide(row, stored, entry)
         self._plan_deletions(self.rows[0])
-        if len(self.undecided) > 1 or self._replaces_all:
-            words = "Use the file's version of every skill that differs"
-            self.report.whole.offer(EVERY_DIFFERENCE, {REPLACE: words})
         entries = (*self.changes.new, *(update.entry for update in self.changes.updates))
         self.records = [entry.record() for entry in entries]
         if self.changes.alters_what_exists and not self.report.problems:
@@ -150,10 +144,11 @@ class SkillImporter(Importer):
             skill.type_is_ruling &= code == skill.type
             skill.type = code
         elif self.game.skill_types and not skill.type and skill.name:
-            row.problem(
+            problem = (
                 f"{quoted(skill.name)} needs {self.types.noun}, which sets its price. "
                 "Write it like “Broadsword (PA): One-handed swords”."
             )
+            skill.type = self._ask_type(row, skill, problem)
         elif row.word("type"):
             row.problem(f"{skill}: a {self.game.name} skill has no type.")
 
@@ -181,10 +176,15 @@ class SkillImporter(Importer):
             row.problem(f"{skill}: in {game.name}, a skill adds no attribute.")
         elif game.skill_types and not attribute_called(typed or skill.type, game.skill_types):
             names = list(game.skill_types)
-            row.problem(
+            problem = (
                 f"{quoted(skill.name)} needs one of the attributes ({', '.join(names)}). "
                 f"Write it like “{skill.name} ({names[0]})”."
             )
+            skill.type = self._ask_type(row, skill, problem)
+
+    def _ask_type(self, row: Row, skill: Skill, problem: str) -> str:
+        title = f"{self.game.type_name.capitalize()} of {skill}"
+        return row.ask(f"type {skill}", problem, self.game.skill_types, title=title)
 
     def _read_details(self, row: Row, entry: WholeSkill, links: Links) -> None:
         skill = entry.skill
@@ -215,24 +215,15 @@ class SkillImporter(Importer):
             row.result = f"{entry.skill}\n{in_words(record, self.columns[1:])}".strip()
             return
         kept = stored.record()
-        differences = "\n".join(
-            f"{label_of(column)}: {kept[column] or 'none'} → {new or 'none'}"
-            for column, new in record.items()
-            if new != kept[column]
-        )
-        if not differences:
+        row.differences = differences(kept, record)
+        if not row.differences:
             row.skip("it is in the catalogue already")
         elif self._may_replace(row, stored, "Use the file's version"):
             only_rewords = record | {"description": ""} == kept | {"description": ""}
             self.changes.updates.append(Update(row, stored, entry, only_rewords))
-            row.result = f"Changes {stored.skill}\n{differences}"
+            row.result = f"Changes {stored.skill}"
         else:
             row.skip("it is in the catalogue already, and is kept as it is")
-            row.result = f"The file would change:\n{differences}"
-
-    @property
-    def _replaces_all(self) -> bool:
-        return self.report.answer_about(EVERY_DIFFERENCE) == REPLACE
 
     def _may_replace(self, row: Row, stored: WholeSkill, words: str) -> bool:
         """A built-in skill that nobody has edited or bought may. For any other, the GM says."""
@@ -242,8 +233,7 @@ class SkillImporter(Importer):
         if holders:
             others = f" and {len(holders) - 8} more" if len(holders) > 8 else ""
             row.note(f"{stored.skill} is on the sheets of {', '.join(holders[:8])}{others}.")
-        self.undecided.append(row)
-        return self._replaces_all or bool(row.offer(f"{words} {stored.skill}", {REPLACE: words}))
+        return row.is_replaced(f"{words} {stored.skill}", words)
 
     def _is_as_printed(self, stored: WholeSkill) -> bool:
         skill = stored.skill

@@ -16,6 +16,10 @@ LISTS = ("defaults", "caps", "subjects", "trademark_of", "subfields")
 LABELS = ("type", "specialization", "description", *LISTS)
 BREAK = re.compile(r" ?[–—] ?| -+ |::? |:$|\t")
 BRACKETED = re.compile(r"\(([^()]{1,30})\)|\[([^\[\]]{1,30})\]")
+# A comma or a semicolon that is outside any brackets.
+SEPARATOR = re.compile(r"[,;](?![^()]{0,1000}\)) ?(?:and )?")
+WITH_A_LIST = re.compile(r"([^()]+?) ?\(([^()]*[,;][^()]*)\)")
+TITLE_WORD = re.compile(r"\b(?:skills?|list|catalogue)\b", re.IGNORECASE)
 PUNCTUATION = " \t,;:|-–—−"
 MOST_WORDS = 6  # in a skill's name
 SKILL, DESCRIPTION, SUBFIELD = "skill", "description", "subfields"
@@ -74,8 +78,7 @@ class SkillList:
         elif self.skill and (self._label(line) or self._continues(line)):
             self.skill.add(line)
         elif line.fence == PROPERTIES or self._is_title(line, following):
-            self.skill = None
-            skip_title(line, self.report, is_first=line is self.first or _is_group(line))
+            self._skip_title(line)
         elif self._label(line):
             self.report.problem(line.number, f"{quoted(line.text)} has no skill above it.")
         elif self.skill and self._describes(line):
@@ -84,6 +87,20 @@ class SkillList:
             self._ask(line)
         else:
             self._begin(line, line.text)
+
+    def _skip_title(self, line: Line) -> None:
+        """A bare first line may as well be a skill, so the person can say so."""
+        self.skill, is_first = None, line is self.first
+        about, is_bare = (
+            f"title {line.text}",
+            is_first and not (line.heading or is_prose(line.text)),
+        )
+        if is_bare and self.report.answer_about(about) == SKILL:
+            self._begin(line, line.text)
+        else:
+            skip_title(line, self.report, is_first=is_first or _is_group(line))
+        if is_bare:
+            self.report.rows[-1].offer(about, {SKILL: "It is a skill"})
 
     def _label(self, line: Line) -> str | None:
         return split_label(line.text, self.labels)[0]
@@ -101,6 +118,8 @@ class SkillList:
 
     def _is_skill(self, line: Line) -> bool:
         """Whether it has the form of one: a name, and then a type or a description."""
+        if WITH_A_LIST.fullmatch(_split(line.text)[0]) and SUBFIELD in self.labels:
+            return not _is_wordy(line.text.partition("(")[0])
         if self._has_marks(line.text) and not _is_wordy(_split(line.text)[0].partition("(")[0]):
             return True
         if mark := self._type_mark(line.text):
@@ -117,13 +136,12 @@ class SkillList:
             return not self._heads_a_skill(line, following)
         if line is not self.first or line.bulleted or not following:
             return False
-        if self._heads_a_skill(line, following):
+        if self._heads_a_skill(line, following) or line.text in self.stored:
             return False
-        return (
-            self.has_types
-            or self.has_bullets
-            or (following.after_gap and (self.has_described or self.is_tight))
+        stands_apart = following.after_gap and (
+            self.has_types or self.has_described or self.is_tight
         )
+        return self.has_bullets or stands_apart or bool(TITLE_WORD.search(line.text))
 
     def _heads_a_skill(self, line: Line, following: Line | None) -> bool:
         if following and self._label(following):
@@ -216,7 +234,7 @@ class SkillList:
             and _is_name_list(text)
             and text not in self.stored
         ):
-            yield from filter(None, re.split(r"[,;] ?(?:and )?", text.rstrip(".")))
+            yield from filter(None, SEPARATOR.split(text.rstrip(".")))
         else:
             yield text
 
@@ -238,6 +256,9 @@ class SkillList:
         mark = self._type_mark(text)
         if not mark or not (self.has_types or mark.start() < len(_split(text)[0])):
             name, description = _split(text)
+            listed = WITH_A_LIST.fullmatch(name)
+            if listed and SUBFIELD in self.labels and name not in self.stored:
+                return {"name": listed[1], SUBFIELD: listed[2], DESCRIPTION: description}
             return {"name": name, DESCRIPTION: description}
         name, rest = text[: mark.start()].strip(PUNCTUATION), text[mark.end() :].strip()
         if late_mark := re.match(r"[*†]|\[[^\[\]]*\]", rest):
@@ -265,11 +286,11 @@ def _is_wordy(name: str) -> bool:
 
 
 def _is_name_list(text: str) -> bool:
-    names = re.split(r"[,;] ?(?:and )?", text.rstrip(".,;"))
+    names = SEPARATOR.split(text.rstrip(".,;"))
     alike = all(name[:1].isupper() for name in names) or not text.endswith(".")
     return (
         len(names) > 1
         and alike
-        and all(len(name.split()) < 4 for name in names)
+        and all(len(name.partition("(")[0].split()) < 4 for name in names)
         and not (BREAK.search(text))
     )

@@ -1,6 +1,6 @@
 """Carries out what an import has planned for the catalogue."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -180,7 +180,13 @@ def _links_of(entry: WholeSkill) -> Iterator[SkillLink]:
 
 
 def _rows_in(entry: WholeSkill) -> int:
-    lists = (entry.subfields, entry.subjects, entry.defaults, entry.caps, entry.trademark_of)
+    lists: tuple[Sized, ...] = (
+        entry.subfields,
+        entry.subjects,
+        entry.defaults,
+        entry.caps,
+        entry.trademark_of,
+    )
     return rows_for_text(entry.skill.description) + sum(map(len, lists))
 
 
