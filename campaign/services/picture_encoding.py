@@ -16,7 +16,6 @@ import threading
 import time
 from enum import IntEnum
 from functools import cache
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -87,18 +86,24 @@ def _vips() -> Any:
 
 def _read(path: Path, side: int) -> Any:
     """Upright, in sRGB and no larger than is asked. Most formats are shrunk as they are read."""
-    options = {"size": "down", "export_profile": "srgb"}
     with path.open("rb") as file:
         is_heic = file.read(12)[8:] in HEIC_BRANDS
     if is_heic:
         whole = _read_heic(path)
         box = _box(whole.width, whole.height, side)
         # Copied, so that the whole photograph is let go before the encoder needs its memory.
-        return whole.thumbnail_image(box, **options).copy_memory()
-    width, height = attrgetter("width", "height")(_vips().Image.new_from_file(str(path)))
-    _check_size(width, height)
-    box = _box(width, height, side)
+        return whole.thumbnail_image(box, **_options_for(whole)).copy_memory()
+    header = _vips().Image.new_from_file(str(path))
+    _check_size(header.width, header.height)
+    box, options = _box(header.width, header.height, side), _options_for(header)
+    del header  # its decoder holds memory
     return _vips().Image.thumbnail(str(path), box, fail_on="truncated", **options)
+
+
+def _options_for(image: Any) -> dict[str, str]:
+    """Converting colours takes longer than all the rest, so what is in sRGB already is spared."""
+    is_srgb = image.interpretation == "srgb" and not image.get_typeof("icc-profile-data")
+    return {"size": "down"} if is_srgb else {"size": "down", "export_profile": "srgb"}
 
 
 def _read_heic(path: Path) -> Any:
