@@ -146,8 +146,9 @@ def _tellings(details: list[UUID], character_ids: list[UUID]) -> QuerySet[Journa
         # With joins in place of subqueries, the database would read the characters' whole journals.
         Q(fact__in=Fact.objects.filter(detail__in=details))
         | Q(deception__in=Deception.objects.filter(detail__in=details)),
+        # Given `attempt=None`, SQLite would read every entry on the server that has no attempt.
+        ~Q(attempt__isnull=False),
         character__in=character_ids,
-        attempt=None,
     )
     return entries.values_list(
         *("fact__detail", "deception__detail", "character", "created_at"),

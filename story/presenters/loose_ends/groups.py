@@ -7,15 +7,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 
 from campaign.models import Member
 from campaign.text import in_quotes, sorted_names
 from campaign.web.pages import url_in
 from characters.models import Character, Counter
 from rolls.models import Deception, JournalEntry
-from rolls.presenters.knowledge.beliefs import FalseBelief, false_beliefs
 from rolls.presenters.knowledge.waiting import said_aloud
 from rulebook.numbers import percent
 from story.models import (
@@ -26,7 +24,8 @@ from story.models import (
     Scene,
 )
 from story.models.loose_ends import FromPlay
-from story.presenters.loose_ends.search import LooseEnd, Search
+from story.presenters.loose_ends.beliefs import FalseBelief, false_beliefs
+from story.presenters.loose_ends.search import LooseEnd, Search, prepared_search
 from story.presenters.loose_ends.unused import unused
 from story.presenters.mysteries import MysteryRow, mystery_rows
 
@@ -54,14 +53,18 @@ def loose_ends(gm: Member, most: int, only: str = "", *, dismissed: bool = False
 
 
 def _notes(search: Search) -> list[LooseEnd]:
+    return [LooseEnd(note.id, note.text, _when(note)) for note in _newest_notes(search)]
+
+
+@prepared_search
+def _newest_notes(search: Search) -> QuerySet[NoteToSelf]:
     notes = NoteToSelf.objects.filter(campaign=search.gm.campaign_id, done=search.dismissed)
     newest = notes.select_related("session", "scene").defer("scene__notes", "scene__search_text")
-    return [LooseEnd(note.id, note.text, _when(note)) for note in newest[: search.most]]
+    return newest[: search.most]
 
 
 def _said_aloud(search: Search) -> list[LooseEnd]:
-    entries = JournalEntry.objects.filter(said_aloud=True, attempt__fact__isnull=False)
-    facts = search.among(entries, "fact", anew=True).values_list("fact", flat=True)
+    facts = list(dict.fromkeys(_facts_said_aloud(search)))[: search.most]
     return [
         LooseEnd(
             held.fact_id,
@@ -75,14 +78,18 @@ def _said_aloud(search: Search) -> list[LooseEnd]:
             url_in(search.gm, "rolls:fact", held.fact_id),
             held,
         )
-        for held in said_aloud(list(dict.fromkeys(facts))[: search.most])
+        for held in (said_aloud(facts) if facts else ())
     ]
 
 
+@prepared_search
+def _facts_said_aloud(search: Search) -> QuerySet[JournalEntry, UUID]:
+    entries = JournalEntry.objects.filter(said_aloud=True, attempt__fact__isnull=False)
+    return search.among(entries, "fact", anew=True).values_list("fact", flat=True)
+
+
 def _false_beliefs(search: Search) -> list[LooseEnd]:
-    entries = JournalEntry.objects.annotate(about=Coalesce("fact", "deception"))
-    beliefs = false_beliefs(search.among(entries, "about", anew=True), search.most)
-    return [_false_belief(search.gm, belief) for belief in beliefs]
+    return [_false_belief(search.gm, belief) for belief in false_beliefs(search)]
 
 
 def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
@@ -112,6 +119,18 @@ def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
 
 
 def _made_up(search: Search) -> list[LooseEnd]:
+    ends = [
+        *((row.created_at, _improvised(search.gm, row)) for row in _bare_things(search)),
+        *(
+            (scene.created_at, LooseEnd(scene.id, scene.title, "A scene", scene.get_absolute_url()))
+            for scene in _bare_scenes(search)
+        ),
+    ]
+    return [end for _, end in sorted(ends, key=lambda pair: pair[0], reverse=True)]
+
+
+@prepared_search
+def _bare_things(search: Search) -> QuerySet[Improvisation]:
     """An honest statement says all that there is to say, so only a lie needs notes."""
     has_no_notes = (
         Q(npc__description="", npc__gm_notes="", npc__notes="")
@@ -120,16 +139,13 @@ def _made_up(search: Search) -> list[LooseEnd]:
         | Q(deception__honest=False, deception__truth="", deception__notes="")
     )
     bare = search.among(Improvisation.objects.with_about().filter(has_no_notes), "about")
-    things = bare.select_related("fact", "deception", "npc", "session", "scene")
-    scenes = search.among(Scene.objects.filter(off_script=True, notes="")).order_by("-created_at")
-    ends = [
-        *((row.created_at, _improvised(search.gm, row)) for row in things[: search.most]),
-        *(
-            (scene.created_at, LooseEnd(scene.id, scene.title, "A scene", scene.get_absolute_url()))
-            for scene in scenes[: search.most]
-        ),
-    ]
-    return [end for _, end in sorted(ends, key=lambda pair: pair[0], reverse=True)]
+    return bare.select_related("fact", "deception", "npc", "session", "scene")[: search.most]
+
+
+@prepared_search
+def _bare_scenes(search: Search) -> QuerySet[Scene]:
+    scenes = search.among(Scene.objects.filter(off_script=True, notes=""))
+    return scenes.order_by("-created_at")[: search.most]
 
 
 def _improvised(gm: Member, row: Improvisation) -> LooseEnd:
@@ -144,17 +160,27 @@ def _improvised(gm: Member, row: Improvisation) -> LooseEnd:
 
 
 def _clocks(search: Search) -> list[LooseEnd]:
-    clocks = search.among(Counter.objects.running_clocks()).reverse()[: search.most]
+    clocks = _running_clocks(search)
     return [LooseEnd(clock.id, clock.name, f"{clock.value} of {clock.maximum}") for clock in clocks]
 
 
+@prepared_search
+def _running_clocks(search: Search) -> QuerySet[Counter]:
+    return search.among(Counter.objects.running_clocks()).reverse()[: search.most]
+
+
 def _mysteries(search: Search) -> list[LooseEnd]:
-    mysteries = search.among(Mystery.objects.filter(closed=False)).order_by("-created_at")
     return [
         LooseEnd(row.id, row.conclusion, _danger_to(row), row.url, row)
-        for row in mystery_rows(search.gm.campaign, mysteries[:MOST_MYSTERIES])
+        for row in mystery_rows(search.gm.campaign, _open_mysteries(search))
         if row.in_danger
     ]
+
+
+@prepared_search
+def _open_mysteries(search: Search) -> QuerySet[Mystery]:
+    mysteries = search.among(Mystery.objects.filter(closed=False))
+    return mysteries.order_by("-created_at")[:MOST_MYSTERIES]
 
 
 def _danger_to(mystery: MysteryRow) -> str:

@@ -1,14 +1,14 @@
 """What the finders of every kind of loose end are given, and return."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, Concatenate, NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from campaign.models import Member
-from story.models import (
-    Dismissal,
-)
+from campaign.models.statements import Arguments, Result, prepared
+from story.models import Dismissal
 
 
 class LooseEnd(NamedTuple):
@@ -38,3 +38,15 @@ class Search(NamedTuple):
         is_dismissed = Exists(dismissals)
         own = rows.filter(campaign=self.gm.campaign_id)
         return own.filter(is_dismissed if self.dismissed else ~is_dismissed)
+
+
+def prepared_search(
+    build: Callable[Concatenate[Search, Arguments], QuerySet[Any, Result]],
+) -> Callable[Concatenate[Search, Arguments], list[Result]]:
+    """`prepared`, for a function whose first argument is a search."""
+
+    @prepared
+    def rows(gm: Member, *args: Any, terms: tuple, **kwargs: Any) -> QuerySet[Any, Result]:
+        return build(Search(gm, *terms), *args, **kwargs)
+
+    return lambda search, /, *args, **kwargs: rows(search.gm, *args, terms=search[1:], **kwargs)

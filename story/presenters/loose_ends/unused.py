@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 
 from campaign.markdown import parse
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.web.pages import url_in
 from characters.models import PageShowing
 from rolls.models import Attempt, Call, JournalEntry, Roll
@@ -20,7 +21,7 @@ from story.models import (
     Way,
 )
 from story.models.scenes import CONTENT_FIELDS
-from story.presenters.loose_ends.search import LooseEnd, Search
+from story.presenters.loose_ends.search import LooseEnd, Search, prepared_search
 from story.services.revelations import digest_of, holders_of, words_told
 
 OPEN_BOX = "[ ]"
@@ -80,10 +81,11 @@ def _untold_secrets(search: Search) -> list[tuple[Scene, LooseEnd]]:
     ]
 
 
-def _lately_played(campaign_id: UUID) -> list[Scene]:
+@prepared
+def _lately_played(campaign_id: UUID) -> QuerySet[Scene]:
     scenes = Scene.objects.filter(campaign=campaign_id, played=True, notes__contains=OPEN_BOX)
     latest_first = scenes.order_by(Coalesce("played_at", "created_at").desc())
-    return list(latest_first.defer("search_text")[:MOST_SCENES_READ])
+    return latest_first.defer("search_text")[:MOST_SCENES_READ]
 
 
 def _open_boxes(scene: Scene) -> dict[str, str]:
@@ -117,7 +119,25 @@ def _never_used(campaign_id: UUID) -> Q:
 
 
 def _unused_items(search: Search) -> list[tuple[Scene, LooseEnd]]:
-    items = SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
+    ids = list(dict(_left_over(search)).values())[: search.most]
+    by_id = {item.id: item for item in _with_contents(ids)}
+    in_order = [by_id[item_id] for item_id in ids if item_id in by_id]
+    leads: dict[UUID, list[str]] = {}
+    for about, conclusion in _led_to(search.gm, [item.about for item in in_order]):
+        leads.setdefault(about, []).append(f"leads to {conclusion}")
+    return [
+        (item.scene, _loose_item(search.gm, item, leads.get(item.about, []))) for item in in_order
+    ]
+
+
+def _items() -> QuerySet[Any]:
+    return SceneItem.objects.annotate(about=Coalesce(*CONTENT_FIELDS.values()))
+
+
+@prepared_search
+def _left_over(search: Search) -> QuerySet[SceneItem, tuple[UUID, UUID]]:
+    """What each item holds, and its id."""
+    items = _items()
     ahead = items.filter(campaign=search.gm.campaign_id, scene__played=False).values("about")
     improvised = (
         Improvisation.objects.with_about().filter(campaign=search.gm.campaign_id).values("about")
@@ -129,13 +149,12 @@ def _unused_items(search: Search) -> list[tuple[Scene, LooseEnd]]:
     latest_first = left.order_by(
         Coalesce("scene__played_at", "scene__created_at").desc(), "position"
     )
-    ids = list(dict(latest_first.values_list("about", "id")).values())[: search.most]
-    by_id = items.select_related("scene", *CONTENT_FIELDS.values()).in_bulk(ids)
-    in_order = [by_id[item_id] for item_id in ids if item_id in by_id]
-    leads = _mysteries_by_way(search.gm, [item.about for item in in_order])
-    return [
-        (item.scene, _loose_item(search.gm, item, leads.get(item.about, []))) for item in in_order
-    ]
+    return latest_first.values_list("about", "id")
+
+
+@prepared
+def _with_contents(item_ids: list[UUID]) -> QuerySet[Any]:
+    return _items().filter(id__in=item_ids).select_related("scene", *CONTENT_FIELDS.values())
 
 
 def _loose_item(gm: Member, item: SceneItem, leads: list[str]) -> LooseEnd:
@@ -145,10 +164,9 @@ def _loose_item(gm: Member, item: SceneItem, leads: list[str]) -> LooseEnd:
     return LooseEnd(content.id, str(content), " · ".join([item.scene.title, *leads]), url, step)
 
 
-def _mysteries_by_way(gm: Member, ids: list[UUID]) -> dict[UUID, list[str]]:
+@prepared
+def _led_to(gm: Member, ids: list[UUID]) -> QuerySet[Way, tuple[UUID, str]]:
+    """Pairs each of these secrets and handouts with the conclusions that it leads to."""
     ways = Way.objects.filter(campaign=gm.campaign_id, mystery__closed=False)
     ways = ways.annotate(about=Coalesce("fact", "deception", "handout")).filter(about__in=ids)
-    leads: dict[UUID, list[str]] = {}
-    for about, conclusion in ways.values_list("about", "mystery__conclusion"):
-        leads.setdefault(about, []).append(f"leads to {conclusion}")
-    return leads
+    return ways.values_list("about", "mystery__conclusion")

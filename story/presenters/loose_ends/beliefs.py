@@ -6,11 +6,14 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
+from campaign.models.statements import prepared
 from characters.models import Character
 from rolls.models import Deception, Fact, JournalEntry
 from rolls.presenters.knowledge.holdings import holding, what_was_learned
 from rulebook.knowledge import Band
+from story.presenters.loose_ends.search import Search, prepared_search
 
 ENTRIES_TO_A_BELIEF = 3  # a guess, by which they are read in batches
 
@@ -34,39 +37,49 @@ class Misled(NamedTuple):
     at: datetime
 
 
-def false_beliefs(entries: QuerySet[JournalEntry], most: int) -> list[FalseBelief]:
-    """The latest that these entries gave rise to.
+def false_beliefs(search: Search) -> list[FalseBelief]:
+    """The latest first.
 
     The query only finds the candidates. `holding` decides, as it does on a fact's own page.
     """
-    misleading, seen = _misleading(entries), set[UUID]()
+    most, seen = search.most, set[UUID]()
     beliefs: list[FalseBelief] = []
     batch_size = most * ENTRIES_TO_A_BELIEF
     for start in count(step=batch_size):
-        rows = misleading.values_list("fact", "deception")[start : start + batch_size]
+        rows = _secrets_behind(search, start=start, stop=start + batch_size)
         secret_ids = dict.fromkeys(fact_id or deception_id for fact_id, deception_id in rows)
         if fresh := [secret_id for secret_id in secret_ids if secret_id not in seen]:
-            beliefs += _still_held(_misled_about(misleading, fresh))
+            beliefs += _still_held(_misled_about(search, fresh))
             seen.update(fresh)
         if len(beliefs) >= most or len(rows) < batch_size:
             break
     return beliefs[:most]
 
 
-def _misled_about(
-    misleading: QuerySet[JournalEntry], secret_ids: list[UUID]
-) -> dict[UUID, list[Misled]]:
-    about = Q(fact__in=secret_ids) | Q(deception__in=secret_ids)
-    # As a subquery, these are found by their secret and not by a walk through the campaign's.
-    entries = misleading.filter(id__in=JournalEntry.objects.filter(about).values("id")).order_by()
-    columns = ("character", "text", "said_aloud", "stance", "session__number", "created_at")
+@prepared_search
+def _secrets_behind(search: Search, *, start: int, stop: int) -> QuerySet[JournalEntry, tuple]:
+    return _misleading(search).values_list("fact", "deception")[start:stop]
+
+
+def _misled_about(search: Search, secret_ids: list[UUID]) -> dict[UUID, list[Misled]]:
     misled: dict[UUID, list[Misled]] = {secret_id: [] for secret_id in secret_ids}
-    for fact_id, deception_id, *row in entries.values_list("fact", "deception", *columns):
+    for fact_id, deception_id, *row in _misleading_about(search, secret_ids):
         misled[fact_id or deception_id].append(Misled(*row))
     return misled
 
 
-def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
+@prepared_search
+def _misleading_about(search: Search, secret_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+    # With the campaign in a subquery, they are found by their secret and not by a walk through all.
+    entries = JournalEntry.objects.filter(
+        Q(fact__in=secret_ids) | Q(deception__in=secret_ids),
+        Exists(_misleading(search).filter(id=OuterRef("id"))),
+    )
+    columns = ("character", "text", "said_aloud", "stance", "session__number", "created_at")
+    return entries.order_by("created_at").values_list("fact", "deception", *columns)
+
+
+def _misleading(search: Search) -> QuerySet[JournalEntry]:
     def amounts_to(band: Band) -> Q:
         return Q(band=band) | Q(attempt__band=band)
 
@@ -75,20 +88,30 @@ def _misleading(entries: QuerySet[JournalEntry]) -> QuerySet[JournalEntry]:
     ).filter(character=OuterRef("character"))
     misinformed = Q(fact__isnull=False) & amounts_to(Band.FALSEHOOD)
     fooled = Q(deception__honest=False) & amounts_to(Band.NO_IDEA)
-    return entries.filter(
+    entries = JournalEntry.objects.annotate(about=Coalesce("fact", "deception")).filter(
         misinformed & ~Exists(truths.filter(fact=OuterRef("fact")))
         | fooled & ~Exists(truths.filter(deception=OuterRef("deception")))
-    ).exclude(character__status=Character.Status.RETIRED)
+    )
+    in_play = entries.exclude(character__status=Character.Status.RETIRED)
+    return search.among(in_play, "about", anew=True)
+
+
+@prepared
+def _facts(ids: list[UUID]) -> QuerySet[Fact]:
+    return Fact.objects.filter(id__in=ids)
+
+
+@prepared
+def _deceptions(ids: list[UUID]) -> QuerySet[Deception]:
+    return Deception.objects.filter(id__in=ids).select_related("maker")
 
 
 def _still_held(candidates: dict[UUID, list[Misled]]) -> list[FalseBelief]:
-    secrets: dict[UUID, Fact | Deception] = {
-        **Fact.objects.in_bulk(candidates),
-        **Deception.objects.select_related("maker").in_bulk(candidates),
-    }
+    found: list[Fact | Deception] = [*_facts([*candidates]), *_deceptions([*candidates])]
+    secrets = {secret.id: secret for secret in found}
     ids = {entry.character_id for entries in candidates.values() for entry in entries}
     characters = Character.objects.only("name", "player").in_bulk(ids)
-    learned, _ = what_was_learned(list(secrets.values()), list(characters.values()))
+    learned, _ = what_was_learned(found, list(characters.values()))
     beliefs = []
     for secret_id, entries in candidates.items():
         secret = secrets[secret_id]
