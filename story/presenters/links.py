@@ -35,6 +35,7 @@ class PageLinks(Extension):
     def __init__(self, names: PageNames) -> None:
         self.names, self.viewer = names, names.viewer
         self.attachments = Attachments(self.viewer.campaign_id)
+        self._anchors: dict[tuple[UUID, str], SafeString] = {}
         self.here: UUID | None = None  # the page that is open, which needs no link to itself
         # In a text that a player wrote, guesses at names would find the GM's pictures.
         self.shows_pictures = self.viewer.is_gm
@@ -97,8 +98,12 @@ class PageLinks(Extension):
         return render(page.description, self.on(page), for_players=True)
 
     def _anchor(self, row_id: UUID, words: str, view: str = "story:page") -> SafeString:
+        """A long text repeats its names, so each is drawn once."""
+        if anchor := self._anchors.get((row_id, words)):
+            return anchor
         url = url_in(self.viewer, view, row_id)
-        return format_html('<a class="wiki-link" href="{}">{}</a>', url, words)
+        anchor = format_html('<a class="wiki-link" href="{}">{}</a>', url, words)
+        return self._anchors.setdefault((row_id, words), anchor)
 
     @cached_property
     def titles(self) -> dict[str, tuple[str, UUID, str]]:

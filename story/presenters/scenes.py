@@ -92,9 +92,11 @@ def sections_of(scene: Scene) -> list[Section]:
 def neighbours_of(scene: Scene) -> tuple[Scene | None, Scene | None]:
     """The scenes before and after it in its adventure."""
     siblings = Scene.objects.filter(campaign=scene.campaign_id, adventure=scene.adventure_id)
-    scenes = [None, *siblings.only("campaign", "title"), None]
-    place = scenes.index(scene)
-    return scenes[place - 1], scenes[place + 1]
+    ids = [None, *siblings.values_list("id", flat=True), None]
+    place = ids.index(scene.id)
+    before, after = ids[place - 1], ids[place + 1]
+    by_id = siblings.only("campaign", "title").in_bulk(filter(None, (before, after)))
+    return by_id.get(before), by_id.get(after)
 
 
 def scene_rows(scenes: Iterable[Scene], first_number: int) -> list[SceneRow]:

@@ -4,7 +4,10 @@ from collections import defaultdict
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from campaign.models import GameSession, Member
+from campaign.models.statements import prepared
 from campaign.text import sort_key
 from campaign.web.pages import url_in
 from rolls.models import JournalEntry
@@ -80,12 +83,10 @@ def _page_sections(names: PageNames, current_id: UUID | None) -> list[Section]:
 
 def _adventures(viewer: Member, current_id: UUID | None, adventure_id: UUID | None) -> Section:
     """Only the adventure that is open, or else the one being played, lists its scenes."""
-    scenes = Scene.objects.filter(campaign=viewer.campaign_id)
-    titles = dict(Adventure.objects.filter(campaign=viewer.campaign_id).values_list("id", "title"))
+    titles = dict(_adventure_titles(viewer))
     if adventure_id is None:
-        playing = scenes.filter(pinned=True).values_list("adventure", flat=True).first()
-        adventure_id = playing or next(reversed(titles), None)
-    rows = list(scenes.filter(adventure=adventure_id).values_list("id", "title"))
+        adventure_id = _adventure_in_play.first(viewer) or next(reversed(titles), None)
+    rows = _scene_titles(viewer, adventure_id)
     place = next((place for place, row in enumerate(rows) if row[0] == current_id), 0)
     first = max(0, min(place - MOST_SCENES // 2, len(rows) - MOST_SCENES))
     inner = [
@@ -102,16 +103,38 @@ def _adventures(viewer: Member, current_id: UUID | None, adventure_id: UUID | No
     return Section("scenes", "Adventures", url, items, len(titles) - len(listed))
 
 
+@prepared
+def _adventure_titles(gm: Member) -> QuerySet[Adventure, tuple[UUID, str]]:
+    return Adventure.objects.filter(campaign=gm.campaign_id).values_list("id", "title")
+
+
+@prepared
+def _adventure_in_play(gm: Member) -> QuerySet[Scene, UUID | None]:
+    pinned = Scene.objects.filter(campaign=gm.campaign_id, pinned=True)
+    return pinned.values_list("adventure", flat=True)
+
+
+@prepared
+def _scene_titles(gm: Member, adventure_id: UUID | None) -> QuerySet[Scene, tuple[UUID, str]]:
+    scenes = Scene.objects.filter(campaign=gm.campaign_id, adventure=adventure_id)
+    return scenes.values_list("id", "title")
+
+
 def _sessions(viewer: Member, current_id: UUID | None) -> list[Section]:
-    """The latest in which the player's characters learned something."""
-    told_in = JournalEntry.objects.readable_by(viewer).values("session")
-    sessions = GameSession.objects.filter(campaign=viewer.campaign_id, id__in=told_in)
     items = [
         Item(
             session.heading,
             url_in(viewer, "rolls:journal", session=str(session.id)),
             session.id == current_id,
         )
-        for session in sessions.only("number", "title")[: MOST_IN_A_SECTION // 2]
+        for session in _sessions_learned_in(viewer)
     ]
     return [Section("sessions", "Sessions", "", items)] if items else []
+
+
+@prepared
+def _sessions_learned_in(player: Member) -> QuerySet[GameSession]:
+    """The latest in which the player's characters learned something."""
+    told = JournalEntry.objects.filter(session=OuterRef("id"), character__player=player)
+    sessions = GameSession.objects.filter(Exists(told), campaign=player.campaign_id)
+    return sessions.only("number", "title")[: MOST_IN_A_SECTION // 2]

@@ -5,6 +5,7 @@ pages plus the words, and a new or renamed page is at once found in every old te
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache, reduce
@@ -64,8 +65,10 @@ class Spelling(NamedTuple):
 
 
 class Index(NamedTuple):
+    """The names that start with one word."""
+
     spellings: dict[Key, list[tuple[Spelling, KnownPage]]]
-    lengths: dict[str, set[int]]  # by a first word, how many words the names that start so have
+    lengths: list[int]  # how many words they have, most first
 
 
 class Mention(NamedTuple):
@@ -79,6 +82,7 @@ class PageNames:
 
     def __init__(self, viewer: Member) -> None:
         self.viewer = viewer
+        self._indexes: dict[str, Index] = {}
 
     @cached_property
     def pages(self) -> dict[UUID, KnownPage]:
@@ -96,35 +100,49 @@ class PageNames:
     def page_named(self, target: str) -> UUID | None:
         """The page that a link such as `[[Folder/Name#Heading]]` means."""
         for name in (target, name_in(target)):
-            if named := self._index.spellings.get(_key(name)):
+            key = _key(name)
+            if key and (named := self._starting_with(key[0]).spellings.get(key)):
+                if len(named) == 1:
+                    return named[0][1].id
                 exact = [page.id for _, page in named if fold(page.name) == fold(name)]
                 return next(iter(exact or _best(named)), None)
         return None
 
     def mentions_in(self, text: str) -> Iterator[Mention]:
         """From left to right, taking the longest name at each word."""
-        spellings, lengths = self._index
-        key, place = _key(text), 0
-        starts = [start for start, first in enumerate(key) if first in lengths]
+        key, place, first_words = _key(text), 0, self._by_first_word
+        starts = [start for start, first in enumerate(key) if first in first_words]
         words = list(NAME_WORD.finditer(text)) if starts else []
         for start in starts:
-            for length in sorted(lengths[key[start]], reverse=True) if start >= place else ():
-                named = spellings.get(key[start : start + length], ())
+            spellings, lengths = self._starting_with(key[start])
+            for length in lengths if start >= place else ():
+                if not (named := spellings.get(key[start : start + length])):
+                    continue
                 if page_ids := _best([n for n in named if _fits(n[0], text, words, start)]):
                     place = min(start + length, len(words))
                     yield Mention(words[start].start(), words[place - 1].end(), page_ids)
                     break
 
+    def _starting_with(self, word: str) -> Index:
+        """Made when a text has the word, since most texts name only a few of the pages."""
+        if word not in self._indexes:
+            spellings = defaultdict(list)
+            for spelling, page in self._by_first_word.get(word, ()):
+                spellings[spelling.key].append((spelling, page))
+            lengths = sorted({len(key) for key in spellings}, reverse=True)
+            self._indexes[word] = Index(spellings, lengths)
+        return self._indexes[word]
+
     @cached_property
-    def _index(self) -> Index:
-        index = Index({}, {})
-        names = [(page, page.name, Rank.NAME) for page in self.pages.values()]
-        names += [(self.pages[page_id], name, Rank.ALIAS) for page_id, name in self.aliases]
-        for page, name, rank in names:
-            for spelling in _spell(name, page.kind, rank):
-                index.spellings.setdefault(spelling.key, []).append((spelling, page))
-                index.lengths.setdefault(spelling.key[0], set()).add(len(spelling.key))
-        return index
+    def _by_first_word(self) -> dict[str, list[tuple[Spelling, KnownPage]]]:
+        by_first_word = defaultdict(list)
+        own = [(page, page.name) for page in self.pages.values()]
+        others = [(self.pages[page_id], name) for page_id, name in self.aliases]
+        for rank, names in ((Rank.NAME, own), (Rank.ALIAS, others)):
+            for page, name in names:
+                for spelling in _spell(name, page.kind, rank):
+                    by_first_word[spelling.key[0]].append((spelling, page))
+        return by_first_word
 
 
 class MentionFinder:
@@ -183,8 +201,8 @@ def name_in(target: str) -> str:
 
 def _best(named: Sequence[tuple[Spelling, KnownPage]]) -> list[UUID]:
     """A short form that two people share means neither."""
-    if not named:
-        return []
+    if len(named) < 2:
+        return [page.id for _, page in named]
     rank = min(spelling.rank for spelling, _ in named)
     page_ids = list(dict.fromkeys(page.id for spelling, page in named if spelling.rank == rank))
     return [] if rank == Rank.SHORT and len(page_ids) > 1 else page_ids
