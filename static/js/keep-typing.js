@@ -55,13 +55,24 @@ function isEdited(field) {
     afterwards.push(() => document.activeElement === document.body && focused.focus({ preventScroll: true }));
   }
 
+  // A card marked data-stays-while-typing is not pushed off the page by a newer one in mid-sentence.
+  function keepCard(fragment, source) {
+    const card = edited.has(document.activeElement) && document.activeElement.closest("[data-stays-while-typing]");
+    if (!card || card.contains(source) || fragment.getElementById(card.id)) return;
+    const parent = fragment.getElementById(card.parentElement.id);
+    parent?.insertBefore(card.cloneNode(true), parent.children[[...card.parentElement.children].indexOf(card)] ?? null);
+  }
+
   htmx.registerExtension("keep-typing", {
     htmx_before_swap(source, { tasks }) {
       const morphs = tasks.filter((task) => task.swapSpec.style.endsWith("Morph"));
       if (!morphs.length) return;
       edited = new Set([...document.querySelectorAll("input, textarea, select")].filter(isEdited));
       keepFocus();
-      for (const { fragment } of morphs) fragment.querySelectorAll("[autofocus]").forEach((field) => field.removeAttribute("autofocus"));
+      for (const { fragment } of morphs) {
+        keepCard(fragment, source);
+        fragment.querySelectorAll("[autofocus]").forEach((field) => field.removeAttribute("autofocus"));
+      }
     },
     htmx_before_morph_node(node, { newNode }) {
       if (node.classList.contains("htmx-request")) newNode.classList.add("htmx-request");

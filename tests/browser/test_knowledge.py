@@ -3,10 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from rolls.models import Deception, Fact
+from rolls.models import Deception, Fact, JournalEntry
 from rolls.services.knowledge.attempts import ask
 from rolls.services.knowledge.deceptions import make_deception
-from rolls.services.knowledge.journal import show_handout
+from rolls.services.knowledge.journal import show_handout, tell
+from rolls.services.knowledge.wording import SAID_ALOUD
+from tests.browser.acts import Screen
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
 from tests.rolls.playing import offer, told, write_fact
@@ -101,3 +103,27 @@ def test_a_result_is_whole_under_a_question_and_a_few_keys_from_its_answer(brows
     expect(page.get_by_role("link", name="Tell others")).to_be_in_viewport(ratio=1)
     page.keyboard.press("Tab")
     expect(page.locator("#asked").get_by_role("button", name="Roll History")).to_be_focused()
+
+
+def test_what_a_player_writes_on_a_card_outlasts_the_next_card_and_got_it(browse, table):
+    for _ in range(2):
+        tell(table.gm, [table.quill], SAID_ALOUD)
+    JournalEntry.objects.update(said_aloud=True)
+    quill = browse(table, table.player)
+    heard = quill.get_by_placeholder("What you heard")
+    heard.fill("The priest")
+
+    tell(table.gm, [table.quill], "A bell rings.")
+    expect(quill.locator("#asked")).to_contain_text("A bell rings.")
+    quill.keyboard.type(" has a key")
+    quill.keyboard.press("Enter")
+    expect(heard).to_have_count(0)
+
+    for next_card in ("The priest has a key", "aloud"):
+        Screen(quill).act("Got it")
+        expect(quill.locator(".unread")).to_contain_text(next_card)
+    heard.fill("So has Grue")
+    quill.get_by_role("button", name="Got it").click()
+    expect(quill.locator(".unread")).to_have_count(0)
+    quill.goto(table.url("rolls:journal"))
+    expect(quill.locator(".remark")).to_have_text(["The priest has a key", "So has Grue"])
