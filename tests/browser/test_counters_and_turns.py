@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from characters.services.counters import add_counters
+from table.services.turns import start_turns
 from tests.browser.acts import GMTable, Phone
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.test_taps import PAGE_IS_STILL
@@ -75,3 +76,14 @@ def test_a_fight(browse, site, viewport):
     expect(gm.page.locator("#turn-order")).to_contain_text("5 / 6")
     expect(own).not_to_contain_text("5 / 6")
     assert all(screen.page.evaluate(PAGE_IS_STILL) for screen in (gm, petra))
+
+
+def test_clocks_and_turns_leave_a_gm_s_phone_room_to_tick_a_second_level(browse, site):
+    table = set_the_evening(Table("xina"))
+    for name in ("The storm", "The flood", "The inspector"):
+        add_counters(table.gm, [None], name, maximum=6)
+    start_turns(table.gm)
+    gm = GMTable(browse(table, table.gm, viewport=PHONE))
+    gm.tap("Party", "radio")
+    gm.page.locator("#grid-rows td input").first.check()
+    expect(gm.page.locator("#grid-rows tr").nth(2)).to_be_in_viewport(ratio=0.9)
