@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from campaign import limits
+from campaign.markdown import for_players
 from campaign.models import GMS, Act, Audience, CampaignRow, Event, Member, Notice
 from campaign.models.acts import act_in_progress
 from campaign.services.events import publish
@@ -46,6 +47,9 @@ def recording(
             campaign=member.campaign, author=member, session=member.campaign.open_session()
         )
         if not act.kind:
+            if member.is_gm and kind not in Act.RECORD_ONLY:
+                # What the GM marks as their own is not told, so the feed must not say it was.
+                text = for_players(text)
             act.kind, act.words, act.text = kind, _one_line(words), text
             act.subject_id = subject.id if subject else None
         with continuing(act):

@@ -99,11 +99,12 @@ def mark_played(gm: Member, scene: Scene, *, played: bool = True) -> None:
 def pin_scene(gm: Member, scene: Scene | None) -> None:
     """Puts this scene on the Table in place of any other. None leaves the Table with no scene.
 
-    The scene that it replaces counts as played if the party did anything there.
+    The scene that it replaces counts as played if the party did anything there, or if it was off
+    script, and so was made only because they went there.
     """
     with preparing(gm, scene), recording(gm, Act.Kind.SCENE, str(scene or ""), subject=scene):
         left = pinned_scene(gm.campaign)
-        if scene and left and left != scene and _saw_play(left):
+        if scene and left and left != scene and (left.off_script or _saw_play(left)):
             mark_played(gm, left)
         Scene.objects.filter(campaign=gm.campaign, pinned=True).update(pinned=False)
         if scene:

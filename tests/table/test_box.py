@@ -8,6 +8,7 @@ from characters.models import Character
 from characters.services.sheets import load_sheet
 from rolls.models import Fact, Offer
 from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.journal import tell
 from story.models import Improvisation, NoteToSelf, Scene
 from story.services.pages import NewPage, create_pages
 from story.services.scenes import create_scene, mark_played, next_unplayed_scene, pin_scene
@@ -166,6 +167,13 @@ class TestOffScript:
         mark_played(table.gm, Scene.objects.get(pinned=True))
         assert next_unplayed_scene(table.campaign) == table.scene
 
+    def test_one_that_the_party_has_left_is_never_next_even_if_they_only_talked(self, table):
+        following = create_scene(table.gm, "The assay office")
+        mark_played(table.gm, table.scene)
+        table.post(table.gm, "table:off_script", title="Tar Lane")
+        pin_scene(table.gm, table.scene)
+        assert next_unplayed_scene(table.campaign) == following
+
 
 def test_the_next_scene_is_the_one_after_the_last_that_was_played(xina):
     first, second, third, fourth = (create_scene(xina.gm, f"Room {n}") for n in range(4))
@@ -190,3 +198,8 @@ def test_the_waiting_card_has_the_words_to_read_out_and_the_gm_sees_what_was_hea
     card = soup(table.get(table.other, "table:table")).select_one("[placeholder='What you heard']")
     table.send(table.other, card.find_parent("form")["action"], {"remark": "The priest, I think"})
     assert "Quill wrote: “The priest, I think”" in words(table.get(table.gm, "rolls:fact", fact))
+
+
+def test_the_feed_shows_what_the_players_were_told_without_the_gm_s_aside(table):
+    tell(table.gm, [table.quill], "You feel watched. (GM: by Grue)")
+    assert texts(soup(table.get(table.gm, "table:table")), ".act-text") == ["You feel watched."]
