@@ -6,7 +6,7 @@ Wherever a mark is unclosed or its end is unclear, the GM keeps too much rather 
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -120,6 +120,16 @@ def split(text: str, *, to_draw: bool = False, keep_links: bool = False) -> Spli
     return Split(text, "\n\n".join(dict.fromkeys(filter(None, notes))))
 
 
+def split_links(text: str, *, sparing: str) -> Split:
+    """Takes only what links do not show, such as a target, and leaves links that `sparing` has."""
+    notes = list[str]()
+    for find_links in (_file_links, _wiki_links):
+        hiding = [cut for cut in find_links(text, False) if cut.note]
+        new = [cut for cut in hiding if text[cut.start : cut.end] not in sparing]
+        text = _without(text, new, notes)
+    return Split(text, "\n\n".join(dict.fromkeys(notes)))
+
+
 def marked_lines(text: str) -> set[int]:
     """The lines, counted from 0, that hold nothing for players. For readers that work by line."""
     hidden = list(text)
@@ -130,7 +140,7 @@ def marked_lines(text: str) -> set[int]:
     return {n for n, (line, left) in enumerate(lines) if line != left and not left.strip(" \t>-*")}
 
 
-def _without(text: str, cuts: Iterator[Cut], notes: list[str]) -> str:
+def _without(text: str, cuts: Iterable[Cut], notes: list[str]) -> str:
     kept, place = [], 0
     for cut in cuts:
         before = text[place : cut.start]

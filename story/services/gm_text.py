@@ -12,7 +12,7 @@ from django.db.models import Model
 from django.utils.text import Truncator
 
 from campaign import limits
-from campaign.markdown import split
+from campaign.markdown import split, split_links
 from campaign.models import GameSession, Member
 from campaign.services.writing import acting_gm
 from characters.models import Character, Counter, LedgerLine, Page, Request, Skill
@@ -27,7 +27,8 @@ class PlayersRead(NamedTuple):
     fields: tuple[str, ...]
     # The row's own field for the GM. If it has none, marked text becomes a note to self.
     notes: str = ""
-    # These are always drawn `for_players`, so their links and pictures can stay as typed.
+    # These are always drawn `for_players`, so their links and pictures can stay as typed. If one
+    # is also `shared`, players see it as typed when they edit it, so only plain links can stay.
     drawn: tuple[str, ...] = ()
     # Players write in these too, so a mark that was there already may well be theirs.
     shared: tuple[str, ...] = ()
@@ -76,12 +77,10 @@ def _move_marked_text(gm: Member, row: Any, saved: Collection[str] | None = None
     if isinstance(row, Page) and row.character_id:
         return  # it copies a character, which has been through this
     for name in (name for name in read.fields if saved is None or name in saved):
-        typed, keep_links = getattr(row, name), name in read.drawn
-        for_players, for_gm = split(typed, keep_links=keep_links)
+        typed = getattr(row, name)
+        for_players, for_gm = _split_field(row, name, read)
         if for_players == typed:
             continue
-        if name in read.shared and (stored := _as_stored(row, name)):
-            for_players, for_gm = _split_new_lines(typed, stored, keep_links)
         if not for_players and _needs_words(row, name):
             raise Refusal(
                 f"Players would read nothing of “{Truncator(typed).chars(60)}”, because all of it "
@@ -91,6 +90,19 @@ def _move_marked_text(gm: Member, row: Any, saved: Collection[str] | None = None
         notes.append(for_gm)
     if note := "\n\n".join(filter(None, notes)):
         _keep(gm, row, note, saved)
+
+
+def _split_field(row: Any, name: str, read: PlayersRead) -> tuple[str, str]:
+    typed, keep_links = getattr(row, name), name in read.drawn
+    for_players, for_gm = split(typed, keep_links=keep_links)
+    if name not in read.shared or split(typed).for_players == typed:
+        return for_players, for_gm
+    if stored := _as_stored(row, name):
+        for_players, for_gm = _split_new_lines(typed, stored, keep_links)
+    if keep_links and not (isinstance(row, Character) and row.is_npc):
+        for_players, targets = split_links(for_players, sparing=stored)
+        for_gm = f"{for_gm}\n\n{targets}".strip()
+    return for_players, for_gm
 
 
 def _as_stored(row: Any, name: str) -> str:

@@ -118,6 +118,26 @@ def test_a_player_s_own_marks_stay_even_when_the_gm_adds_to_their_page(gempunks,
     assert notes_to_self()[0].startswith("wolf")
 
 
+@pytest.mark.parametrize("where", ["the party's page", "a notebook", "a description"])
+def test_a_text_that_a_player_can_edit_keeps_none_of_the_gm_s_targets(gempunks, ann, where):
+    theirs = "Ask [[Orrin|the boss]]."
+    if where == "a description":
+        row, field = ann, "description"
+    else:
+        owner = ann if where == "a notebook" else None
+        row, field = Note(campaign=gempunks.campaign, character=owner), "text"
+    setattr(row, field, theirs)
+    row.save()
+    added = "[[Bo]] met [[Wolf 1|a nurse]] at [home](wolf%202.md) ![[wolf 3.png]] %%wolf 4%%"
+    with preparing(gempunks.gm):
+        setattr(row, field, f"{theirs} {added}")
+        row.save()
+    row.refresh_from_db()
+    assert getattr(row, field) == f"{theirs} [[Bo]] met a nurse at home"
+    kept = " ".join([ann.gm_notes, *notes_to_self()]).lower()
+    assert all(f"wolf {number}" in kept for number in range(1, 5))
+
+
 def test_text_that_was_stored_with_its_marks_stops_showing_them(gempunks, ann):
     gm, session = gempunks.gm, gempunks.start_session()
     make_statement(gm, gempunks.character("Orrin"), "No.", honest=True, listeners=[ann])
