@@ -8,13 +8,15 @@ COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
 WIKI_LINK = re.compile(
     r"(?P<embed>!)?\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<words>[^\[\]\n]{0,300}))?\]\]"
 )
+# What parts a link's page from its heading. The sign in "Room #3" is part of the name.
+HEADING_SIGN = re.compile(r"(?<! )#|#(?!\d)")
 CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
 WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
 
 
 def words_of(wiki_link: re.Match[str]) -> str:
     """What a reader sees of `[[Folder/Page#Heading|words]]`: the words, the heading or the page."""
-    page, _, headings = wiki_link["target"].partition("#")
-    heading = "" if headings.startswith("^") else headings.rpartition("#")[2]
+    page, *headings = HEADING_SIGN.split(wiki_link["target"])
+    heading = headings[-1] if headings and not headings[0].startswith("^") else ""
     name = PurePosixPath(page).name.removesuffix(".md")
     return (wiki_link["words"] or "").strip() or heading.strip() or name.strip()

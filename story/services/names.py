@@ -17,7 +17,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from campaign.markdown import for_players
-from campaign.markdown.marks import WIKI_LINK
+from campaign.markdown.marks import HEADING_SIGN, WIKI_LINK
 from campaign.models import Member
 from campaign.models.statements import prepared
 from campaign.text import NAME_WORD, fold, folded_name, without_accents
@@ -195,7 +195,7 @@ def _known_aliases(viewer: Member) -> QuerySet[Alias, tuple]:
 
 def name_in(target: str) -> str:
     """A link's target without its folder, its heading or what a file's name adds."""
-    parts = TARGET.fullmatch(target.partition("#")[0].strip())
+    parts = TARGET.fullmatch(HEADING_SIGN.split(target)[0].strip())
     return parts["name"] if parts else target
 
 

@@ -74,6 +74,7 @@ def test_a_mark_with_no_end_takes_all_that_follows(mark):
         ("--- by: wolf --- Ink.", "Ink."),
         ("---\nby: wolf\n\nInk.", ""),
         ("By [[wolf#North wall]], [[wolves/wolf/Ann]] and [[Bo]].", "By North wall, Ann and Bo."),
+        ("In [[Room #3]], by [[wolf#Cell #4]].", "In Room #3, by Cell #4."),
         ("| [[wolf\\|Ann]] |", "| Ann |"),
         ("Trust [the nurse](The%20wolf.md).", "Trust the nurse."),
         ("Trust [[The wolf|the nurse].\nInk.", "Trust\nInk."),
