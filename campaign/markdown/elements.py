@@ -11,7 +11,7 @@ from html import escape, unescape
 import nh3
 
 from campaign.markdown.marks import WEB_ADDRESS
-from campaign.markdown.secrecy import PRIVATE_NAME
+from campaign.markdown.secrecy import FOOTNOTE, PRIVATE_NAME
 
 INLINE_TAGS = {"a", "br", "code", "em", "img", "input", "mark", "s", "small", "strong"}
 INLINE_TAGS |= {"sub", "sup", "u"}
@@ -82,7 +82,9 @@ class Found:
         if quote.typed_tag:
             inside = text.partition(quote.typed_tag)[2]
             text = inside[: max(0, inside.rfind(f"</{quote.typed_tag[1:4]}"))]
-        return text.strip()
+        # A footnote that stands outside the quotation is not read out, so its mark goes too.
+        own = {label for label, colon in FOOTNOTE.findall(text) if colon}
+        return FOOTNOTE.sub(lambda mark: mark[0] if mark[1] in own else "", text).strip()
 
     def open_box(self, kind: str, line: int, level: int, typed_tag: str = "") -> str:
         if READ_ALOUD.search(kind) and not PRIVATE_NAME.search(kind):

@@ -62,3 +62,18 @@ def test_a_form_that_was_abandoned_leaves_nothing_in_the_next_selection_s(browse
         expect(text).to_have_value(sentence)
         text.press_sequentially(" And more.")
         gm.keyboard.press("Escape")
+
+
+def test_a_selection_takes_an_aside_only_when_it_has_nothing_else(browse):
+    table = Table("gempunks")
+    notes = "Dear Ann.\n\n> [!secret] The twist\n> A wolf wrote it.\n\nYours, Bo."
+    pin_scene(table.gm, create_scene(table.gm, "The quay", notes))
+    gm = browse(table, table.gm, viewport=LAPTOP)
+    for selector, taken in (
+        (".prose-form > :first-child", "Dear Ann.\n\nYours, Bo."),
+        ("aside", "A wolf wrote it."),
+    ):
+        gm.locator(f"#scene-notes {selector}").select_text()
+        gm.locator("#selection-menu").get_by_role("button", name="Handout").click()
+        expect(gm.locator("#make").get_by_label("Text")).to_have_value(taken)
+        gm.keyboard.press("Escape")

@@ -181,6 +181,7 @@ def test_tick_boxes_and_quotations_give_their_source_without_comments():
         ('A trap. <div class="descriptive">Fog.</div> It bites.', "Fog."),
         ("<div class='read-aloud'>\n\n<p>Fog.</p>\n\n</div>\nIt bites.", "<p>Fog.</p>"),
         ("{{descriptive\nFog.\n}}\nIt bites.", "Fog."),
+        ("> Fog.[^a]\n\n[^a]: It bites.", "Fog."),
         ("{{descriptive\nFog.\n\nIt bites.", ""),
         ("- {{descriptive\n  Fog.\n\nIt bites.\n}}", ""),
     ],
