@@ -54,8 +54,7 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
         seats = live.with_versions(Member.objects.filter(campaign=campaign_id, user=user.pk))
         if user.is_authenticated and (seat := await database_sync_to_async(seats.first)()):
             await send({"type": "websocket.accept"})
-            drawn = QueryDict(scope["query_string"]).get("version")
-            if drawn and drawn != live.version_of(seat):
+            if await _has_missed_something(seat, QueryDict(scope["query_string"])):
                 await send({"type": "websocket.send", "text": live.Refresh.PAGE.value})
             await OpenPage(seat, scope["session"], channel, receive, send).serve()
         else:
@@ -64,6 +63,15 @@ async def live_socket(scope: Message, receive: Receive, send: Send) -> None:
         pass  # the page closed just as something was sent to it
     finally:
         await _stop_listening(group, channel)
+
+
+async def _has_missed_something(seat: Member, drawn: QueryDict) -> bool:
+    """Whether a page went out of date between being drawn and opening its socket."""
+    if (version := drawn.get("version")) and version != live.version_of(seat):
+        return True
+    # Reading news in another tab is no event, so the version does not show it.
+    unread = drawn.get("unread", "0")
+    return unread != "0" and unread != str(await database_sync_to_async(seat.unread.count)())
 
 
 async def _listen_to(group: str) -> str | None:

@@ -85,6 +85,11 @@ class Attention:
     # For a player
 
     @property
+    def own_unread(self) -> int:
+        """For the page's socket, which under “View as” is the GM's."""
+        return 0 if self._viewer.is_preview else sum(self.counts[tab] for tab in Unread.KINDS)
+
+    @property
     def unread_entries(self) -> QuerySet[Unread, UUID]:
         return unread_ids(self._viewer, Event.Kind.TOLD).order_by("id")
 

@@ -105,12 +105,12 @@ if (document.getElementById("live")) {
   // The GM sees who is online, and nobody who is looking needs a push.
   const sayIfLooking = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
 
-  // The first socket is told the page's version, and signals only if that is out of date. A later
-  // one cannot know who came online or what was read while the line was down.
+  // The first socket is told the page's version and unread count, and signals only if either is
+  // out of date. A later one cannot know who came online or what was read while the line was down.
   function connect() {
     const isFirst = !socket;
     const address = new URL(live.dataset.socket, location.href.replace(/^http/, "ws"));
-    if (isFirst) address.searchParams.set("version", drawnVersion);
+    if (isFirst) address.search = new URLSearchParams({ version: drawnVersion, unread: live.dataset.unread });
     socket?.close();
     heardAt = Date.now();
     socket = new WebSocket(address);

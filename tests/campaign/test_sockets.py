@@ -10,6 +10,7 @@ from campaign.services import presence
 from campaign.services.events import publish
 from campaign.services.writing import writing
 from campaign.web import sockets
+from rolls.services.knowledge.journal import tell
 from tests.helpers import soup
 from tests.hosting.visitor import Visitor
 
@@ -112,6 +113,17 @@ def test_a_socket_opens_with_a_signal_only_if_its_page_has_missed_something(xina
         say(socket, "visible")
         change(xina, EVERYONE)
         assert socket.recv(30) == f"page {version_shown(xina, xina.player)}"
+    with listen("player", query=query) as socket:
+        assert socket.recv(30) == "page"
+
+
+def test_a_socket_opens_with_a_signal_if_its_page_s_news_was_read_elsewhere(xina, listen):
+    tell(xina.gm, [xina.character("Wren", xina.player)], "The well is dry.")
+    drawn = soup(xina.get(xina.player, "rolls:history")).select_one("#live")
+    query = f"?version={drawn['data-version']}&unread={drawn['data-unread']}"
+    with listen("player", query=query) as socket:
+        say(socket, "visible")
+    xina.post(xina.player, "campaign:mark_read")
     with listen("player", query=query) as socket:
         assert socket.recv(30) == "page"
 
