@@ -120,6 +120,8 @@ def read_faces(handfuls: Sequence[Dice], typed: str) -> Faces:
 
 def typed_faces(typed: str, sides: set[int]) -> Faces:
     """The numbers that were typed for dice of these kinds, or none if anything else was."""
+    if sides == {FUDGE}:
+        typed = typed.replace("—", "--")  # a phone's keyboard joins two hyphens into a dash
     words = _words_of(plain_dashes(typed).strip(), sides)
     if not all(re.fullmatch(r"[+-]|[+-]?\d{1,4}", word) for word in words):
         return ()

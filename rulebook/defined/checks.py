@@ -60,6 +60,12 @@ class DefinedChecks(Resolution):
             return f"Better than {self.grades[-1].name}"
         return self.grades[max(dc, 1) - 1].name
 
+    @property
+    def fits_number_pad(self) -> bool:
+        """Two dice that are added can need a space, to tell `1 1` from a total of 11."""
+        adds_two = self.rule.reading == "sum" and self.rule.count in (2, "level")
+        return super().fits_number_pad and not adds_two
+
     def edge_words(self, edge: int) -> str:
         rule = self.definition.edge
         if not (rule and edge):
@@ -148,6 +154,8 @@ class DefinedChecks(Resolution):
     def explain_roll(
         self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
     ) -> str:
+        dice = self.handful(level.value, edge)
+        end = "worst" if dice.count == 1 and dice.spare and dice.keeps_lowest else "best"
         added = self._steps(edge, "pool" if self.has_dice_pool else "number")
         level = level.plus(Part(self.edge_words(edge), added))
         helped = f" ({self.edge_words(edge)})" if edge and not added else ""
@@ -157,7 +165,7 @@ class DefinedChecks(Resolution):
         elif self.rule.comparison == "under":
             words = f"Rolled {_plain(total)}{helped} against {self.explain(level)}"
         else:
-            read = {"count": f"{total} hit{'s' * (total != 1)}", "highest": f"{total} at best"}
+            read = {"count": f"{total} hit{'s' * (total != 1)}", "highest": f"{total} at {end}"}
             words = (
                 f"Rolled {read.get(self.rule.reading, total)}{helped} with {self.explain(level)}"
             )

@@ -120,6 +120,10 @@ def test_icepool_agrees_on_two_sixes_in_twenty_dice():
     [
         ("fudge", 0, "+-0+", (1, -1, 0, 1)),
         ("fudge", 0, "1 −1 0 0", (1, -1, 0, 0)),
+        ("fudge", 0, "—+0", (-1, -1, 1, 0)),
+        ("fudge", 0, "0000", (0, 0, 0, 0)),
+        ("2d6", 0, "1 1", (1, 1)),
+        ("2d6", 0, "13", (1, 3)),
         ("percentile", 0, "00", (100,)),
         ("percentile", 1, "07, 57", (7, 57)),
         ("d20", 1, "4 19", (4, 19)),
@@ -136,6 +140,8 @@ def test_physical_dice(key, edge, typed, faces):
         ("percentile", 1, "34 57", "the one units die"),
         ("d20", 1, "19", "2 whole numbers"),
         ("sixes", 0, "66", "3 whole numbers"),
+        ("2d6", 0, "11", "could be the total"),
+        ("2d6", 0, "12", "could be the total"),
     ],
 )
 def test_physical_dice_that_do_not_fit(key, edge, typed, cause):
@@ -157,6 +163,7 @@ def test_physical_dice_that_do_not_fit(key, edge, typed, cause):
         ),
         ("percentile", 61, (30,), HARD, 0, "Rolled 30 against Lore 61, needing Hard (30)"),
         ("highest-die", 1, (2, 5), None, 1, "Rolled 5 at best with Lore 1, Extra die +1 = 2"),
+        ("highest-die", 0, (2, 5), None, 0, "Rolled 2 at worst with Lore 0"),
         ("sixes", 2, (6, 5), 1, 0, "Rolled 1 hit with Lore 2 against Difficulty 1"),
     ],
 )
