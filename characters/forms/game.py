@@ -154,8 +154,12 @@ class GameForm(forms.Form):
     @cached_property
     def renamed(self) -> dict[str, str]:
         """The attributes whose names were typed over, so that sheets keep their scores."""
-        before = [] if self.cleaned_data["loaded"] else [a.name for a in self.stored.attributes]
-        after = [" ".join((row["name"].value() or "").split()) for row in self.rows["attributes"]]
+        return self._typed_over("attributes")
+
+    def _typed_over(self, part: str) -> dict[str, str]:
+        """The new names in a list of rows, by their old ones."""
+        before = [] if self.cleaned_data["loaded"] else [e.name for e in getattr(self.stored, part)]
+        after = [" ".join((row["name"].value() or "").split()) for row in self.rows[part]]
         pairs = zip(before, after, strict=False)
         return {old: new for old, new in pairs if new and old not in after and new not in before}
 
@@ -194,7 +198,8 @@ class GameForm(forms.Form):
         data = self.cleaned_data
         attributes = self.renamed | {each["name"]: each["name"] for each in rows["attributes"]}
         skills = self._skills(attributes)
-        degrees = {fold(degree["name"]): degree["name"] for degree in rows["degrees"]}
+        degrees = {fold(old): new for old, new in self._typed_over("degrees").items()}
+        degrees |= {fold(degree["name"]): degree["name"] for degree in rows["degrees"]}
         for natural in rows["naturals"]:
             natural |= given({"sets": degrees.get(fold(natural.get("sets", "")))})
         growth = {"costs": ("points", "costs"), "ticks": ("gain_die", "always_over")}

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.utils.text import Truncator
+
 from campaign.models import Member
-from rolls.models import Call, Deception, Fact, MakerCheck
+from rolls.models import Call, CallOption, Deception, Fact, MakerCheck
 from rulebook.game import Game
 from rulebook.refusal import Refusal
 
@@ -15,6 +17,7 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
     is_same = _terms_of(before) == _terms_of(game)
     if not is_same and (calls := Call.objects.waiting_for(gm).update(closed=True)):
         notes.append(f"Calls that still wait for an answer are closed: {calls}.")
+    _keep_terms_of_past_calls(gm, before)
     facts, (kind,) = Fact.objects.filter(campaign=gm.campaign), game.fact_kinds.values()
     dcs = facts.values_list("dc", flat=True).order_by("dc").distinct()
     for dc in [dc for dc in dcs if dc is not None and not still_means(dc, before, game)]:
@@ -32,6 +35,29 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
 def _terms_of(game: Game) -> tuple[object, ...]:
     """Everything that a call can name."""
     return game.dc_choices, game.difficulties, game.edges, game.rolled_attributes
+
+
+def _keep_terms_of_past_calls(gm: Member, before: Game) -> None:
+    """A DC or an edge that the game would now word otherwise becomes a difficulty's name.
+
+    A name is shown as it is stored. It means nothing to the rules, so the call is closed.
+    """
+    game, room = gm.campaign.game, CallOption._meta.get_field("difficulty").max_length
+    assert room
+    past = CallOption.objects.filter(campaign=gm.campaign).exclude(
+        call__in=Call.objects.waiting_for(gm)
+    )
+    for difficulty, dc, edge in set(past.values_list("difficulty", "dc", "edge")):
+        same_edge = before.edge_words(edge) == game.edge_words(edge)
+        if same_edge and (dc is None or before.dc_words(dc) == game.dc_words(dc)):
+            continue
+        words = ", ".join(filter(None, [difficulty, "" if dc is None else before.dc_words(dc)]))
+        with_edge = ", ".join(filter(None, [words, before.edge_words(edge)]))
+        if not same_edge and len(with_edge) <= room:  # or else only its rolls name their edge
+            words = with_edge
+        options = past.filter(difficulty=difficulty, dc=dc, edge=edge)
+        Call.objects.filter(id__in=options.values("call")).update(closed=True)
+        options.update(difficulty=Truncator(words).chars(room), dc=None, edge=edge * same_edge)
 
 
 def still_means(dc: int, before: Game, after: Game) -> bool:

@@ -9,7 +9,7 @@ from campaign.services.acts import continuing
 from campaign.services.permissions import acting, require_own_campaign
 from characters.services.sheets import Ability
 from rolls.models import Roll, Visibility, Void
-from rolls.services.arithmetic import level_of
+from rolls.services.arithmetic import level_of, wording_to_keep
 from rolls.services.checks import Check, Circumstances, faces_of, unsaved_roll
 from rolls.services.recording import record_all
 from rulebook.refusal import Refusal
@@ -48,8 +48,11 @@ def push(member: Member, roll: Roll, typed_dice: str = "") -> Roll:
             raise Refusal(reason)
         if not is_latest(roll) or Roll.objects.filter(pushed_from=roll).exists():
             raise Refusal(f"{roll.who} has rolled since, so it is too late to push that.")
-        if roll.dice_stamp != member.campaign.game.dice_stamp:
+        game = member.campaign.game
+        if roll.dice_stamp != game.dice_stamp:
             raise Refusal("The game's dice have changed since that roll.")
+        if roll.wording != wording_to_keep(game, roll):  # its DC or edge now means something else
+            raise Refusal("The game's rules have changed since that roll.")
         # Undoing a call takes back the pushes of its answers too.
         with continuing(None if member.is_gm else roll.act):
             return record_all(member, [_pushed(member, roll, typed_dice)])[0]

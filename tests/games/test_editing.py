@@ -12,7 +12,7 @@ from story.models import PreparedCheck, PreparedOption
 from story.services.checks import save_check
 from tests.characters.planning import confirm, edit, in_play, left, levels, unbalanced_skills
 from tests.helpers import soup, words
-from tests.rolls.playing import last_roll, roll, write_fact
+from tests.rolls.playing import call, last_roll, roll, write_fact
 from tests.site.visiting import forms_in
 
 
@@ -91,6 +91,42 @@ def test_a_change_in_play_shows_what_it_moves_and_alters_no_past_roll(playing, d
     assert confirm(save).status_code == 302
     assert (levels(wren), Fact.objects.get().dc, the_roll()) == ({"Stealth": 1}, None, before)
     assert "Are these dice fair" not in words(table.get(table.gm, "rolls:statistics"))
+
+
+@pytest.mark.parametrize(
+    ("dc", "edge", "was", "stays"),
+    [
+        (2, -1, "Law (Hard, Penalty die)", "Law (Hard, Penalty die)"),
+        (3, -2, "Law (Extreme, Penalty die ×2)", "Law (Extreme)"),
+    ],
+)
+def test_a_past_call_is_not_read_by_the_edited_game(playing, dc, edge, was, stays):
+    table = playing("percentile")
+    call(table, table.character("Wren", table.player), skill="Law", dc=dc, edge=edge, roll_now=True)
+
+    def heading():
+        return soup(table.get(table.player, "rolls:history")).select_one(".block-terms").text
+
+    assert heading() == was
+    assert confirm(editing(table, **{"degrees2-name": "Tough"})).status_code == 302
+    assert heading() == was
+    assert confirm(load(table, preset="d20")).status_code == 302
+    assert heading() == stays
+
+
+def test_a_roll_is_not_pushed_against_what_its_difficulty_has_become(playing, dice):
+    table = playing("percentile")
+    dice(80)
+    roll(table, table.player, table.character("Wren", table.player), "Law", dc=2)
+    confirm(editing(table, **{"degrees2-name": ""}))
+    pushed = table.post(table.player, "rolls:push", last_roll(), htmx=True)
+    assert "rules have changed" in words(pushed)
+
+
+def test_a_degree_that_is_typed_over_keeps_its_naturals(playing):
+    table = playing("percentile")
+    assert editing(table, **{"degrees5-name": "Botch"})().status_code == 302
+    assert {n.sets for n in current_definition(table.campaign).naturals} == {"Critical", "Botch"}
 
 
 def test_an_attribute_that_is_typed_over_keeps_its_scores_skills_and_checks(playing):
