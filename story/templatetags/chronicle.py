@@ -38,6 +38,7 @@ def last_time(context: template.Context) -> dict[str, Any]:
         "chapter": chapters_of(viewer, [session], most_lines=LINES_OF_LAST_TIME)[0],
         "counts": counts_in(viewer, [session])[session.id],
         "campaign": viewer.campaign,
+        "request": context["request"],  # the GM's notes are drawn with its links and buttons
     }
 
 
