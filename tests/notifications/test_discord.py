@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image
 
+from campaign.models import GMS, Event
 from campaign.services.pictures import read_picture
 from campaign.services.sessions import end_session, start_session
 from notifications.models import DiscordChannel, DiscordPost
@@ -274,6 +275,16 @@ class TestWhenDiscord:
         show_handout(table.gm, handout, [table.wren, table.odo])
         deliver()
         assert ("A map" in outside.heard, outside.pictures) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "button", ["discord", "discord_topics", "test_discord", "disconnect_discord"]
+)
+def test_a_change_to_the_channel_signals_the_gms_alone(table, button):
+    """A channel is no `CampaignRow`, so the guard against silent changes does not watch it."""
+    news = Event.objects.filter(id__gt=Event.objects.latest("id").id)
+    table.post(table.gm, f"notifications:{button}", webhook=WEBHOOK)
+    assert [event.audience for event in news] == [GMS]
 
 
 class TestTheUrl:

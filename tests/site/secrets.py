@@ -3,6 +3,7 @@
 Those in which the player acts yield the replies that the player gets.
 """
 
+from campaign.services.sessions import edit_recap
 from characters.models import Subfield, Subject, TopicChoice
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
@@ -169,6 +170,8 @@ def gm_notes(twin):
     if twin.second:
         for character in (twin.hero, twin.rival):
             edit_character(twin.gm, character, gm_notes="Zanzibar")
+        last = twin.campaign.sessions.first()
+        edit_recap(twin.gm, last, title=last.title, summary=last.summary, gm_notes="Zanzibar")
 
 
 def another_player_s_sheet(twin):

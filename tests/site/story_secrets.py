@@ -9,7 +9,7 @@ from rolls.services.knowledge.journal import annotate_entry, tell
 from story.models import Dismissal, PreparedCheck, PreparedOption
 from story.services import checks, improvising, loose_ends, mysteries, pages, scenes
 from story.services.attachments import attach
-from story.services.notes import save_page_note
+from story.services.notes import save_note, save_page_note
 from story.services.revelations import revelation_of
 from tests.story.preparing import fact, picture_file, show, submit, write_handout
 
@@ -88,6 +88,7 @@ def links_names_and_mentions(twin):
         pages.show_page(gm, pages.create_page(gm, "Zanzibar", "group"), [twin.rival])
         pages.show_page(gm, nurse, [twin.rival])
         save_page_note(twin.other, twin.rival, nurse, "She has been to Zanzibar.")
+        save_note(twin.other, twin.rival, "Sister Amity has the key to the Ward.")
         (entry,) = tell(gm, [twin.rival], "Sister Amity is the Ghoul Queen.")
         annotate_entry(twin.other, entry, stance="believed", starred=True, remark="Zanzibar")
     for query in ("", "pale", "tar", "Zanzibar"):

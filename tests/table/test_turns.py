@@ -2,8 +2,10 @@ import pytest
 
 from campaign.models import Act, Event
 from campaign.services.acts import undo_act
+from characters.models import Page
 from characters.services.lifecycle import retire, set_hidden
 from rolls.models import Roll, Scare, Treatment
+from story.services.pages import show_page
 from story.services.scenes import add_to_scene, create_scene, pin_scene
 from table.presenters.tracking import tracked_for
 from tests.helpers import soup
@@ -81,6 +83,16 @@ def test_an_npc_who_is_shown_appears_in_their_place(table):
     step(table, times=3)
     set_hidden(table.gm, table.ghoul, hidden=False)
     assert order(table, table.player) == "1: Ann Bo *Ghoul"
+
+
+def test_a_player_cannot_tell_who_else_knows_of_an_npc_in_it(table):
+    def once_shown_to(characters):
+        show_page(table.gm, Page.objects.get(id=table.ghoul.id), characters)
+        return str(soup(table.get(table.player, "table:table")).select(":has(> .turn-name)"))
+
+    known_to_one, known_to_all = once_shown_to([table.ann]), once_shown_to(None)
+    assert "Ghoul" in known_to_one
+    assert known_to_one == known_to_all
 
 
 def test_back_retraces_every_step(table):
