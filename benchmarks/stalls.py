@@ -119,7 +119,10 @@ def _long_imports(campaign: Campaign) -> dict[str, tuple[str, str]]:
 
 
 def _import(gm: Browser, url: str, text: str) -> None:
-    gm.submit(url, {"text": text, "confirm": ""})
+    """Previews it, and takes every difference from what is stored."""
+    buttons = gm.preview(url, "file", text.encode()).select('button[name="answer"]')
+    answers = [button["value"] for button in buttons if "all that differs" in button.text]
+    gm.submit(url, {"text": text, "answer": answers, "confirm": ""})
 
 
 @contextmanager
