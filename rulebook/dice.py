@@ -115,7 +115,14 @@ def read_faces(handfuls: Sequence[Dice], typed: str) -> Faces:
         raise refusal from error
     if used != len(faces):
         raise refusal
+    refuse_a_total(typed, faces, sum(dice.count * dice.sides for dice in handfuls))
     return faces
+
+
+def refuse_a_total(typed: str, faces: Faces, highest: int) -> None:
+    """For 2d6, `11` is two ones to one player and a five and a six to another."""
+    if len(faces) > 1 and typed.strip().isdecimal() and 0 < int(typed) <= highest:
+        raise Refusal(f"{int(typed)} could be the total. Type each die, with a space between.")
 
 
 def typed_faces(typed: str, sides: set[int]) -> Faces:

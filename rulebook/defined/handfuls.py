@@ -8,7 +8,16 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from rulebook.dice import FUDGE, MOST_SIDES, Dice, Faces, RandomSource, faces_of_die, typed_faces
+from rulebook.dice import (
+    FUDGE,
+    MOST_SIDES,
+    Dice,
+    Faces,
+    RandomSource,
+    faces_of_die,
+    refuse_a_total,
+    typed_faces,
+)
 from rulebook.numbers import MINUS
 from rulebook.refusal import Refusal
 
@@ -57,14 +66,9 @@ class Handful:
             faces = tuple(face or self.sides for face in faces)
         if not self.could_show(faces):
             raise Refusal(f"For {self}, type {self._wanted()}.")
-        if len(faces) > 1 and typed.strip().isdecimal() and self._could_total(int(typed)):
-            raise Refusal(f"{int(typed)} could be the total. Type each die, with a space between.")
+        if self.reading == "sum" and self.sides != FUDGE:
+            refuse_a_total(typed, faces, self.count * max(self.values))
         return faces
-
-    def _could_total(self, number: int) -> bool:
-        """For 2d6, `11` is two ones to one player and a five and a six to another."""
-        is_summed = self.reading == "sum" and self.sides != FUDGE
-        return is_summed and number <= self.count * max(self.values)
 
     def could_show(self, faces: Sequence[int]) -> bool:
         return len(faces) == self.count + self.spare and all(face in self.values for face in faces)

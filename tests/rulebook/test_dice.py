@@ -157,6 +157,13 @@ def test_physical_fudge_dice_are_read_as_signs_or_numbers(typed):
     assert Dice(4, FUDGE).read(typed) == (1, -1, 0, 1)
 
 
+def test_physical_dice_that_could_be_their_total_are_asked_for_one_by_one():
+    expression, _ = read_dice("2d6")
+    assert (expression.read("1 1"), expression.read("35")) == ((1, 1), (3, 5))
+    with pytest.raises(Refusal, match="11 could be the total"):
+        expression.read("11")
+
+
 def test_physical_dice_that_explode_need_their_extra_faces():
     expression, _ = read_dice("2d6!")
     assert expression.read("6 2 3") == (6, 2, 3)
