@@ -38,7 +38,9 @@ def add_counters(
     """
     with acting(member):
         taken = _names_taken(member, owners)
-        lacking = [owner for owner in owners if fold(name) not in taken[owner and owner.id]]
+        lacking = [
+            owner for owner in owners if fold(name) not in taken[owner.id if owner else None]
+        ]
         if not lacking:
             raise Refusal(f"There is one called “{name}” already.")
         counters = []
@@ -46,7 +48,7 @@ def add_counters(
             counter = Counter(campaign=member.campaign, character=owner, name=name)
             counter.maximum, counter.visibility = maximum, visibility
             counter.value = value if value is not None else (maximum or 0) if owner else 0
-            _check_new(member, counter, len(taken[owner and owner.id]))
+            _check_new(member, counter, len(taken[owner.id if owner else None]))
             publish(member, counter.audience)
             counters.append(counter)
         return Counter.objects.bulk_create(counters)
@@ -159,7 +161,7 @@ def _names_taken(
     theirs = Counter.objects.known_to(member).filter(
         Q(character__in=[*filter(None, owners)]) | Q(character=None)
     )
-    names = defaultdict(list)
+    names: dict[UUID | None, list[str]] = defaultdict(list)
     for owner_id, name in theirs.values_list("character", "name"):
         names[owner_id].append(fold(name))
     return names
