@@ -4,7 +4,9 @@ from functools import cache
 
 from django import template
 from django.http import HttpRequest
+from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
 from heroicons.templatetags.heroicons import heroicon_outline
 
 from campaign.presenters.templates import cached_template
@@ -17,10 +19,11 @@ register.filter("percent", numbers.percent)
 _draw_moment = cached_template("moment.html", size=1024)
 
 
-@register.inclusion_tag("once.html")
-def once() -> dict[str, str]:
+@register.simple_tag(takes_context=True)
+def once(context: template.Context) -> SafeString:
     """In place of `csrf_token`: adds a one-use token, so that the form acts once."""
-    return {"name": TOKEN_FIELD, "token": secrets.token_hex(12)}
+    own = f'<input type="hidden" name="{TOKEN_FIELD}" value="{secrets.token_hex(12)}">'
+    return mark_safe(CsrfTokenNode().render(context) + own)
 
 
 @register.simple_tag

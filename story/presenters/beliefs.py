@@ -7,9 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from campaign.markdown import plain_text
+from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import in_quotes, searchable, sort_key
 from campaign.web.pages import url_in
 from campaign.web.preview import previewing
@@ -88,12 +91,10 @@ class Beliefs(NamedTuple):
 def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
     """`shown` holds the characters who were shown the page."""
     gm = names.viewer
-    party = Character.objects.known_to(gm).party().exclude(id=page.id)
     characters = sorted(
-        party.only("campaign", "name", "player", "portrait", "playing"),
-        key=lambda character: (not character.playing, sort_key(character)),
+        _party_but(gm, page.id), key=lambda character: (not character.playing, sort_key(character))
     )
-    held = _with_secrets(JournalEntry.objects.readable_by(gm).filter(character__in=party))
+    held = _with_secrets(JournalEntry.objects.readable_by(gm).filter(character__in=characters))
     entries = list(islice(entries_about(page, names, held), MOST_ENTRIES + 1))
     questions = _questions(entries[:MOST_ENTRIES], names)
     misled = Counter(
@@ -114,10 +115,21 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
     return Beliefs(heads, len(characters[MOST_HEADS:]), questions[:MOST_QUESTIONS], more)
 
 
+@prepared
+def _party_but(gm: Member, character_id: UUID) -> QuerySet[Character]:
+    party = Character.objects.known_to(gm).party().exclude(id=character_id)
+    return party.only("campaign", "name", "player", "portrait", "playing")
+
+
 def beliefs_of(npc: Character, names: PageNames) -> list[Question]:
     """What an NPC has been told, by the party or by anyone else."""
-    entries = _with_secrets(JournalEntry.objects.readable_by(names.viewer).filter(character=npc))
-    return _questions(entries[:MOST_OWN_BELIEFS], names)
+    return _questions(_latest_entries_of(npc), names)
+
+
+@prepared
+def _latest_entries_of(npc: Character) -> QuerySet[JournalEntry]:
+    """Given the campaign too, SQLite would walk through all of its entries."""
+    return _with_secrets(JournalEntry.objects.filter(character=npc))[:MOST_OWN_BELIEFS]
 
 
 def _with_secrets(entries: JournalEntryQuerySet) -> JournalEntryQuerySet:

@@ -5,11 +5,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from campaign.markdown import for_players, render
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import in_quotes, sort_key, sorted_names
 from campaign.web.pages import url_in
 from characters.models import Character, Page
@@ -138,16 +140,21 @@ def for_player(page: Page, links: PageLinks, page_number: int) -> dict[str, Any]
 
 def _told_them(viewer: Member, page: Page) -> list[tuple[str, str, str]]:
     """What a player had their character say to this person, and never whether it was believed."""
+    return [
+        (roll.who, in_quotes(roll.about), str(roll.session or ""))
+        for roll in _rolls_addressed_to(page.id, viewer)
+    ]
+
+
+@prepared
+def _rolls_addressed_to(person_id: UUID, viewer: Member) -> QuerySet[Roll]:
     checks = MakerCheck.objects.filter(
-        deception__addressed_to=page.id,
+        deception__addressed_to=person_id,
         deception__maker__player=viewer,
         roll__author__role=Member.Role.PLAYER,
     )
     rolls = Roll.objects.known_to(viewer).filter(id__in=checks.values("roll"))
-    return [
-        (roll.who, in_quotes(roll.about), str(roll.session or ""))
-        for roll in rolls.select_related("session")[:MOST_LISTED]
-    ]
+    return rolls.select_related("session")[:MOST_LISTED]
 
 
 def own_notes(page: Page, links: PageLinks) -> list[OwnNote]:

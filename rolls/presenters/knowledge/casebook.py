@@ -4,11 +4,12 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 
 from campaign.markdown import for_players
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.web.pages import url_in
 from characters.models import Character
 from rolls.models import JournalEntry
@@ -86,8 +87,13 @@ def starred(viewer: Member) -> list[tuple[str, str]]:
             or "A handout",
             url_in(viewer, "rolls:entry", entry.id),
         )
-        for entry in entries(viewer).filter(starred=True)[:MOST_STARRED]
+        for entry in _latest_starred(viewer)
     ]
+
+
+@prepared
+def _latest_starred(viewer: Member) -> QuerySet[JournalEntry]:
+    return entries(viewer).filter(starred=True)[:MOST_STARRED]
 
 
 def _question_of(entry: JournalEntry) -> Hashable:

@@ -114,14 +114,16 @@ def what_was_learned(
     """What was learned, and the locks, by detail and character: linked facts are one detail."""
     by_detail = {secret.detail: secret for secret in secrets}
     learned, locked = defaultdict(list), set()
-    keys = list(by_detail), [character.id for character in characters]
-    for detail, who, at, band, locks, lifted_at, entry in _attempts(*keys):
+    details, ids = list(by_detail), {character.id for character in characters}
+    for detail, who, at, band, locks, lifted_at, entry in _attempts(details, ids):
         if locks:
             locked.add((detail, who))
         if entry or not lifted_at:  # a result that was lifted before it was told came to nothing
             mark = mark_of(by_detail[detail], band) if band else Mark(LOCKED, "Locked")
             learned[detail, who].append(Learned(at, mark, is_roll=True))
-    for fact, deception, who, at, band, heard_from, altered, is_handout in _tellings(*keys):
+    for fact, deception, who, at, band, heard_from, altered, is_handout in _tellings(details):
+        if who not in ids:
+            continue
         detail = fact or deception
         if is_handout:
             mark = Mark("", "Has it, unexamined")
@@ -134,21 +136,22 @@ def what_was_learned(
 
 
 @prepared
-def _attempts(details: list[UUID], character_ids: list[UUID]) -> QuerySet[Attempt, tuple]:
+def _attempts(details: list[UUID], character_ids: set[UUID]) -> QuerySet[Attempt, tuple]:
     attempts = Attempt.objects.filter(detail__in=details, character__in=character_ids)
     columns = ("detail", "character", "created_at", "band", "locks", "lifted_at", "entry")
     return attempts.values_list(*columns)
 
 
 @prepared
-def _tellings(details: list[UUID], character_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+def _tellings(details: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+    """Only the secrets can be looked up by an index here, or SQLite would read whole journals.
+
+    That is why it has subqueries for joins, no condition on characters, and no `attempt=None`.
+    """
     entries = JournalEntry.objects.filter(
-        # With joins in place of subqueries, the database would read the characters' whole journals.
         Q(fact__in=Fact.objects.filter(detail__in=details))
         | Q(deception__in=Deception.objects.filter(detail__in=details)),
-        # Given `attempt=None`, SQLite would read every entry on the server that has no attempt.
         ~Q(attempt__isnull=False),
-        character__in=character_ids,
     )
     return entries.values_list(
         *("fact__detail", "deception__detail", "character", "created_at"),

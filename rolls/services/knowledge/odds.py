@@ -35,6 +35,8 @@ def answer_chances(
     left = [s for s in secrets if any((s.detail, who.id) not in locked for who in characters)]
     if not left:
         return chances
+    for secret in left:
+        secret.campaign = campaign  # which saves reading it again
     resolutions = resolutions_of(left)
     barred = obstacles_to_play(campaign, characters)
     able = {who for who in characters if who.id not in barred}
