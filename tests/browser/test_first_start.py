@@ -56,6 +56,7 @@ def test_a_group_s_first_evening(browse, dice, game, raises, left, faces, result
         gm.get_by_label(text, exact=True).fill(f"{text}: dwarves.")
     gm.get_by_label("History", exact=True).check()
     press(gm, "Save")
+    press(gm, "Everyone", "checkbox")
     press(gm, "Ask")
 
     press(player, re.compile("^Table"), "link")

@@ -49,6 +49,7 @@ def test_from_an_empty_story_to_a_handout_in_a_journal(browse):
     save_note(table.player, None, "This redraws the GM's page under the form.")
     press(gm, "Save")
     gm.get_by_role("link", name="A farewell Forged").click()
+    press(gm, "Everyone", "checkbox")
     press(gm, "Show")
     expect(gm.locator("#about")).to_contain_text("Petra")
     expect(player.locator(".told-picture img")).to_have_js_property("naturalWidth", 40)
