@@ -46,7 +46,7 @@ class ButtonForm(forms.Form):
 
     def __init__(self, data: Any, *, viewer: Member) -> None:
         super().__init__(data)
-        if not data.get("dice"):
+        if not data.get("dice", "").strip():
             self.fields["characters"] = who_field(viewer)
 
 

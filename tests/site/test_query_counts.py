@@ -19,6 +19,7 @@ from tests.site.visiting import content_of, forms_shown, send, undone
 class Cost(NamedTuple):
     status: int
     queries: int
+    button: tuple = ()  # its form and data
 
 
 def add_one_of_everything(table, number):
@@ -58,16 +59,25 @@ def cost_of(table, client, request, *args):
     return Cost(reply.status_code, len(queries))
 
 
-def costs(table):
-    """Of every page and every button, for a GM and for a player."""
+def costs(table, earlier=None):
+    """Of every page and every button, for a GM and for a player.
+
+    A page's first button of a kind can come to name a different sort of row, such as a code where
+    there was a letter. So one that costs more is tried again as it was `earlier`.
+    """
     found = {}
     for who in (table.gm, table.player):
         client = table.client(who)
         for route in routes():
             for url in route.urls(table.campaign, most=1)[:1]:
                 found[who.name, route.name, "page"] = cost_of(table, client, client.get, url)
-        for key, (form, data) in forms_shown(table, client).items():
-            found[who.name, *key] = cost_of(table, client, send, client, form, data)
+        for key, button in forms_shown(table, client).items():
+            cost = cost_of(table, client, send, client, *button)._replace(button=button)
+            before = earlier and earlier.get((who.name, *key))
+            if before and cost.queries > before.queries:
+                again = cost_of(table, client, send, client, *before.button)
+                cost = again if again.status == cost.status else cost
+            found[who.name, *key] = cost
     return found
 
 
@@ -79,7 +89,7 @@ def test_no_page_or_button_takes_more_queries_as_rows_are_added(samples, game, d
     before = costs(table)
     for number in (2, 3):
         add_one_of_everything(table, number)
-    after = costs(table)
+    after = costs(table, before)
 
     # A page that had come to fail would take fewer queries, and pass unnoticed.
     pairs = {key: (before[key], after[key]) for key in before.keys() & after.keys()}

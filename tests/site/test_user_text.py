@@ -22,7 +22,7 @@ def test_whatever_people_typed_stays_text_on_every_page(samples):
             marked = {
                 field.name: Concat(Value(MARKUP), Left(F(field.name), 80), output_field=TextField())
                 for field in texts
-                if field.name in TYPED
+                if field.name in TYPED and not field.choices
             }
             model.objects.update(**marked)
     escaped = 0
