@@ -40,7 +40,9 @@ def test_a_roll_is_played_and_seen_live(tmp_path):
 def test_the_one_line_start_serves_from_a_git_url_and_takes_a_picture(tmp_path):
     uvx = [find_uv_bin(), "tool", "run", f"--python={sys.executable}"]
     command = [*uvx, "--from", repository(tmp_path), "rollkeeper"]
-    with Installation(tmp_path / "data", command).serving() as server:
+    installation = Installation(tmp_path / "data", command)
+    installation.run("help")  # The first run installs it, which takes as long as the index does.
+    with installation.serving() as server:
         host = Visitor(server.url)
         host.submit(server.set_up_path, username="Ida", password=PASSWORD, samples="on")
         campaign = soup(host.get("/")).select_one("a[href^='/c/']")["href"]

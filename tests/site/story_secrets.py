@@ -76,7 +76,8 @@ def links_names_and_mentions(twin):
     nurse = pages.create_page(gm, twin.either("Sister Amity", "Zanzibar Amity"), "person")
     pages.edit_page(gm, nurse, name="Sister Amity")
     queen = pages.create_page(gm, "Ghoul Queen", "person")
-    ward = pages.create_page(gm, "The Ward", "place", description=f"Ask {link} about [[Tar Lane]].")
+    advice = f"Ask {link} about [[Tar Lane]], and beware of the Pale Lady."
+    ward = pages.create_page(gm, "The Ward", "place", description=advice)
     for page in (nurse, queen, ward):
         pages.show_page(gm, page, [twin.hero])
     tell(gm, [twin.hero], "The Pale Lady walks in Tar Lane, says Amity.")

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from campaign.models import EVERYONE
+from campaign.models.statements import prepared
 from characters.models import Alias, Character
 from characters.models.pages import AliasQuerySet
 from characters.models.sheets import CharacterQuerySet
@@ -72,13 +73,27 @@ class TestAPlantedLeakIsCaught:
     def places(self, leaks):
         return lambda secret: {place for place, _ in leaks("gempunks", [secret], posts=False)}
 
+    @pytest.fixture
+    def prepared_afresh(self, monkeypatch):
+        """A leak that is planted in a queryset must reach prepared queries, and not outlast it."""
+        call, seen = prepared.__call__, set()
+
+        def afresh(query, *args, **kwargs):
+            if query not in seen:
+                seen.add(query)
+                monkeypatch.setattr(query, "_statement", prepared(query.build)._statement)
+            return call(query, *args, **kwargs)
+
+        monkeypatch.setattr(prepared, "__call__", afresh)
+
     def test_in_a_reply(self, places, monkeypatch):
         monkeypatch.setattr(log, "known_of", lambda *_, **__: Known.EVERYTHING)
         assert "a reply in their_own_blind_rolls" in places(secrets.their_own_blind_rolls)
 
     def test_in_a_signal(self, places, monkeypatch):
         monkeypatch.setattr(recording, "audience_of", lambda *_, **__: EVERYONE)
-        assert places(secrets.gm_only_rolls) == {"the signals of gm_only_rolls"}
+        # The signals name versions, which shift the labels on later pages too.
+        assert "the signals of gm_only_rolls" in places(secrets.gm_only_rolls)
 
     def test_on_discord(self, places, monkeypatch):
         def as_the_gm_knows_it(campaign, event):
@@ -97,10 +112,10 @@ class TestAPlantedLeakIsCaught:
         monkeypatch.setattr(journal, "ask", lambda *args: replace(ask(*args), id=args[1].secret.id))
         assert "table:table" in places(secrets.an_offered_fact_s_terms)
 
-    def test_in_a_link(self, places, monkeypatch):
+    def test_in_a_link(self, places, prepared_afresh, monkeypatch):
         monkeypatch.setattr(AliasQuerySet, "known_to", lambda *_: Alias.objects.all())
         assert {"story:page", "rolls:journal"} <= places(story_secrets.links_names_and_mentions)
 
-    def test_in_a_list(self, places, monkeypatch):
+    def test_in_a_list(self, places, prepared_afresh, monkeypatch):
         monkeypatch.setattr(CharacterQuerySet, "known_to", lambda *_: Character.objects.all())
         assert "characters:list" in places(secrets.hidden_npcs)
