@@ -59,7 +59,7 @@ def _prose(words: int) -> str:
 
 def _add_skills(stage: Stage) -> list[Skill]:
     """Where a game has attributes, a third of these default to one."""
-    campaign, attributes = stage.campaign, stage.campaign.game.attributes
+    campaign, attributes = stage.campaign, list(stage.campaign.game.attributes)
     missing = SKILLS - Skill.objects.filter(campaign=campaign).count()
     skills = Skill.objects.bulk_create(
         Skill(campaign=campaign, name=f"Craft {n}", description=_prose(12), **skill_type(stage))
