@@ -21,7 +21,8 @@ PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loa
 # What these look for is the same on any database, so they run on SQLite only.
 ANY_DATABASE = tests/browser tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
 	tests/site/test_presets.py
-SLOW = $(ANY_DATABASE) tests/site/test_odd_values.py tests/hosting \
+SLOW = $(ANY_DATABASE) tests/hosting tests/released/test_stored_data.py \
+	tests/site/test_odd_values.py tests/site/test_query_counts.py \
 	tests/acts/test_as_if_it_had_not_happened.py
 
 test: .venv/requirements-dev.installed
