@@ -5,8 +5,7 @@ from django.urls import reverse
 
 from campaign.models import GMS, Campaign, GameSession, Member, User
 from campaign.services.campaigns import create_campaign
-from campaign.services.events import publish
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from characters.models import Character, SheetSkill, Skill, Subfield, Topic
 from characters.services.sheets import ability_key, load_sheet
 from characters.services.subjects import subject_named

@@ -75,3 +75,16 @@ def _clock_change(typed: datetime) -> str:
     if first.timestamp() > second.timestamp():
         return f"The clocks go forward that night, and skip {typed:%H:%M}. Choose another time."
     return f"The clocks go back that night, so {typed:%H:%M} comes twice. Choose another time."
+
+
+class ListField(forms.Field):
+    """Any number of values under one name, as ticked boxes send them, each read by `item`."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self, item: forms.Field, *, required: bool = False, **kwargs: Any) -> None:
+        super().__init__(required=required, **kwargs)
+        self.item = item
+
+    def to_python(self, value: Any) -> list[Any]:
+        return [self.item.clean(sent) for sent in value or ()]

@@ -16,14 +16,13 @@ from campaign import limits
 from campaign.markdown import for_players
 from campaign.models import GMS, Act, Audience, CampaignRow, Event, Member, Notice
 from campaign.models.acts import act_in_progress
-from campaign.services.events import publish
 from campaign.services.permissions import (
     acting,
     acting_as_gm,
     refuse_if_preview,
     require_own_campaign,
 )
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.signals import act_undone
 from rulebook.refusal import Refusal
 

@@ -1,13 +1,15 @@
-from campaign.models import EVERYONE, Campaign, Member, User
+from campaign.models import EVERYONE, Campaign, Cover, Member, Picture, User
 from campaign.services.deleting import delete_campaign
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
+from campaign.services.pictures import store_picture
 from campaign.services.quotas import check_room_for_campaign
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.signals import campaign_created
 from rulebook.defined.files import text_to_store
 from rulebook.defined.game import DefinedGame
 from rulebook.games import game_named
+
+COVER_SIDE = 1600
 
 
 def create_campaign(user: User, name: str, game_key: str) -> Member:
@@ -31,6 +33,15 @@ def rename_campaign(gm: Member, name: str) -> None:
     with acting_as_gm(gm):
         gm.campaign.name = name
         gm.campaign.save(update_fields=["name"])
+        publish(gm, EVERYONE)
+
+
+def set_cover(gm: Member, picture: Picture | None) -> None:
+    """`picture` is an unsaved one from `read_picture`, or None to remove the cover."""
+    with acting_as_gm(gm):
+        Cover.objects.filter(campaign=gm.campaign).delete()
+        if picture:
+            Cover.objects.create(campaign=gm.campaign, picture=store_picture(gm.campaign, picture))
         publish(gm, EVERYONE)
 
 

@@ -6,9 +6,8 @@ from django.utils import timezone
 
 from campaign.models import GMS, Invite, Member, User
 from campaign.services import members
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from rulebook.refusal import Refusal
 
 USUAL_DAYS = 7

@@ -5,13 +5,13 @@ from django.db.models import ForeignObjectRel, Model, QuerySet
 
 from campaign.models import EVERYONE, CampaignRow, Departure, Member, new_invite_token
 from campaign.services import live
-from campaign.services.events import publish
 from campaign.services.permissions import (
     acting,
     acting_as_gm,
     require_gm,
     require_own_campaign,
 )
+from campaign.services.writing import publish
 from campaign.signals import seat_vacated, seats_joined
 from campaign.text import fold
 from rulebook.refusal import Refusal

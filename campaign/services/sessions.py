@@ -5,8 +5,8 @@ from datetime import datetime
 from django.utils import timezone
 
 from campaign.models import EVERYONE, GMS, Audience, Event, GameSession, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from campaign.signals import session_ended
 from rulebook.refusal import Refusal
 

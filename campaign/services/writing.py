@@ -1,4 +1,4 @@
-"""Every change to stored data happens inside `writing`."""
+"""Every change to stored data happens inside `writing`, and publishes who may know of it."""
 
 import threading
 from collections import deque
@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
 from django.db.transaction import atomic
+from django.utils import timezone
 
-from campaign.models import Campaign, Event, Member, Unread, User
+from campaign.models import Audience, Campaign, CampaignRow, Event, Member, Unread, User
 from campaign.services import live
+
+EVENTS_KEPT_FOR = timedelta(days=60)
 
 
 @dataclass
@@ -71,6 +75,31 @@ def writing(subject: Campaign | User) -> Iterator[Transaction]:
         _current.reset(token)
     for job in current.afterwards:
         job()
+
+
+def publish(
+    source: Member | Campaign,
+    audience: Audience,
+    kind: Event.Kind = Event.Kind.CHANGED,
+    subject: CampaignRow | None = None,
+) -> None:
+    """`source` is the member who acted or, where that does not matter, the campaign.
+
+    The event is stored as the outermost `writing` block ends, and is lost with a rolled-back one.
+    """
+    actor, campaign = (source, source.campaign) if isinstance(source, Member) else (None, source)
+    event = Event(
+        campaign_id=campaign.id,
+        kind=kind,
+        subject_id=subject.id if subject else None,
+        actor_id=actor.id if actor else None,
+    )
+    event.audience = audience
+    current_transaction().events.append(event)
+
+
+def discard_old_events() -> None:
+    Event.objects.filter(created_at__lt=timezone.now() - EVENTS_KEPT_FOR).delete()
 
 
 def acting_gm() -> Member | None:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.forms.pictures import PictureForm
 from campaign.models import Invite, Member, Picture
-from campaign.services.covers import COVER_SIDE, set_cover
+from campaign.services.campaigns import COVER_SIDE, set_cover
 from campaign.services.pictures import CONTENT_TYPE
 from campaign.web.access import gm_view, member_view
 from campaign.web.pages import bind, form_page, refusals_on, url_in

@@ -9,6 +9,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import get_script_prefix, reverse
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import limits
 from campaign.models import Member
@@ -85,6 +86,11 @@ def refresh_or_redirect(request: HttpRequest, url: str) -> HttpResponse:
 
 def back_to_table(request: HttpRequest, viewer: Member) -> HttpResponse:
     return refresh_or_redirect(request, viewer.campaign.get_absolute_url())
+
+
+def leave_for(request: HttpRequest, url: str) -> HttpResponse:
+    """Ends a POST on another page. htmx would follow a plain redirect, and stay where it is."""
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
 
 
 def plain_reply(words: str, status: int, headers: dict[str, str] | None = None) -> HttpResponse:

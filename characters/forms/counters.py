@@ -1,10 +1,9 @@
 from typing import Any
-from uuid import UUID
 
 from django import forms
 
 from campaign import limits
-from campaign.forms.fields import LineField, WholeNumberField
+from campaign.forms.fields import LineField, ListField, WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from characters.models import Character, Counter
@@ -61,17 +60,12 @@ class NewCounterForm(CounterForm):
         return [*characters]
 
 
-class CountersField(forms.Field):
-    widget = forms.MultipleHiddenInput
-
-    def to_python(self, value: Any) -> list[UUID]:
-        return [forms.UUIDField().clean(each) for each in value or ()]
-
-
 class ChangeForm(forms.Form):
     """A button gives a `step`, or else the `sign` of an amount that was typed."""
 
-    counters = CountersField(error_messages={"required": "Choose one."})
+    counters = ListField(
+        forms.UUIDField(), required=True, error_messages={"required": "Choose one."}
+    )
     step = WholeNumberField(min_value=-LARGEST_COUNT, max_value=LARGEST_COUNT, required=False)
     sign = forms.TypedChoiceField(choices=[(-1, "Take"), (1, "Add")], coerce=int, required=False)
     amount = WholeNumberField(min_value=-LARGEST_COUNT, max_value=LARGEST_COUNT, required=False)

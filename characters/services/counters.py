@@ -9,8 +9,8 @@ from django.db.models import Q
 
 from campaign.models import Member
 from campaign.services.acts import Undo, recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, require_gm
+from campaign.services.writing import publish
 from campaign.text import fold
 from characters.models import Character, Counter, CounterChange
 from characters.models.counters import in_figures

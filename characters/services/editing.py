@@ -3,8 +3,8 @@
 from typing import Any
 
 from campaign.models import GMS, Member, Picture
-from campaign.services.events import publish
 from campaign.services.permissions import require_gm, require_own_campaign
+from campaign.services.writing import publish
 from campaign.text import fold
 from characters.models import Character, Request
 from characters.services.advancement.approvals import submit

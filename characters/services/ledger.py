@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaign.models import EVERYONE, Audience, Event, GameSession, Member
-from campaign.services.events import publish
+from campaign.services.writing import publish
 from campaign.signals import storing_in_bulk
 from characters.models import Character, LedgerLine
 

@@ -6,10 +6,10 @@ from django.db.models import RestrictedError
 
 from campaign import limits
 from campaign.models import EVERYONE, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting, require_gm, require_own_campaign
 from campaign.services.quotas import check_room_for_characters
 from campaign.services.unread import pass_on_unread
+from campaign.services.writing import publish
 from characters.models import Character, LedgerLine, PageShowing
 from characters.services.advancement.apply_plan import copy_skills
 from characters.services.advancement.budgets import overruling_budgets, within_budget

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from campaign.models import Campaign, Member
-from campaign.services.events import publish
+from campaign.services.writing import publish
 from characters.models import Character, Debut, Request
 from characters.services.advancement.budgets import budgets, overruling_budgets, pool_of
 from characters.services.advancement.requests import close_request, lapse

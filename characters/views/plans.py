@@ -6,8 +6,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Member
 from campaign.web.access import even_if_read_only, member_view
-from campaign.web.pages import cleaned, plain_reply, typed_query
-from campaign.web.redirects import leave_for
+from campaign.web.pages import cleaned, leave_for, plain_reply, typed_query
 from characters.forms.plans import PlanForm, PlanReader
 from characters.models import Character
 from characters.presenters import plan_preview

@@ -11,10 +11,9 @@ from django.utils import timezone
 from httpx import Response
 
 from campaign.models import GMS, Campaign, Event, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
 from campaign.services.pictures import CONTENT_TYPE
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from notifications.models import DiscordChannel, DiscordPost
 from notifications.services import outside, turns
 from notifications.services.discord_text import ANNOUNCEMENTS, LONGEST_MESSAGE, Message, length_of

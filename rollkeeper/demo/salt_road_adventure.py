@@ -1,6 +1,6 @@
 """What the GM of The Salt Road prepared. Nothing here rolls a die."""
 
-from campaign.services.covers import set_cover
+from campaign.services.campaigns import set_cover
 from rollkeeper.demo.drawings import dunes, route_map, silhouette
 from rollkeeper.demo.stage import Stage
 from story.services.attachments import attach

@@ -14,10 +14,10 @@ from django.utils import timezone
 
 from campaign.models import Deletion, Event
 from campaign.services.deleting import finish_deletions
-from campaign.services.events import discard_old_events
 from campaign.services.invites import discard_expired_invites
 from campaign.services.pictures import discard_unused_pictures
 from campaign.services.sign_in import discard_old_tries
+from campaign.services.writing import discard_old_events
 from campaign.web.idempotency import discard_old_receipts
 from notifications.services.delivery import discard_stale_messages
 from rollkeeper.hosting.backups import back_up_after_play, back_up_daily

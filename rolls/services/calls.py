@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from campaign import limits
 from campaign.models import Act, Campaign, Event, Member
 from campaign.services.acts import continuing, recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from campaign.text import sorted_names
 from characters.models import Character, Subject
 from characters.services.rules.loading import load_rules

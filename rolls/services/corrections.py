@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from campaign.models import EVERYONE, Audience, Event, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character
 from characters.services import counters
 from characters.services.advancement.practice import take_back_practice

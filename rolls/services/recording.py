@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.conf import settings
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,8 +16,8 @@ from campaign.models import Act, Campaign, Event, GameSession, Member
 from campaign.models.acts import id_of_act_in_progress
 from campaign.models.statements import prepared
 from campaign.services.acts import recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, require_own_campaign
+from campaign.services.writing import publish
 from campaign.signals import storing_in_bulk
 from campaign.text import sorted_names
 from characters.models import Character
@@ -24,7 +26,6 @@ from characters.services.play import admit_to_roll
 from rolls.models import Roll, Visibility
 from rolls.models.visibility import audience_of
 from rolls.services.indexing import index_new_rolls
-from rolls.services.rate_limit import refuse_if_too_fast
 from rulebook.game import Feature
 from rulebook.refusal import Refusal
 
@@ -65,6 +66,19 @@ def admit(roll: Roll, *, in_session: bool) -> None:
     if roll.character and roll.visibility != Visibility.GM:
         counts = in_session or roll.kind in Roll.AT_A_SECRET
         admit_to_roll(roll.character, counts=counts, is_open=roll.visibility == Visibility.OPEN)
+
+
+def refuse_if_too_fast(member: Member) -> None:
+    """Stops a stuck key or a script from flooding the history."""
+    key = f"rolls:{member.id}"
+    if cache.add(key, 1, timeout=60):
+        return
+    try:
+        count = cache.incr(key)
+    except ValueError:  # the minute ended just now
+        return
+    if count > settings.ROLLS_PER_MINUTE:
+        raise Refusal(f"That is over {settings.ROLLS_PER_MINUTE} rolls in a minute. Wait a moment.")
 
 
 def _as_an_act(author: Member, rolls: Sequence[Roll]) -> AbstractContextManager[object]:

@@ -8,8 +8,8 @@ from django.utils.text import Truncator
 
 from campaign.models import GMS, Act, Audience, Member, Unread
 from campaign.services.acts import Undo, recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from campaign.text import sorted_names
 from rolls.models import (
     Attempt,

@@ -1,15 +1,19 @@
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from campaign.presenters.templates import cached_template
+from characters.services.sheets import Sheet
 from rolls.presenters.blocks import Block, BlockLine
+from rolls.presenters.roller import latest_roll_of, roller_context, rows_context
 
 register = template.Library()
 _roll_line = cached_template("rolls/line.html", size=4096)
 _unrolled_line = cached_template("rolls/unrolled_line.html", size=512)
+_roller_rows = cached_template("rolls/roller_rows.html", size=256)
 
 
 @register.simple_tag
@@ -47,3 +51,19 @@ def short_time(at: datetime, under_its_day: bool = False) -> str:
 def to_the_second(at: datetime) -> str:
     """For a `datetime` attribute. Fractions of a second would count the rolls in between."""
     return at.isoformat(timespec="seconds")
+
+
+@register.inclusion_tag("rolls/roller.html", takes_context=True)
+def roller(context: template.Context, sheet: Sheet, own_strip: bool = True) -> dict[str, Any]:
+    """Results land in a strip under the rows, unless the page has one already.
+
+    The page links roller.css and roller.js.
+    """
+    viewer = context["viewer"]
+    return {
+        **roller_context(viewer, sheet),
+        "rows": _roller_rows(**rows_context(viewer, sheet)),
+        "campaign": viewer.campaign,
+        "own_strip": own_strip,
+        "entry": own_strip and latest_roll_of(viewer, sheet.character),
+    }

@@ -16,7 +16,7 @@ from campaign.web.pages import (
 from characters.services.sheets import load_sheet
 from characters.views.finding import controlled
 from rolls.forms.actions import actions_in
-from rolls.forms.actions.form import ActionForm
+from rolls.forms.actions.action import ActionForm
 from rolls.forms.actions.gempunks import NoticedForm
 from rolls.models import Roll
 from rolls.presenters.roller import choices_of, rows_for

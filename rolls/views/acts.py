@@ -12,7 +12,7 @@ from campaign.models import Act, Member
 from campaign.services.acts import dismiss_notice, undo_act
 from campaign.web.access import find, gm_view, member_view
 from campaign.web.pages import back_to_table, bind, form_page, refusals_on, url_in
-from rolls.forms.knowledge.corrections import CorrectionForm
+from rolls.forms.knowledge.telling import CorrectionForm
 from rolls.models import JournalEntry
 from rolls.presenters.acts import acts_of, summary_of
 from rolls.services.undoing import correct_entry, take_back_entry

@@ -1,19 +1,85 @@
+from collections.abc import Set
+
 from rulebook.dice import Dice, Faces
 from rulebook.game import Feature, Game, Result
 from rulebook.gempunks import reference
 from rulebook.gempunks.catalogue import CATALOGUE
-from rulebook.gempunks.knowledge import CONTESTS, FACT_KINDS
-from rulebook.gempunks.presets import PRESETS
+from rulebook.knowledge import GRADED_TEXTS, Band, Contest, FactKind
 from rulebook.levels import Level, Part
 from rulebook.numbers import divide_rounding_up, signed
 from rulebook.reference import Chart
 from rulebook.resolution import Tone
-from rulebook.skills import Build, SkillRule, Training
+from rulebook.skills import Build, NpcPreset, SkillRule, Training
 
 SUBFIELD_BONUS = 2
 SUBFIELD_LEVELS = (3, 6, 9)
 PAID_MINIONS = 4
 SUCCESS, FAILURE = "Success", "Failure"
+FOREIGN, DEDUCED = -2, -5
+# The lowest total that gives each band. Anything lower gives the falsehood.
+USEFUL_TOTALS = ((8, Band.ANSWER), (6, Band.CLUE), (4, Band.LEAD), (3, Band.NO_IDEA))
+
+
+class UsefulFact(FactKind):
+    def modifiers(self, *, difficulty: int, foreign: bool, deduced: bool) -> list[Part]:
+        return [Part("foreign", FOREIGN * foreign), Part("deduced", DEDUCED * deduced)]
+
+    def band(self, result: Result, written: Set[Band]) -> Band:
+        return next((band for low, band in USEFUL_TOTALS if result.total >= low), Band.FALSEHOOD)
+
+
+FACT_KINDS = {
+    "useful_fact": UsefulFact(
+        "Useful fact",
+        fields=(*GRADED_TEXTS, "foreign_for", "legendary", "deduced"),
+        needed_texts=(Band.ANSWER, Band.CLUE, Band.LEAD, Band.FALSEHOOD),
+    ),
+    "plot_hook": FactKind("Plot hook", usual_dc=7, must_be_found=True),
+    "critical_detail": FactKind("Critical detail", usual_dc=7, highest_dc=14, fields=("dc",)),
+    "sabotage": FactKind("Sabotage", usual_dc=7, skill_key="items"),
+    "cause_of_death": FactKind("Cause of death", usual_dc=7, skill_key="nature"),
+    "gem": FactKind("Gem's spell", usual_dc=4, skill_key="supernatural-philosophy"),
+    "multicoloured_gem": FactKind(
+        "Multicoloured gem's spell", usual_dc=7, skill_key="supernatural-philosophy"
+    ),
+}
+
+
+def _higher(check: int) -> int:
+    return check + 1
+
+
+def _equal_or_higher(check: int) -> int:
+    return check
+
+
+def _half_again(check: int) -> int:
+    return divide_rounding_up(3 * check, 2)
+
+
+CONTESTS = {
+    "statement": Contest("bluff", "insight", _higher, ("lies",), allows_knowledge=True),
+    "disguise": Contest("bluff", "insight", _higher, ("posing as someone else", "impersonation")),
+    "document": Contest("scripts", "scripts", _equal_or_higher, ("forgeries",)),
+    # The maker's subfields and the reader's differ, so each is chosen.
+    "code": Contest("scripts", "scripts", _half_again),
+}
+
+
+def _well_placed_master(skill: str) -> NpcPreset:
+    return NpcPreset(f"Appointed master: +4, with {skill} +7", 4, ((skill.lower(), 7),))
+
+
+# The bonuses that the game suggests for an NPC.
+PRESETS = {
+    "dabbler": NpcPreset("Dabbler: +2", 2),
+    "professional": NpcPreset("Professional: +4", 4),
+    "famous": NpcPreset("Famous, or deserves to be: +7", 7),
+    "master": NpcPreset("Appointed master: +7", 7),
+    "master_people": _well_placed_master("People"),
+    "master_bluff": _well_placed_master("Bluff"),
+    "master_arcana": _well_placed_master("Arcana"),
+}
 
 
 class Gempunks(Game):

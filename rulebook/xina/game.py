@@ -1,7 +1,10 @@
+from collections.abc import Set
+
 from rulebook.advancement import Attribute
 from rulebook.dice import Dice, Faces
 from rulebook.game import Feature, Game, Result
-from rulebook.levels import Level
+from rulebook.knowledge import GRADED_TEXTS, Band, FactKind
+from rulebook.levels import Level, Part
 from rulebook.numbers import MINUS
 from rulebook.reference import Chart
 from rulebook.resolution import Tone
@@ -10,8 +13,26 @@ from rulebook.xina import actions, reference
 from rulebook.xina.catalogue import CATALOGUE, CLASSES
 from rulebook.xina.charts import CRITICAL_MARGIN, DIFFICULTIES, RESULTS, TYPES
 from rulebook.xina.common_skills import COMMON_SKILLS
-from rulebook.xina.knowledge import FACT_KINDS
 from rulebook.xina.ranks import Ranks
+
+BANDS_BY_MARGIN = {-1: Band.CLUE, -2: Band.LEAD, -CRITICAL_MARGIN: Band.FALSEHOOD}
+
+
+class GradedFact(FactKind):
+    """Xina has no knowledge rules, so this grading of near misses is our ruling."""
+
+    def modifiers(self, *, difficulty: int, foreign: bool, deduced: bool) -> list[Part]:
+        return [Part("difficulty", difficulty)]
+
+    def band(self, result: Result, written: Set[Band]) -> Band:
+        margin = result.margin or 0
+        if margin >= 0:
+            return Band.ANSWER
+        band = BANDS_BY_MARGIN.get(max(margin, -CRITICAL_MARGIN))
+        return band if band and band in written else Band.NO_IDEA
+
+
+FACT_KINDS = {"fact": GradedFact("Fact", fields=(*GRADED_TEXTS, "modifier"))}
 
 
 class Xina(Game):

@@ -12,9 +12,8 @@ from django.utils import timezone
 from campaign import limits
 from campaign.markdown import parse
 from campaign.models import GMS, Member, Picture
-from campaign.services.events import publish
 from campaign.services.pictures import UNUSED_FOR, discard_if_unused, store_picture
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.text import fold
 from characters.models import Page
 from story.models import Adventure, Attachment, Scene

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from campaign.markdown import split
 from campaign.models import EVERYONE, Audience, Event, Member, Picture
-from campaign.services.events import publish
 from campaign.services.pictures import discard_if_unused, store_picture
+from campaign.services.writing import publish
 from characters.models import Character
 from rolls.models import Deception, JournalEntry
 from rolls.services.knowledge import deceptions, journal

@@ -3,8 +3,8 @@
 from typing import Any
 
 from campaign.models import Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting
+from campaign.services.writing import publish
 from characters.models import Character, Page
 from characters.services.permissions import require_control
 from rulebook.refusal import Refusal

@@ -8,9 +8,9 @@ from campaign import limits
 from campaign.markdown import for_players
 from campaign.models import EVERYONE, Act, Member, Picture
 from campaign.services.acts import Undo, recording
-from campaign.services.events import publish
 from campaign.services.pictures import discard_if_unused, store_picture
 from campaign.services.quotas import check_room_for_characters, check_room_for_pages
+from campaign.services.writing import publish
 from campaign.signals import storing_in_bulk
 from campaign.text import searchable, sorted_names
 from characters.models import Alias, Character, Page, PageShowing

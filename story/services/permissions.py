@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from campaign.models import GMS, CampaignRow, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from rulebook.refusal import Refusal
 
 

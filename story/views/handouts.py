@@ -14,12 +14,12 @@ from campaign.web.pages import (
     bind,
     cleaned,
     form_page,
+    leave_for,
     refresh_or_redirect,
     refusals_on,
     typed_query,
     url_in,
 )
-from campaign.web.redirects import leave_for
 from story.forms.handouts import HandoutForm, ShowForm
 from story.forms.people import WhoForm
 from story.models import Handout, Mystery, Scene

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from django import forms
 
 from campaign import limits
+from campaign.forms.fields import ListField
 from campaign.models import Campaign
 from campaign.text import fold
 from characters.forms.characters import TYPED_LEVELS, NpcForm
 from characters.forms.fields import WITH_SUBJECT, SkillFinder
 from rulebook.refusal import Refusal
-from table.forms.fields import ListField
 
 MOST_WORDS_IN_A_NAME = 5
 COMMAS = re.compile("[,;，、،]")

@@ -6,6 +6,7 @@ from uuid import UUID
 from django import forms
 
 from campaign import limits
+from campaign.forms.fields import ListField
 from campaign.models import Member
 from characters.models import Character
 from characters.services.sheets import load_sheets
@@ -14,7 +15,6 @@ from rolls.forms.pickers import who_field
 from rolls.services.checks import Circumstances
 from rolls.services.other_rolls import Side
 from rulebook.refusal import Refusal
-from table.forms.fields import ListField
 
 MOST_SKILLS = 12
 

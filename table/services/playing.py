@@ -1,7 +1,7 @@
 from campaign.models import EVERYONE, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
 from campaign.services.sessions import start_session
+from campaign.services.writing import publish
 from characters.models import Character
 from story.services.scenes import next_unplayed_scene, pin_scene
 

@@ -7,8 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from campaign.models import EVERYONE, GMS, Audience, Event
 from campaign.services import presence
-from campaign.services.events import publish
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.web import sockets
 from rolls.services.knowledge.journal import tell
 from tests.helpers import soup

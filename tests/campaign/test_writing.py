@@ -6,8 +6,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.models import GMS, Campaign, Member, User
 from campaign.services import campaigns, invites, members, sessions
-from campaign.services.events import publish
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from characters.services.editing import set_status_line
 from rulebook.refusal import Refusal
 

@@ -9,8 +9,7 @@ from django.views.decorators.http import require_safe
 from campaign.models import Member, User
 from campaign.web.access import account_view, gm_view, responds_once_itself
 from campaign.web.idempotency import TOKEN_FIELD
-from campaign.web.pages import bind, cleaned, form_page, is_htmx, refusals_on, url_in
-from campaign.web.redirects import leave_for
+from campaign.web.pages import bind, cleaned, form_page, is_htmx, leave_for, refusals_on, url_in
 from campaign.web.spreadsheets import attachment
 from transfer.forms import ArchiveForm
 from transfer.services.archives.packing import write_archive

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from campaign.models import GMS, Event, Member
-from campaign.services.events import publish
+from campaign.services.writing import publish
 from characters.models import Character, Request
 
 

@@ -12,9 +12,8 @@ from uuid import uuid4
 from django.db.models import Q, QuerySet, RestrictedError
 
 from campaign.models import EVERYONE, Campaign, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.text import fold
 from characters.models import (
     CharacterClass,

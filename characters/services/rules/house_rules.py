@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaign.models import EVERYONE, Campaign, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
+from campaign.services.writing import publish
 from characters.models import Character, LedgerLine
 from characters.services.ledger import new_line, write_lines
 from rulebook.game import Feature

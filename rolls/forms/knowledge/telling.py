@@ -7,6 +7,7 @@ from django import forms
 
 from campaign import limits
 from campaign.forms.fields import LineField, ProseField
+from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from characters.models import Character
 from rolls.forms.knowledge.fields import PickSkills, parse_ids
@@ -138,3 +139,20 @@ class FilterForm(forms.Form):
     def values(self) -> dict[str, Any]:
         self.full_clean()
         return dict.fromkeys(self.fields) | {"q": "", "show": ""} | self.cleaned_data
+
+
+class CorrectionForm(VersionedForm):
+    text = ProseField(
+        label="What their journal says",
+        required=False,
+        max_length=JournalEntry.LONGEST,
+        help_text="It is marked unread again. History keeps the earlier words, for GMs only.",
+    )
+
+    def __init__(self, *args: Any, entry: JournalEntry, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"text": entry.text}, **kwargs)
+        if entry.secret and not (entry.is_handout or entry.heard_from):
+            bands = [("", "No change"), *entry.secret.band_choices]
+            self.fields["band"] = forms.ChoiceField(
+                label="It amounts to", choices=bands, required=False
+            )

@@ -1,8 +1,8 @@
 """First Aid and Physician, each of which heals a patient once a battle."""
 
 from campaign.models import GMS, Campaign, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character
 from characters.services import counters
 from rolls.models import Recovery, Roll, Treatment

@@ -11,9 +11,8 @@ from django.utils import timezone
 
 from campaign.models import GMS, Act, Audience, Event, Member
 from campaign.services.acts import continuing, recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
-from campaign.services.writing import writing
+from campaign.services.writing import publish, writing
 from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from campaign.models import GMS, Act, Event, Member
 from campaign.services.acts import recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character, Skill, Subfield
 from characters.services.permissions import require_control
 from characters.services.sheets import load_sheet

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from campaign.models import GMS, Member
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character, Skill, Subfield, TopicChoice
 from characters.services.subjects import subject_named
 from rolls.models import Attempt, Deception, Fact, FactSkill

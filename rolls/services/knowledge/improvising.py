@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from campaign.models import GMS, Campaign, Member
 from campaign.services.acts import recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character
 from rolls.models import Deception, Fact
 from rolls.services.knowledge import scenes

@@ -10,16 +10,16 @@ from django.db.models import QuerySet
 
 from campaign.models import Act, Audience, CampaignRow, Event, Member, Picture, Unread
 from campaign.services.acts import recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.unread import pass_on_unread
+from campaign.services.writing import publish
 from campaign.signals import storing_in_bulk
 from campaign.text import search_words, sorted_names
 from characters.models import Character, Page
 from characters.services.permissions import require_control
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Research
 from rolls.services.knowledge.offers import pointing_to
-from rolls.services.rate_limit import refuse_if_too_fast
+from rolls.services.recording import refuse_if_too_fast
 from rulebook.knowledge import Band
 from rulebook.refusal import Refusal
 

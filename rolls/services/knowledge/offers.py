@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 
 from campaign.models import Audience, Event, Member
 from campaign.models.acts import id_of_act_in_progress
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from campaign.text import names_in_words
 from characters.models import Character
 from characters.services.permissions import require_control

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 
 from campaign.models import GMS, Member
 from campaign.services.acts import continuing
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from rolls.models import Attempt, Fact
 from rolls.services.knowledge.journal import entry_for, rewrite_entry, write_entries
 from rolls.services.knowledge.secret_resolution import text_of

@@ -17,11 +17,11 @@ from campaign.web.pages import (
     back_to_table,
     cleaned,
     is_htmx,
+    leave_for,
     plain_reply,
     refresh_or_redirect,
     url_in,
 )
-from campaign.web.redirects import leave_for
 from characters.models import Character
 from characters.services.sheets import load_sheet
 from rolls.forms.knowledge.telling import (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign import limits
 from campaign.models import GMS, Member
-from campaign.services.events import publish
+from campaign.services.writing import publish
 from campaign.text import fold, searchable
 from characters.models import Character, Skill, Subfield
 from rolls.models import Fact, FactSkill

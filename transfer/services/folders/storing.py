@@ -14,9 +14,9 @@ from django.core.files.base import ContentFile
 from campaign.models import GMS, Member, Picture
 from campaign.services import quotas
 from campaign.services.bulk import write_in_batches
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm
 from campaign.services.pictures import HANDOUT_SIDE, PORTRAIT_SIDE, read_pictures
+from campaign.services.writing import publish
 from campaign.text import searchable
 from characters.models import Alias, Character, Page
 from rulebook.refusal import Refusal

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from campaign.models import Member
-from campaign.services.events import publish
 from campaign.services.members import add_player
 from campaign.services.quotas import check_room_for_characters
+from campaign.services.writing import publish
 from campaign.text import fold
 from characters.models import Character, SheetSkill, Topic
 from characters.services.advancement.budgets import Budget, budget_of
