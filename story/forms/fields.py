@@ -2,15 +2,17 @@ from typing import Any
 
 from django import forms
 
+from campaign import limits
 from campaign.forms.fields import ProseField
-from story.limits import LONG_TEXT
 
 MARKDOWN_HINT = "Markdown works: **bold**, *italic*, # headings, - lists and > quotations."
 LINKS_HINT = "Markdown works. Type [[ to link a page, and paste or drop pictures in."
 
 
 class MarkdownField(ProseField):
-    def __init__(self, *, max_length: int = LONG_TEXT, rows: int = 12, **kwargs: Any) -> None:
+    def __init__(
+        self, *, max_length: int = limits.LONG_TEXT, rows: int = 12, **kwargs: Any
+    ) -> None:
         kwargs.setdefault("help_text", MARKDOWN_HINT)
         super().__init__(max_length=max_length, required=False, **kwargs)
         self.widget.attrs["rows"] = rows

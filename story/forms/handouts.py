@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django import forms
 
+from campaign import limits
 from campaign.forms.fields import LineField, ProseField
 from campaign.forms.pictures import PictureField
 from campaign.forms.versioned import VersionedForm
@@ -13,7 +14,6 @@ from rolls.forms.knowledge.deceptions import USUAL_MINUTES, minutes_field, total
 from rolls.forms.pickers import PickOne, WhoField, character_labels
 from rulebook.game import Feature
 from story.forms.fields import MarkdownField
-from story.limits import LONG_TEXT
 from story.models import Handout
 from story.services.handouts import GENUINE, Authenticity
 
@@ -25,7 +25,7 @@ class HandoutForm(VersionedForm):
     text = MarkdownField()
     notes = ProseField(
         label="GM notes",
-        max_length=LONG_TEXT,
+        max_length=limits.LONG_TEXT,
         required=False,
         help_text="No player sees these. Comments and secret callouts in the text move here.",
     )

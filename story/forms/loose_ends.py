@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
+from campaign import limits
 from campaign.forms.fields import ProseField
 from campaign.models import Member
 from characters.models import Character
 from rolls.models import Deception, Fact
-from story.limits import LONG_TEXT
 from story.models import Dismissal, Scene
 
 
@@ -18,7 +18,7 @@ class DismissalForm(forms.Form):
 class SecretForm(forms.Form):
     """A tick box, by its Markdown."""
 
-    secret = ProseField(max_length=LONG_TEXT)
+    secret = ProseField(max_length=limits.LONG_TEXT)
 
 
 class FleshOutForm(forms.Form):

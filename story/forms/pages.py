@@ -9,14 +9,15 @@ from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from characters.models import Character, Page
 from story.forms.fields import LinkedField
-from story.limits import OTHER_NAMES
 
 
 class NamesField(LineField):
     """Cleans to a list. A name with a comma in it goes in quotation marks."""
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(max_length=OTHER_NAMES * (limits.NAME + 4), required=False, **kwargs)
+        super().__init__(
+            max_length=limits.OTHER_NAMES * (limits.NAME + 4), required=False, **kwargs
+        )
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, list):

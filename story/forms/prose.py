@@ -22,7 +22,6 @@ from rolls.services.knowledge.facts import save_fact
 from rolls.services.knowledge.improvising import kind_of_statement
 from rulebook.prose import Check, Option
 from story.forms.fields import MarkdownField
-from story.limits import LONG_TEXT
 from story.models import PreparedCheck, PreparedOption, SceneContent
 from story.services.checks import save_check
 from story.services.handouts import create_handout
@@ -42,7 +41,7 @@ class ButtonForm(forms.Form):
     check = forms.CharField(max_length=limits.LINE, required=False)
     dice = forms.CharField(max_length=limits.LINE, required=False)
     tell = ProseField(required=False)
-    show = ProseField(max_length=LONG_TEXT, required=False)
+    show = ProseField(max_length=limits.LONG_TEXT, required=False)
 
     def __init__(self, data: Any, *, viewer: Member) -> None:
         super().__init__(data)

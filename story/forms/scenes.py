@@ -7,7 +7,6 @@ from campaign.forms.fields import LineField, ProseField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
 from story.forms.fields import LinkedField
-from story.limits import WAYS_TO_A_MYSTERY
 from story.models import Adventure, Mystery, Revelation, Scene, SceneContent
 from story.services.contents import EVIDENCE_KINDS, KINDS
 
@@ -43,7 +42,7 @@ class MysteryForm(VersionedForm):
     needed = forms.IntegerField(
         label="Clues needed",
         min_value=1,
-        max_value=WAYS_TO_A_MYSTERY,
+        max_value=limits.WAYS_TO_A_MYSTERY,
         help_text="How many of the ways to it the party must hold before they can work it out.",
     )
 

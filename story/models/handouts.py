@@ -4,21 +4,20 @@ from django.urls import reverse
 from campaign import limits
 from campaign.models import CampaignRow, Picture, Searchable, SearchableQuerySet, SearchTextField
 from rolls.models import Deception, JournalEntry
-from story.limits import LONG_TEXT
 
 
 class Handout(Searchable, CampaignRow):
     """The GM's copy of a letter or a map. Players only ever get the copy in their journal."""
 
     title = models.CharField(max_length=limits.LINE)
-    text = models.TextField(max_length=LONG_TEXT, blank=True)
+    text = models.TextField(max_length=limits.LONG_TEXT, blank=True)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     # What examining it is rolled against, in a game that has forgeries. A genuine handout has
     # one too. Otherwise being able to examine a handout would reveal that it is forged.
     deception = models.OneToOneField(
         Deception, models.SET_NULL, null=True, blank=True, related_name="handout"
     )
-    notes = models.TextField("GM notes", max_length=LONG_TEXT, blank=True, default="")
+    notes = models.TextField("GM notes", max_length=limits.LONG_TEXT, blank=True, default="")
     search_text = SearchTextField("title", "text", "notes")
 
     objects = SearchableQuerySet.as_manager()

@@ -15,7 +15,6 @@ from campaign.models import (
     SearchTextField,
 )
 from characters.models import Character, Page
-from story.limits import LONG_TEXT
 
 
 class NoteQuerySet(SearchableQuerySet["Note"]):
@@ -34,7 +33,7 @@ class Note(Searchable, CampaignRow):
     # stay with the character's other notes, under the name that the page had.
     page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="+")
     about = models.CharField(max_length=limits.NAME, blank=True)
-    text = models.TextField(max_length=LONG_TEXT, blank=True)
+    text = models.TextField(max_length=limits.LONG_TEXT, blank=True)
     search_text = SearchTextField("text")
 
     objects = NoteQuerySet.as_manager()

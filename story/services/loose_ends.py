@@ -9,7 +9,6 @@ from campaign.models import Member
 from characters.models import Character
 from rolls.models import Deception, Fact
 from rulebook.refusal import Refusal
-from story.limits import LONG_TEXT
 from story.models import Dismissal, Scene, SceneItem
 from story.services.permissions import preparing
 from story.services.revelations import revelation_of, secrets_in, words_told
@@ -46,7 +45,7 @@ def bring_secret_along(gm: Member, line: str) -> Scene:
         if words_told(line) not in secrets_in(scene.notes):
             box = "- [ ] " + line.replace("\n", "\n  ")
             scene.notes = f"{scene.notes}\n\n{box}".lstrip()
-            if len(scene.notes) > LONG_TEXT:
+            if len(scene.notes) > limits.LONG_TEXT:
                 raise Refusal(f"The notes of {scene} have no room for it.")
             scene.save(update_fields=["notes"])
         return scene

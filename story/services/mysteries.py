@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from django.db.models import Count, F
 from django.utils import timezone
 
+from campaign import limits
 from campaign.models import Member
 from campaign.text import names_in_words
 from rolls.models import Deception
 from rulebook.refusal import Refusal
-from story.limits import WAYS_TO_A_MYSTERY
 from story.models import Evidence, Handout, Mystery, Way
 from story.services.permissions import preparing
 
@@ -53,8 +53,8 @@ def add_way(gm: Member, mystery: Mystery, evidence: Evidence) -> None:
             evidence = Handout.objects.filter(deception=evidence).first() or evidence
         if mystery.ways.filter(**Way.pointing_to(evidence)).exists():
             return
-        if mystery.ways.count() >= WAYS_TO_A_MYSTERY:
-            raise Refusal(f"A mystery has {WAYS_TO_A_MYSTERY} ways at most.")
+        if mystery.ways.count() >= limits.WAYS_TO_A_MYSTERY:
+            raise Refusal(f"A mystery has {limits.WAYS_TO_A_MYSTERY} ways at most.")
         mystery.ways.create(campaign=gm.campaign, **Way.pointing_to(evidence))
 
 

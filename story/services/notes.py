@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from campaign import limits
 from campaign.models import Member
 from campaign.services.permissions import acting
 from campaign.services.writing import publish
 from characters.models import Character, Page
 from characters.services.permissions import require_control
 from rulebook.refusal import Refusal
-from story.limits import LONG_TEXT
 from story.models import Note
 from story.services.merging import merge_within
 
@@ -24,7 +24,7 @@ def save_note(member: Member, character: Character | None, text: str, base: str 
         note, _ = Note.objects.get_or_create(
             campaign=member.campaign, character=character, about=""
         )
-        note.text = merge_within(LONG_TEXT, base, note.text, text)
+        note.text = merge_within(limits.LONG_TEXT, base, note.text, text)
         note.save()
         publish(member, note.audience)
     return note

@@ -18,7 +18,6 @@ from characters.services.editing import edit_character
 from characters.services.lifecycle import delete_character
 from rolls.services.knowledge import journal
 from rulebook.refusal import Refusal
-from story.limits import OTHER_NAMES
 from story.services.permissions import preparing
 from story.services.portraits import replace_portrait
 
@@ -217,8 +216,10 @@ def _distinct(names: Sequence[str], own_name: str) -> dict[str, str]:
     """By their words as they are compared."""
     useless = ("", searchable(own_name))
     by_words = {words: name for name in names if (words := searchable(name)) not in useless}
-    if len(by_words) > OTHER_NAMES or any(len(name) > limits.NAME for name in by_words.values()):
+    if len(by_words) > limits.OTHER_NAMES or any(
+        len(name) > limits.NAME for name in by_words.values()
+    ):
         raise Refusal(
-            f"A page can have {OTHER_NAMES} other names, of {limits.NAME} characters each."
+            f"A page can have {limits.OTHER_NAMES} other names, of {limits.NAME} characters each."
         )
     return by_words

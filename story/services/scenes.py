@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from campaign import limits
 from campaign.models import Act, Campaign, Member, Picture
 from campaign.models.statements import prepared
 from campaign.services.acts import recording
@@ -12,7 +13,6 @@ from campaign.services.pictures import discard_if_unused, store_picture
 from characters.models import Character
 from rolls.models import Deception, JournalEntry, Roll
 from rulebook.refusal import Refusal
-from story.limits import ITEMS_IN_A_SCENE
 from story.models import Adventure, Handout, Scene, SceneContent, SceneItem
 from story.services.permissions import preparing
 
@@ -172,7 +172,7 @@ def add_to_scene(gm: Member, scene: Scene, content: SceneContent) -> None:
         if scene.items.filter(**SceneItem.pointing_to(content)).exists():
             return
         if _is_full(scene):
-            raise Refusal(f"A scene holds {ITEMS_IN_A_SCENE} things at most. Start another.")
+            raise Refusal(f"A scene holds {limits.ITEMS_IN_A_SCENE} things at most. Start another.")
         scene.items.create(
             campaign=gm.campaign,
             position=_next_position(scene.items.all()),
@@ -193,7 +193,7 @@ def remove_from_scene(gm: Member, scene: Scene, content: SceneContent) -> None:
 
 
 def _is_full(scene: Scene) -> bool:
-    return scene.items.count() >= ITEMS_IN_A_SCENE
+    return scene.items.count() >= limits.ITEMS_IN_A_SCENE
 
 
 def _next_position(rows: QuerySet[Scene] | QuerySet[SceneItem]) -> int:

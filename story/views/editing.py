@@ -7,10 +7,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from campaign import limits
 from campaign.web.pages import bind, refusals_on
 from rulebook.refusal import Refusal
 from story.forms.fields import TextForm
-from story.limits import LONG_TEXT
 from story.services.merging import merge_within
 
 MERGED = "Someone else saved while you were writing. Their words and yours are both here."
@@ -19,7 +19,7 @@ MERGED = "Someone else saved while you were writing. Their words and yours are b
 class Text(NamedTuple):
     stored: str
     save: Callable[[str], object]
-    longest: int = LONG_TEXT
+    longest: int = limits.LONG_TEXT
 
 
 def editable_page(

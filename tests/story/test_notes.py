@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 from hypothesis import given
 from hypothesis import strategies as st
 
-from story.limits import LONG_TEXT
+from campaign import limits
 from story.models import Note
 from story.services.merging import merge
 from story.services.notes import save_note
@@ -105,7 +105,7 @@ def test_two_first_saves_at_one_moment_share_one_page(transactional_db):
 
 
 def test_a_merge_that_would_be_too_long_is_refused_with_the_typing_kept(xina):
-    save_note(xina.other, None, "x" * (LONG_TEXT - 2))
+    save_note(xina.other, None, "x" * (limits.LONG_TEXT - 2))
     reply = xina.post(xina.player, "story:notes", text="My own words")
     assert reply.status_code == 422
     assert soup(reply).select_one("textarea").text.strip() == "My own words"

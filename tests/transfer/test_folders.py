@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaign import limits as text_limits
+from campaign import limits as field_limits
 from campaign.models import Picture
 from characters.models import Character, Page
 from rolls.models import JournalEntry
@@ -148,7 +148,7 @@ def test_a_note_as_windows_saves_it(xina, encoding):
 
 
 def test_no_prose_is_refused(xina, monkeypatch):
-    monkeypatch.setattr(text_limits, "PAGE_TEXT", 500)
+    monkeypatch.setattr(field_limits, "PAGE_TEXT", 500)
     long = "\n".join(f"Line {number}." for number in range(60))
     bring(
         xina,

@@ -15,7 +15,6 @@ from characters.services.traits import traits_of
 from rolls.models import Deception, Fact
 from rolls.services.knowledge.deceptions import edit_deception, is_examined, make_deception
 from rolls.services.knowledge.facts import save_fact
-from story.limits import LONG_TEXT, WAYS_TO_A_MYSTERY
 from story.models import Adventure, Handout, PreparedCheck, Scene
 from story.services import handouts, mysteries, scenes
 from story.services.handouts import Authenticity
@@ -71,7 +70,7 @@ def scene_draft(
 
 
 def mystery_draft(gm: Member, row: Row, conclusion: str) -> Draft:
-    needed = row.number("needed", 1, WAYS_TO_A_MYSTERY)
+    needed = row.number("needed", 1, limits.WAYS_TO_A_MYSTERY)
     return Draft(
         {"needed": needed} if needed else {},
         lambda: mysteries.create_mystery(gm, conclusion, needed=needed or 1),
@@ -89,7 +88,7 @@ def check_draft(gm: Member, new: NewCheck) -> Draft:
 
 
 def handout_draft(gm: Member, row: Row, title: str, terms: Authenticity) -> Draft:
-    text, notes = row.text(TEXT, LONG_TEXT), row.text("notes", LONG_TEXT)
+    text, notes = row.text(TEXT, limits.LONG_TEXT), row.text("notes", limits.LONG_TEXT)
 
     def update(handout: Handout) -> None:
         handout.refresh_from_db()

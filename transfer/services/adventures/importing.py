@@ -11,7 +11,6 @@ from campaign.services.quotas import check_room_for_characters
 from campaign.text import fold, names_in_words
 from characters.models import Character
 from rulebook.refusal import Refusal
-from story import limits as story_limits
 from story.models import Revelation, Scene, SceneItem, Way
 from story.models.scenes import CONTENT_FIELDS
 from story.services.mysteries import add_way
@@ -329,7 +328,7 @@ class AdventureImporter(Importer):
             held = self.held.get(holder.stored.id, set()) if holder.stored else set()
             self.links_are_new |= not contents <= held
             is_mystery = holder in conclusions
-            most = story_limits.WAYS_TO_A_MYSTERY if is_mystery else story_limits.ITEMS_IN_A_SCENE
+            most = field_limits.WAYS_TO_A_MYSTERY if is_mystery else field_limits.ITEMS_IN_A_SCENE
             if len(contents | held) > most:
                 noun = MYSTERY if is_mystery else SCENE
                 row.problem(f"Its {noun} holds {most} things at most.")

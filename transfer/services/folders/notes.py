@@ -15,7 +15,6 @@ from campaign import limits
 from campaign.markdown import for_players
 from campaign.text import searchable
 from characters.models import Page
-from story.limits import OTHER_NAMES
 from story.services.names import name_in
 
 SCENE, HANDOUT, ADVENTURE = "scene", "handout", "adventure"
@@ -138,7 +137,7 @@ def _properties(front_matter: str) -> dict[str, Any]:
 def _strings(value: Any, depth: int = 0) -> list[str]:
     """YAML takes a bare `[[link]]` for a list in a list."""
     if isinstance(value, list) and depth < 2:
-        return [text for each in value[:OTHER_NAMES] for text in _strings(each, depth + 1)]
+        return [text for each in value[: limits.OTHER_NAMES] for text in _strings(each, depth + 1)]
     words = " ".join(value.replace("\0", "").split()) if isinstance(value, str) else ""
     return [words] if words else []
 
@@ -170,5 +169,5 @@ def _fit_names(note: Note) -> None:
     }
     useless = ("", searchable(note.name))
     note.other_names = [name for key, name in names.items() if key not in useless][
-        : OTHER_NAMES - 2
+        : limits.OTHER_NAMES - 2
     ]

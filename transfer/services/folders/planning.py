@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 from uuid import UUID
 from zlib import crc32
 
-from campaign import limits as text_limits
+from campaign import limits as field_limits
+from campaign.limits import LONG_TEXT, OTHER_NAMES
 from campaign.markdown import split
 from campaign.models import Member
 from campaign.services.pictures import MOST_MEGABYTES
 from campaign.text import search_words, searchable, sort_key
 from rulebook.refusal import Refusal
-from story.limits import LONG_TEXT, OTHER_NAMES
 from story.services.names import name_in
 from transfer import limits
 from transfer.models import ImportedFile
@@ -206,9 +206,9 @@ class Plan:
             picture = picture or pictures.first_in(gm, path)
             players, gm = split(gm)
         players, gm = (pictures.attach_those_in(text, path) for text in (players, gm))
-        longest = text_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT
+        longest = field_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT
         parts = [list(notes.in_parts(text, longest, ROOM_FOR_A_LINK)) for text in (players, gm)]
-        folder = name_in(path.parent.name or self.folder.name)[: text_limits.LINE]
+        folder = name_in(path.parent.name or self.folder.name)[: field_limits.LINE]
         for number in range(count := max(map(len, parts))):
             texts = ["".join(each[number : number + 1]) for each in parts]
             if number + 1 < count:
@@ -315,13 +315,13 @@ def _told_apart(note: Note) -> Note:
     """Two notes of one name each get their folder's. `[[Folder/Name]]` then finds the right one."""
     if not (folder := name_in(note.path.parent.name)[:30]):
         return note
-    name = note.name[: text_limits.NAME - 33]
+    name = note.name[: field_limits.NAME - 33]
     other_names = [*note.other_names, name, f"{folder}/{name}"]
     return replace(note, name=f"{name} ({folder})", other_names=other_names)
 
 
 def _continued(note: Note, number: int) -> Note:
-    name, path = f"{note.name[: text_limits.NAME - 12]}, part {number}", f"{note.path}#{number}"
+    name, path = f"{note.name[: field_limits.NAME - 12]}, part {number}", f"{note.path}#{number}"
     return replace(
         note, path=PurePosixPath(path), name=name, other_names=[], row_id=None, remark=""
     )

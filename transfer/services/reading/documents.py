@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from campaign.limits import LONG_TEXT
 from campaign.markdown.marks import WIKI_LINK, words_of
 from rulebook.refusal import Refusal
-from story.limits import LONG_TEXT
 from transfer import limits
 from transfer.services.reading import tables
 from transfer.services.reading.names import Names
