@@ -11,6 +11,24 @@
   const whoIds = () => (tickedHeads().length ? tickedHeads() : heads()).map((head) => head.value);
   const whoInWords = () => inWords(tickedHeads().map(labelOf)) || "everyone";
 
+  // An act uses up the choice of heads, so a second tap would be for everyone. However late that
+  // tap comes, it needs a yes unless the GM has tapped something else in between.
+  let lastAct = null;
+  document.addEventListener("click", (event) => {
+    if (event.defaultPrevented) return;
+    const { target, detail, clientX: x, clientY: y } = event;
+    const form = target.closest("[data-for-who] button:not([type=button])")?.form;
+    if (!form?.matches("[data-for-who]") || tickedHeads().length) {
+      lastAct = form?.matches("[data-for-who]") && { form, x, y, who: whoInWords() };
+      return;
+    }
+    // The reply may have moved another button under the finger.
+    const isRepeat = lastAct && (form === lastAct.form || (detail && Math.hypot(x - lastAct.x, y - lastAct.y) < 20));
+    if (isRepeat && !confirm(`The last tap was for ${lastAct.who}. Is this one for everyone?`)) event.preventDefault();
+    else lastAct = null;
+  }, true);
+  document.addEventListener("input", ({ isTrusted }) => isTrusted && (lastAct = null));
+
   // --- After an act
 
   let showsResult = false;

@@ -149,3 +149,16 @@ def test_on_a_phone_the_result_comes_into_view(browse, table):
     gm.tap("Party", "radio")
     gm.call("Nature", "DC 6")
     expect(gm.log.get_by_text("Nature (DC 6)")).to_be_in_viewport()
+
+
+def test_a_second_tap_reaches_the_rest_of_the_party_only_if_the_gm_says_so(gm, table):
+    questions, show = [], "Show: The tally sheet"
+    gm.page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    gm.choose("Quill")
+    gm.act(show)  # this waits for longer than a quick double tap takes
+    gm.tap(show)
+    assert questions == ["The last tap was for Quill. Is this one for everyone?"]
+    assert [entry.character for entry in JournalEntry.objects.all()] == [table.quill]
+    gm.page.once("dialog", lambda dialog: dialog.accept())
+    gm.act(show)
+    assert JournalEntry.objects.count() == 4

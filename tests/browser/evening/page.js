@@ -6,6 +6,8 @@
   const realFetch = window.fetch.bind(window);
   const evening = (window.evening = { waiting: 0, acts: 0, errors: [] });
   addEventListener("error", ({ message }) => evening.errors.push(message));
+  // These people mean every tap, even one for everyone straight after the same for a few.
+  window.confirm = () => true;
 
   window.fetch = async (address, options) => {
     const delay = DELAYS_MS[Math.floor(random() * DELAYS_MS.length)];
