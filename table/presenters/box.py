@@ -31,7 +31,6 @@ from table.presenters.question import question_for
 
 MOST_MATCHES = 2  # the note, with Tell and Ask beside it, is the third thing on offer
 MOST_CANDIDATES = 8
-MOST_SKILLS = 4
 QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -143,7 +142,7 @@ def _matches(viewer: Member, words: str, seated: list[Character], room: int) -> 
     campaign, wanted = viewer.campaign, search_words(words)
     if not wanted:
         return {}
-    rules = skills_named(load_catalogue(campaign).values(), words)[:MOST_SKILLS] if seated else []
+    rules = skills_named(load_catalogue(campaign).values(), words) if seated else []
     sources = {key: (kind.rows(), kind.search_field) for key, kind in KINDS.items()}
     sources["person"] = (_pages(viewer).only("name", "role"), "search_text")
     sources["scene"] = (Scene.objects.filter(pinned=False).only("title"), "search_text")
@@ -153,16 +152,18 @@ def _matches(viewer: Member, words: str, seated: list[Character], room: int) -> 
         for row in rows.filter(campaign=campaign).matching(words, field)[:MOST_CANDIDATES]
     ]
     candidates.sort(key=lambda candidate: not has_words(str(candidate[1]), wanted))
-    shown = candidates[: room - bool(rules)]
+    # Skills come first, but several of them do not crowd out everything else.
+    skills = rules[: max(1, room - bool(candidates))]
+    shown = candidates[: room - len(skills)]
 
     def of_kind(wanted_key: str) -> list[Any]:
         return [row for key, row in shown if key == wanted_key]
 
     contents = Contents(of_kind("fact"), [], *map(of_kind, ("deception", "handout", "check")))
     return {
-        "has_matches": bool(shown or rules),
-        "has_more": len(candidates) > len(shown),
-        "skills_named": [(ability_key(rule.id), rule.name) for rule in rules],
+        "has_matches": bool(shown or skills),
+        "has_more": len(candidates) + len(rules) > room,
+        "skills_named": [(ability_key(rule.id), rule.name) for rule in skills],
         "things": things_of(viewer, contents, {}, seated),
         "pages": [(page.id, page.name, page.role) for page in of_kind("person")],
         "scenes": [

@@ -16,7 +16,7 @@ from rulebook.knowledge import Band
 from table.presenters.grid import skills_of
 from table.presenters.items import secret_items
 
-MOST_SUGGESTED = 2  # "A new question" is the third thing on offer
+MOST_SUGGESTED = 1  # "A new question" and the note to self are the other two things on offer
 MOST_SKILLS = 60
 
 
@@ -31,7 +31,7 @@ def question_for(
     campaign = viewer.campaign
     suggested = suggestions(campaign, words, fact)
     others = [each.id for each in suggested if not (fact and each.id == fact.id)]
-    left_out = others[MOST_SUGGESTED - bool(fact) :]
+    left_out = others[MOST_SUGGESTED:]
     allowed = allowed_by(fact) if fact else []
     skills = [] if allowed else _skills_to_allow(load_sheets(campaign, who))
     ticked = _as_allowed([skill for skill in skills if skill.key in ticked_skills])

@@ -15,6 +15,7 @@ from tests.table.evening import set_the_evening
 
 
 def add(gm, name, owner, maximum, seen_by=None):
+    gm.page.get_by_text("More…").click()
     form = gm.page.locator("#new-counter")
     form.get_by_label("Name").fill(name)
     form.locator("[name=owner]").select_option(label=owner)
@@ -38,10 +39,8 @@ def test_a_fight(browse, site, viewport):
     own = petra.page.locator("#own-tracked")
     if viewport is PHONE:
         gm.tap("Party", "radio")
-    gm.page.get_by_text("Add a counter or a clock").click()
     add(gm, "Hit points", "The party", "9")
     add(gm, "The tide turns", "A clock", "6", "Everyone")
-    gm.page.get_by_text("Add a counter or a clock").click()
 
     # The player has begun a change of their own when the GM's arrives, and both count.
     tick(petra, "Petra Voss: Hit points")
@@ -63,6 +62,7 @@ def test_a_fight(browse, site, viewport):
         own.get_by_label("Status").press("Enter")
     expect(gm.page.locator("#party-grid thead")).to_contain_text("Winded")
 
+    gm.page.get_by_text("More…").click()
     gm.act("Take turns")
     gm.act("Begin the first turn")
     expect(own).to_contain_text("Your turn")
