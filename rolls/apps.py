@@ -13,6 +13,7 @@ class RollsConfig(AppConfig):
     name = "rolls"
 
     def ready(self) -> None:
+        from rolls.services.actions.gempunks import restore_scares
         from rolls.services.endings import (
             stop_waiting_for,
             stop_waiting_for_player,
@@ -24,6 +25,7 @@ class RollsConfig(AppConfig):
         from rolls.services.tallies import rekey_tallies
         from rolls.services.undoing import take_back_act
 
+        act_undone.connect(restore_scares)
         act_undone.connect(take_back_act)
         character_copied.connect(copy_locks)
         character_handed_over.connect(pass_on_journal)

@@ -12,11 +12,13 @@ class StoryConfig(AppConfig):
         from rolls.services.knowledge import scenes
         from story.services import gm_text, revelations
         from story.services.checks import fit_checks_to_game
+        from story.services.improvising import take_back_improvising
         from story.services.knowledge_links import StoryScenes
         from story.services.pages import take_back_showing
 
         game_changed.connect(fit_checks_to_game)
         scenes.register(StoryScenes())
+        act_undone.connect(take_back_improvising)
         act_undone.connect(take_back_showing)
         pre_save.connect(gm_text.before_saving)
         pre_save.connect(revelations.follow_edits)

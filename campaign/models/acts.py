@@ -35,6 +35,9 @@ class Act(CampaignRow):
         RESEARCH = "research"  # the journal entry that was looked into
         RETELLING = "retelling"
         SHOWING = "showing"  # the handout
+        INVENTION = "invention"  # the NPC
+        OFF_SCRIPT = "off_script"  # the scene that was left
+        SCARE_ENDED = "scare_ended"  # the character who had been scared
         CORRECTION = "correction"  # the journal entry, whose earlier words are the act's text
         SCENE = "scene"  # the scene that went on the Table, where every later act took place
 

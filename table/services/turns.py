@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from itertools import pairwise
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -15,7 +16,7 @@ from campaign.services.permissions import acting_as_gm, require_own_campaign
 from characters.models import Character
 from characters.services.sheets import load_sheets
 from rolls.models import Visibility
-from rolls.services.actions.gempunks import end_scares
+from rolls.services.actions.gempunks import end_scares, resume_scares
 from rolls.services.actions.xina_healing import start_battle
 from rolls.services.checks import PLAINLY, Check, Circumstances, throw, unsaved_roll
 from rolls.services.recording import record_all
@@ -33,13 +34,18 @@ class Order(NamedTuple):
     """What a viewer makes of the turns that they know of."""
 
     turns: list[Turn]  # of those who are still in it
-    current: Turn | None  # it may be that of someone who has left since
+    current: Turn | None
 
     @classmethod
     def of(cls, known: Sequence[Turn]) -> "Order":
-        begun = (turn for turn in known if turn.began is not None)
-        current = max(begun, key=lambda turn: turn.began or 0, default=None)
-        return cls([turn for turn in known if _is_in(turn)], current)
+        """When someone leaves in their turn, it passes to the next whom the viewer knows of.
+
+        Waiting for a hidden NPC's turn to end would show a player that there is one.
+        """
+        turns, current = [turn for turn in known if _is_in(turn)], _latest(known)
+        if current and not _is_in(current):
+            current = _turn_after(current, known) if turns else None
+        return cls(turns, current)
 
     @property
     def round(self) -> int:
@@ -80,16 +86,10 @@ def end_turns(gm: Member) -> None:
 def next_turn(gm: Member, after: int | None) -> None:
     """`after` is the `began` of the turn that the GM saw, so two taps at once step only once."""
     with _changing(gm) as turns:
-        order = _order_as_seen(turns, after)
-        current = order.current
-        later = turns[turns.index(current) + 1 :] if current else []
-        following = next(filter(_is_in, later), None)
-        turn = following or order.turns[0]
-        turn.round = order.round if following else order.round + 1
-        turn.began = (after or 0) + 1
-        turn.save(update_fields=["round", "began"])
+        current = _order_as_seen(turns, after).current
+        _turn_after(current, turns).save(update_fields=["round", "began"])
         if current:
-            end_scares(gm, current.character)
+            end_scares(gm, current.character, current.round)
 
 
 def previous_turn(gm: Member, after: int | None) -> None:
@@ -98,10 +98,15 @@ def previous_turn(gm: Member, after: int | None) -> None:
         turn = _order_as_seen(turns, after).current
         if turn is None:
             raise Refusal("The first turn has not begun.")
-        turn.round -= 1
-        earliest = min(turn.began for turn in turns if turn.began is not None)
-        turn.began = earliest - 1 if turn.round else None
-        turn.save(update_fields=["round", "began"])
+        while turn:
+            turn.round -= 1
+            earliest = min(turn.began for turn in turns if turn.began is not None)
+            turn.began = earliest - 1 if turn.round else None
+            turn.save(update_fields=["round", "began"])
+            turn = _latest(turns)
+            if turn and _is_in(turn):  # the turns of those who have left are passed over
+                resume_scares(gm, turn.character, turn.round, since=turn.created_at)
+                break
 
 
 def move_turn(gm: Member, character_id: UUID, *, earlier: bool) -> None:
@@ -144,13 +149,37 @@ def _changing(gm: Member) -> Iterator[list[Turn]]:
         players = list(gm.campaign.members.filter(role=Member.Role.PLAYER, removed=False))
         turns = _all_turns(gm)
         before = _as_seen_by(players, turns)
-        yield turns
-        after = _as_seen_by(players, _all_turns(gm))
+        yield _passed_on(turns)
+        after = _as_seen_by(players, _passed_on(_all_turns(gm)))
         publish(gm, Audience.gms_and(*(seat for seat in after if before[seat] != after[seat])))
 
 
 def _all_turns(gm: Member) -> list[Turn]:
     return list(Turn.objects.filter(campaign=gm.campaign).select_related("character"))
+
+
+def _passed_on(turns: list[Turn]) -> list[Turn]:
+    """Stores the turn that began because whoever had the last one left."""
+    current = Order.of(turns).current
+    if current and current != _latest(turns):
+        current.save(update_fields=["round", "began"])
+        turns[turns.index(current)] = current
+    return turns
+
+
+def _latest(turns: Iterable[Turn]) -> Turn | None:
+    begun = (turn for turn in turns if turn.began is not None)
+    return max(begun, key=lambda turn: turn.began or 0, default=None)
+
+
+def _turn_after(current: Turn | None, turns: Sequence[Turn]) -> Turn:
+    """A copy of the next one, as it will be once it has begun."""
+    later = turns[turns.index(current) + 1 :] if current else []
+    following = next(filter(_is_in, later), None)
+    turn = copy(following or next(filter(_is_in, turns)))
+    turn.round = (current.round if current else 0) + (following is None)
+    turn.began = ((current and current.began) or 0) + 1
+    return turn
 
 
 def _as_seen_by(players: Iterable[Member], turns: Sequence[Turn]) -> dict[UUID, tuple]:

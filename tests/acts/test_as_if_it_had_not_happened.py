@@ -24,6 +24,7 @@ from rolls.services.knowledge.secret_resolution import allowed_by
 from rolls.services.other_rolls import roll_dice
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
+from story.services.improvising import go_off_script, invent_npc
 from story.services.pages import show_page
 from tests.cast import Table
 from tests.helpers import soup
@@ -38,7 +39,7 @@ class Evening:
 
     ACTS = (
         *("roll", "ask", "improvise", "record", "call", "tell", "show", "npc", "lie", "dice"),
-        *("introduce", "count"),
+        *("introduce", "count", "invent", "off_script"),
     )
 
     def __init__(self, table, chance):
@@ -97,6 +98,12 @@ class Evening:
 
     def count(self):
         change_counters(self.gm, [self.health.id], self.chance.choice([-2, 1]))
+
+    def invent(self):
+        invent_npc(self.gm, "Mother Quince", role="apothecary")
+
+    def off_script(self):
+        go_off_script(self.gm)
 
     def maybe(self):
         return self.chance.random() < 0.6
@@ -175,7 +182,7 @@ def test_an_act_that_is_undone_leaves_every_page_as_it_was(db, monkeypatch, game
             getattr(evening, name)()
         except Refusal:
             continue
-        act = Act.objects.first()
+        act = Act.objects.exclude(kind=Act.Kind.SCENE).first()
         evening.follow_up(act)
         undo_act(table.gm, act)
         for player in (table.player, table.other):

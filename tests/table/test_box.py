@@ -64,6 +64,14 @@ def test_it_finds_each_kind_of_thing_but_only_two_at_a_time(table):
     assert "Search everything" in options.text
 
 
+def test_it_offers_three_things_at_most_before_one_is_chosen(table):
+    for question in ("Why was the ninth shaft dug?", "When was the ninth shaft sealed?"):
+        prepare(table, question)
+    things = "#found-skills button, #matches > li, #new-npc, .box-choice, #plain-words"
+    for typed in ("a", "in", "The", "Who sealed the ninth shaft?"):
+        assert len(box(table, typed).select(things)) == 3, typed
+
+
 def test_a_name_shows_a_card_with_the_best_skills_and_the_rest_a_tap_away(table):
     table.character("Mother Quince", None, {"Nature": 4}, description="Stooped.", gm_notes="Lies.")
     card = box(table, "quince")
@@ -148,7 +156,35 @@ def test_an_invented_npc_has_their_numbers_and_joins_the_scene_unseen(xina):
     assert (made_up.npc, made_up.session, made_up.scene) == (bess, table.session, table.scene)
 
 
+def test_an_invented_npc_is_not_undone_once_they_have_been_written_for(table):
+    table.post(table.gm, "table:invent", words="Pim, Nature +2")
+    Character.objects.filter(name="Pim").update(gm_notes="Owes Grue money.")
+    reply = table.post(table.gm, "rolls:undo", Act.objects.first(), htmx=True)
+    assert "since added to Pim’s page" in words(reply)
+    assert Character.objects.filter(name="Pim").exists()
+
+
 class TestOffScript:
+    def test_no_two_scenes_get_the_same_title(self, table):
+        for title in ("", "", "", "Tar Lane", "tar lane"):
+            table.post(table.gm, "table:off_script", title=title)
+        assert sorted(scene.title for scene in Scene.objects.filter(off_script=True)) == [
+            *("Off script", "Off script (2)", "Off script after The winding house"),
+            *("Tar Lane", "tar lane (2)"),
+        ]
+
+    def test_it_is_undone_only_while_nothing_stands_in_it(self, table):
+        tell(table.gm, [table.petra], "The cable was cut.")
+        table.post(table.gm, "table:off_script", title="Tar Lane")
+        going = Act.objects.get(kind=Act.Kind.OFF_SCRIPT)
+        tell(table.gm, [table.petra], "It smells of tar.")
+        assert "Play has gone on" in words(table.post(table.gm, "rolls:undo", going, htmx=True))
+        undo_act(table.gm, Act.objects.first())
+        undo_act(table.gm, going)
+        assert list(Scene.objects.values_list("title", "pinned", "played")) == [
+            ("The winding house", True, False)
+        ]
+
     def test_what_is_improvised_joins_it_and_the_story_goes_on_afterwards(self, table):
         following = create_scene(table.gm, "The assay office")
         table.post(table.gm, "rolls:offer_fact", table.fact, characters="everyone", roll_now="on")

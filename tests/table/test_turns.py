@@ -113,13 +113,19 @@ def test_two_gms_who_tap_next_together_step_once(table):
 def test_when_someone_leaves_in_their_turn_the_next_one_follows(table):
     step(table, times=2)
     press(table, remove=table.bo.id)
-    assert order(table, table.player) == "1: Ann"
-    step(table)
     assert order(table, table.gm) == "1: Ann *Ghoul"
-    retire(table.gm, table.ann)
-    press(table, add=table.bo.id)
+    assert order(table, table.player) == "2: *Ann"  # as it would be with no Ghoul
     step(table)
-    assert order(table, table.gm) == "2: *Bo Ghoul"
+    assert (order(table, table.gm), was_signalled(table)) == ("2: *Ann Ghoul", False)
+    step(table, "back", times=2)
+    assert (order(table, table.gm), order(table, table.player)) == ("1: *Ann Ghoul", "1: *Ann")
+    press(table, add=table.bo.id)
+    retire(table.gm, table.ann)
+    assert order(table, table.player) == "1: *Bo"
+    step(table)
+    assert order(table, table.gm) == "1: Bo *Ghoul"
+    press(table, remove=table.ghoul.id)
+    assert order(table, table.gm) == order(table, table.player) == "2: *Bo"
 
 
 def test_a_roll_sorts_it_with_the_npc_s_die_unseen_and_undo_puts_it_back(table, dice):
@@ -146,8 +152,17 @@ def test_a_scare_lasts_until_its_target_s_turn_is_over(table, dice):
     step(table, times=2)
     assert Scare.objects.exists()
     assert "Had a turn" not in table.get(table.gm, "table:table").text
-    step(table)
+    scare = list(Scare.objects.values("roll", "target", "affected"))
+    for _ in range(2):
+        step(table)
+        assert not Scare.objects.exists()
+        step(table, "back")
+        assert list(Scare.objects.values("roll", "target", "affected")) == scare
+    step(table, times=4)
+    step(table, "back")  # to a later turn of Bo's, which ended no scare
     assert not Scare.objects.exists()
+    undo_act(table.gm, Act.objects.first())
+    assert Scare.objects.exists()
 
 
 def test_a_new_order_is_a_new_battle(xina, dice):

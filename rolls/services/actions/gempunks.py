@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from campaign.models import GMS, Act, Event, Member
-from campaign.services.acts import recording
+from campaign.services.acts import Undo, obstacle_to_undoing, recording, undo_act
 from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
 from characters.models import Character
@@ -47,12 +49,52 @@ def frighten(context: ActionContext, targets: Sequence[Character]) -> Roll:
     return roll
 
 
-def end_scares(gm: Member, target: Character) -> None:
+def end_scares(gm: Member, target: Character, in_round: int | None = None) -> None:
     """The target has had their turn, so the next scare counts whatever its total."""
     with acting_as_gm(gm):
         require_own_campaign(gm, target)
-        Scare.objects.filter(target=target).delete()
-        publish(gm, GMS)
+        scares = Scare.objects.filter(target=target)
+        # No two rolls of a campaign have the same time, and an archive keeps it.
+        ended = {
+            at.isoformat(): hit for at, hit in scares.values_list("roll__created_at", "affected")
+        }
+        if not ended:
+            return
+        words = f"{target} had a turn, which ends the scare"
+        with recording(gm, Act.Kind.SCARE_ENDED, words, subject=target) as act:
+            act.data = {"scares": ended, "round": in_round}
+            scares.delete()
+            publish(gm, GMS)
+
+
+def resume_scares(gm: Member, target: Character, in_round: int, since: datetime) -> None:
+    """The target's turn in that round is not over after all. `since` is when the order began."""
+    endings = Act.objects.with_lateness().filter(
+        campaign=gm.campaign,
+        kind=Act.Kind.SCARE_ENDED,
+        subject_id=target.id,
+        created_at__gte=since,
+        data__round=in_round,
+    )
+    if (act := endings.first()) and not obstacle_to_undoing(act):
+        undo_act(gm, act)
+
+
+def restore_scares(undo: Undo, **kwargs: Any) -> None:
+    """Receives `act_undone`."""
+    act, campaign = undo.act, undo.gm.campaign
+    if act.kind != Act.Kind.SCARE_ENDED:
+        return
+    if act.session and act.session.ended_at:
+        undo.remarks.append("The scare has since ended with the session.")
+        return
+    ended = {datetime.fromisoformat(at): hit for at, hit in act.data["scares"].items()}
+    rolls = Roll.objects.filter(campaign=campaign, created_at__in=ended).not_voided()
+    Scare.objects.bulk_create(
+        Scare(campaign=campaign, roll=roll, target=target, affected=ended[roll.created_at])
+        for target in Character.objects.filter(id__in=[act.subject_id])
+        for roll in rolls
+    )
 
 
 def use_legerdemain(
