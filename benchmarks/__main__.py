@@ -93,12 +93,12 @@ def _prepare(options: Namespace, game: str, installation: Installation) -> tuple
         described.write_text(json.dumps([build(few), build(many), build(many, True)]))
         if kept:
             shutil.copytree(installation.folder, kept)
-    campaigns = Campaigns(*(Campaign(**each) for each in json.loads(described.read_text())))
+    campaigns = Campaigns(*(Campaign(**fields) for fields in json.loads(described.read_text())))
     if "pages" not in options.only:
         return campaigns, None
     survey = partial(installation.ask, "survey", module="benchmarks.survey")
     sizes = {"small": campaigns.small, "club": campaigns.club}
-    return campaigns, {size: survey(asdict(each), 3) for size, each in sizes.items()}
+    return campaigns, {size: survey(asdict(campaign), 3) for size, campaign in sizes.items()}
 
 
 def _time_wiki(options: Namespace, installation: Installation, results: Results) -> None:
@@ -141,8 +141,8 @@ parser.add_argument("--keep", type=Path, help="a folder that keeps SQLite campai
 _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
 resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_000), most))
 with TemporaryDirectory() as scratch:
-    arguments, found = parser.parse_args(), Results()
+    arguments, results = parser.parse_args(), Results()
     try:
-        main(arguments, Path(scratch), found)
+        main(arguments, Path(scratch), results)
     finally:
-        found.print()
+        results.print()

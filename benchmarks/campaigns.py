@@ -50,11 +50,11 @@ def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
         club.grow(stage, level)
 
     stage.players = everyone[:3]
-    size, made = _stored_bytes(), Roll.objects.count()
+    size, rolls_before = _stored_bytes(), Roll.objects.count()
     stage.play(story.last_time, story.SCENES, rolls)
     for player in everyone:  # by mid-session they have put “Previously” away
         mark_read(player, [Event.Kind.SESSION_STARTED])
-    per_roll = (_stored_bytes() - size) / (Roll.objects.count() - made)
+    per_roll = (_stored_bytes() - size) / (Roll.objects.count() - rolls_before)
     if as_a_club:
         club.open_calls(stage)
     return describe(stage, veteran) | {"bytes_per_roll": per_roll}
@@ -127,7 +127,7 @@ def describe(stage: Stage, character: Character) -> dict[str, Any]:
         "character": str(character.id),
         "skill": str(skill.id),
         "skill_type": club.skill_type(stage).get("type", ""),
-        "party": [str(each.id) for each in stage.party],
+        "party": [str(character.id) for character in stage.party],
         "rolls": Roll.objects.filter(campaign=campaign).count(),
         "sessions": [_session(seat) for seat in (stage.gm, character.player, *others)],
         "urls": {route.name: url for route in routes() if (url := _filled(route.path, ids))},

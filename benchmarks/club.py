@@ -50,7 +50,7 @@ def open_calls(stage: Stage) -> None:
     history = str(stage.skill("History").id)
     for number in range(OPEN_CALLS):
         called = random.sample(stage.party, SEATED) if number else stage.party
-        call_cells(stage.gm, [(each, history) for each in called], task=_prose(4))
+        call_cells(stage.gm, [(character, history) for character in called], task=_prose(4))
 
 
 def _prose(words: int) -> str:
@@ -93,7 +93,7 @@ def _add_characters(stage: Stage, skills: list[Skill], level: int) -> list[Chara
         for n in range(NPCS)
     ]
     Character.objects.bulk_create([*party, *npcs])
-    absent = [each.id for each in stage.party[:-SEATED]]
+    absent = [character.id for character in stage.party[:-SEATED]]
     Character.objects.filter(id__in=absent).update(playing=False)
 
     history, lines = stage.skill("History"), []
@@ -118,28 +118,28 @@ def _add_facts(stage: Stage, skills: list[Skill]) -> list[Fact]:
         for n in range(missing)
     )
     FactSkill.objects.bulk_create(
-        FactSkill(campaign=campaign, fact=each, skill=random.choice(skills)) for each in facts
+        FactSkill(campaign=campaign, fact=row, skill=random.choice(skills)) for row in facts
     )
     attempts = Attempt.objects.bulk_create(
         Attempt(
             campaign=campaign,
             character=random.choice(party),
-            fact=each,
-            detail=each.detail,
+            fact=row,
+            detail=row.detail,
             band="answer",
         )
-        for each in facts
+        for row in facts
     )
     JournalEntry.objects.bulk_create(
         JournalEntry(
             campaign=campaign,
             character=attempt.character,
-            fact=each,
+            fact=row,
             attempt=attempt,
-            question=each.question,
-            text=each.answer,
+            question=row.question,
+            text=row.answer,
         )
-        for each, attempt in zip(facts, attempts, strict=True)
+        for row, attempt in zip(facts, attempts, strict=True)
     )
     return facts
 
@@ -163,7 +163,10 @@ def _add_scenes(stage: Stage, facts: list[Fact], npcs: list[Character]) -> None:
     contents: list[Fact | Character] = [*facts, *npcs]
     SceneItem.objects.bulk_create(
         SceneItem(
-            campaign=campaign, scene=scenes[n % SCENES], position=n, **SceneItem.pointing_to(each)
+            campaign=campaign,
+            scene=scenes[n % SCENES],
+            position=n,
+            **SceneItem.pointing_to(content),
         )
-        for n, each in enumerate(contents)
+        for n, content in enumerate(contents)
     )

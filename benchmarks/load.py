@@ -34,7 +34,7 @@ def throughput(bench: Bench, campaign: Campaign) -> tuple[float, float]:
             return CLIENTS * REQUESTS_EACH / seconds(lambda: list(pool.map(client, browsers)))
 
     ours = partial(rate, bench.port, campaign.sessions[1], campaign.roll)
-    theirs = partial(rate, bench.baseline.port, BASELINE_SESSION, lambda each: each.get("/"))
+    theirs = partial(rate, bench.baseline.port, BASELINE_SESSION, lambda client: client.get("/"))
     rolls, baselines = map(median, zip(*[(ours(), theirs()) for _ in range(ROUNDS)], strict=True))
     return rolls / baselines, rolls
 
@@ -73,7 +73,7 @@ def time_crowd(bench: Bench, campaigns: list[Campaign], column: Column) -> None:
     async def measure() -> tuple[list[float], float]:
         _widen_thread_pool()
         async with AsyncExitStack() as stack:
-            tables = [await Table.seated(bench, each, stack) for each in campaigns]
+            tables = [await Table.seated(bench, campaign, stack) for campaign in campaigns]
             played = await asyncio.gather(*map(play, tables))
             return [delay for delays in played for delay in delays], bench.megabytes()
 

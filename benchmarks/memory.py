@@ -121,8 +121,12 @@ class Host:
 
         def import_and_delete() -> None:
             with self._gm(bench, other) as gm, self.scratch.open("rb") as archive:
-                made = gm.post(other.urls["transfer:import_archive"], files={"archive": archive})
-                url = full.urls["campaign:delete"].replace(full.id, made.headers["Location"][3:39])
+                imported = gm.post(
+                    other.urls["transfer:import_archive"], files={"archive": archive}
+                )
+                url = full.urls["campaign:delete"].replace(
+                    full.id, imported.headers["Location"][3:39]
+                )
                 assert gm.post(url, data={"name": full.name}).is_redirect
 
         export = partial(download, "GET", full.urls["transfer:export_archive"])
@@ -153,7 +157,7 @@ class Host:
                 watched = processes()
                 for _ in range(10):  # listing processes costs far more than reading their sizes
                     with suppress(psutil.NoSuchProcess):
-                        most = max(most, sum(each.memory_info().rss for each in watched))
+                        most = max(most, sum(worker.memory_info().rss for worker in watched))
                     sleep(0.01)
             return most / 1e6
 

@@ -31,14 +31,14 @@ def report(results: Results, game: str, surveys: dict[str, Any], baseline: float
 
 def _that_worked(by_viewer: dict[str, Any]) -> list[tuple[str, Any]]:
     return [
-        each for costs in by_viewer.values() for each in costs.items() if each[1]["status"] < 400
+        page for costs in by_viewer.values() for page in costs.items() if page[1]["status"] < 400
     ]
 
 
 def _worst(
     column: Column, row: str, costs: list[tuple[str, Any]], measure: str, unit: float, most: int
 ) -> None:
-    name, cost = max(costs, key=lambda each: each[1][measure])
+    name, cost = max(costs, key=lambda page: page[1][measure])
     figure = rounded(cost[measure] / unit)
     shown = f"**{figure}**" if cost[measure] / unit > most else figure
     column.note(row, f"{shown} (`{name}`)", f"{most:,}")

@@ -35,7 +35,7 @@ def survey(described: dict[str, Any], tries: int) -> dict[str, dict[str, dict[st
     """By "pages" or "buttons", then by viewer, then by name."""
     logging.disable()  # a page that fails is reported with its status
     campaign = Campaign.objects.get(id=described["id"])
-    found: dict[str, Any] = {"pages": {}, "buttons": {}}
+    measured: dict[str, Any] = {"pages": {}, "buttons": {}}
     for viewer, session in zip(("GM", "Player"), described["sessions"], strict=False):
         client = Client(SERVER_NAME="127.0.0.1", raise_request_exception=False)
         client.cookies["sessionid"] = session
@@ -53,10 +53,10 @@ def survey(described: dict[str, Any], tries: int) -> dict[str, dict[str, dict[st
             Character.objects.filter(campaign=campaign).update(playing=True)
             table = partial(client.get, campaign.get_absolute_url())
             pages["table:table, everyone playing"] = _cost(campaign, client, table, tries)
-        found["pages"][viewer] = pages
+        measured["pages"][viewer] = pages
         costs = {name: _cost(campaign, client, press, tries) for name, press in buttons.items()}
-        found["buttons"][viewer] = costs
-    return found
+        measured["buttons"][viewer] = costs
+    return measured
 
 
 def _visit(client: Client, route: Route, campaign: Campaign, character_id: str) -> dict[str, Any]:

@@ -26,15 +26,21 @@ def time_one_table(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     column.figures(
         "First load of the Table, compressed", _first_load(bench, small), most=105, unit=" kB"
     )
-    rollers = [(each, browser) for each in (small, long) for browser in bench.browsers(each)[:2]]
-    rolls = (bench.in_baselines(partial(each.roll, browser)) for each, browser in rollers)
+    rollers = [
+        (campaign, browser)
+        for campaign in (small, long)
+        for browser in bench.browsers(campaign)[:2]
+    ]
+    rolls = (bench.in_baselines(partial(campaign.roll, browser)) for campaign, browser in rollers)
     column.figures("Roll", *rolls, most=2)
     column.figures("Sheet", *page(small, small.urls["characters:sheet"]), most=4.5)
-    for each in (small, long):
-        size, history = f"{each.rolls:,} rolls", each.urls["rolls:history"]
-        column.figures(f"The GM's Table, {size}", *page(each, each.table, slice(1)), most=6)
-        column.figures(f"A player's Table, {size}", *page(each, each.table, slice(1, 2)), most=6)
-        column.figures(f"History, {size}", *page(each, history), most=2.5)
+    for played in (small, long):
+        size, history = f"{played.rolls:,} rolls", played.urls["rolls:history"]
+        column.figures(f"The GM's Table, {size}", *page(played, played.table, slice(1)), most=6)
+        column.figures(
+            f"A player's Table, {size}", *page(played, played.table, slice(1, 2)), most=6
+        )
+        column.figures(f"History, {size}", *page(played, history), most=2.5)
     column.figures("The same, last page", *page(long, f"{history}?oldest=1"), most=2.5)
     filters = _filters(bench.browsers(long)[1], history)
     filtered = [figure for query in filters for figure in page(long, f"{history}?{query}")]
@@ -88,10 +94,10 @@ def time_club(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     )
     column.figures("Edit a skill", edit("characters:edit_skill", "description"), most=25)
     column.figures("Edit the house rules", edit("characters:house_rules", "points"), most=25)
-    for each, members, most in ((small, 4, 25), (club, len(club.sessions), 200)):
-        party = each.party[-3:] if each is small else each.party
-        act = partial(_call_and_roll, each, party)
-        delay, signals = load.until_all_have_it(bench, each, act, members, SLOW_TRIES)
+    for campaign, members, most in ((small, 4, 25), (club, len(club.sessions), 200)):
+        party = campaign.party[-3:] if campaign is small else campaign.party
+        act = partial(_call_and_roll, campaign, party)
+        delay, signals = load.until_all_have_it(bench, campaign, act, members, SLOW_TRIES)
         row = f"Call and roll for {len(party)}, until all {members} members have it"
         column.figures(row, delay, most=most)
         column.note(f"The signals that those {members} get", str(signals), str(members))

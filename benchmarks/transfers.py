@@ -39,9 +39,9 @@ def time_transfers(bench: Bench, campaigns: Campaigns, column: Column) -> None:
 def import_archive(gm: Browser, like: Campaign, archive: bytes) -> str:
     """Returns the new campaign's id."""
     reply = gm.upload(like.urls["transfer:import_archive"], "archive", archive)
-    made = re.search(r"/c/([-0-9a-f]{36})/", reply.headers.get("Location", ""))
-    assert made, f"The import gave {reply.status}"
-    return made[1]
+    new_campaign = re.search(r"/c/([-0-9a-f]{36})/", reply.headers.get("Location", ""))
+    assert new_campaign, f"The import gave {reply.status}"
+    return new_campaign[1]
 
 
 def _time_imports(bench: Bench, campaign: Campaign, rows: int, column: Column) -> None:

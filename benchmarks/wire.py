@@ -82,11 +82,11 @@ class Browser:
 
     def choices(self, path: str) -> dict[str, list[str]]:
         """What each menu and group of radio buttons on a page offers."""
-        found = defaultdict(list)
+        values = defaultdict(list)
         for choice in self.read(path).select("main option, main [type=radio]"):
             if choice["value"] and (field := choice.find_parent("select") or choice):
-                found[str(field["name"])].append(str(choice["value"]))
-        return found
+                values[str(field["name"])].append(str(choice["value"]))
+        return values
 
     def _send_file(self, path: str, field: str, content: bytes) -> HTTPResponse:
         edge = uuid4().hex

@@ -80,7 +80,7 @@ def common_ends(*versions: Sequence[str]) -> tuple[int, int]:
     """How many lines or words they all share at the start, and then at the end."""
 
     def shared(texts: list[Sequence[str]]) -> int:
-        differing = (n for n, each in enumerate(zip(*texts, strict=False)) if len({*each}) > 1)
+        differing = (n for n, items in enumerate(zip(*texts, strict=False)) if len({*items}) > 1)
         return next(differing, min(map(len, texts)))
 
     start = shared(list(versions))

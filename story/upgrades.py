@@ -60,7 +60,7 @@ def _written_by_gms(rows: Rows) -> Iterator[tuple[QuerySet[Any], tuple[str, ...]
 
 def _with_marks(selected: QuerySet[Any], fields: tuple[str, ...]) -> Iterator[Any]:
     texts = selected.order_by().values_list("id", *fields).iterator()
-    ids = [key for key, *values in texts if any(split(each)[0] != each for each in values)]
+    ids = [key for key, *values in texts if any(split(text)[0] != text for text in values)]
     return (selected.get(id=key) for key in ids)
 
 

@@ -14,7 +14,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from campaign.markdown import elements
-from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Box, Found
+from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Box, Marks
 from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
 from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
@@ -37,17 +37,17 @@ HIGHLIGHT = re.compile(r"==(?=[^\s=])([^\n]{1,1000}?)(?<=[^\s=])==")
 COMMENT_START, COMMENT_END = "\ufdd0", "\ufdd1"
 
 
-def to_html(text: str) -> tuple[str, Found]:
+def to_html(text: str) -> tuple[str, Marks]:
     text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
     text = CODE.sub(_line_ends, re.sub(f"[{COMMENT_START}{COMMENT_END}]", "", text))
-    found = Found(COMMENT.sub(_line_ends, text).split("\n"))
+    marks = Marks(COMMENT.sub(_line_ends, text).split("\n"))
     text = COMMENT.sub(lambda c: f"{COMMENT_START}{c[1] or c[2] or ''}{COMMENT_END}", text)
     if not FRONT_MATTER.match(text):  # a text may also open with words between two rules
         text = re.sub(r"\A---+(?= *\n)", "***", text)
-    env = {"found": found, "tables": _most_cells(text) <= MOST_TABLE_CELLS}
+    env = {"marks": marks, "tables": _most_cells(text) <= MOST_TABLE_CELLS}
     html = _parser.render(text, env)
     html = html.replace(COMMENT_START, "<small class=comment>").replace(COMMENT_END, "</small>")
-    return elements.cleaner.clean(html), found
+    return elements.cleaner.clean(html), marks
 
 
 def _line_ends(match: re.Match[str]) -> str:
@@ -79,8 +79,8 @@ def _list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    found = state.env["found"]
-    if found.quote_depth >= DEEPEST_QUOTE or not _starts_with(state, start, ">"):
+    marks = state.env["marks"]
+    if marks.quote_depth >= DEEPEST_QUOTE or not _starts_with(state, start, ">"):
         return False
     if not silent:
         unmarked = (n for n in range(start, end) if not _starts_with(state, n, ">"))
@@ -92,9 +92,9 @@ def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             ),
             end,
         )
-    found.quote_depth += 1
+    marks.quote_depth += 1
     matched = rules_block.blockquote(state, start, end, silent)
-    found.quote_depth -= 1
+    marks.quote_depth -= 1
     return matched
 
 
@@ -103,7 +103,7 @@ def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not _starts_with(state, start, *"{}:\\"):
         return False
     first = state.bMarks[start] + state.tShift[start]
-    line, found = state.src[first : state.eMarks[start]].rstrip(), state.env["found"]
+    line, marks = state.src[first : state.eMarks[start]].rstrip(), state.env["marks"]
     opening = BOX_OPENING.fullmatch(line)
     closes = line == "}}" or (line.startswith(":::") and not line.strip(":"))
     if not (opening or closes or LAYOUT.fullmatch(line)):
@@ -111,9 +111,9 @@ def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not silent:
         token = state.push("html_block", "", 0)
         if opening:
-            token.content = found.open_box(opening[1] or opening[2] or "", start + 1, state.level)
+            token.content = marks.open_box(opening[1] or opening[2] or "", start + 1, state.level)
         elif closes:
-            token.content = found.close_box(start, state.level)
+            token.content = marks.close_box(start, state.level)
         state.line = start + 1
     return True
 
@@ -122,7 +122,7 @@ def _box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _read_blocks(state: StateCore) -> None:
-    found, tokens = state.env["found"], state.tokens
+    marks, tokens = state.env["marks"], state.tokens
     quotes: list[Token] = []
     for place, token in enumerate(tokens):
         token.tag = SAME_AS.get(token.tag, token.tag)
@@ -131,16 +131,16 @@ def _read_blocks(state: StateCore) -> None:
             token.attrSet("class", alignment)
         if token.type == "blockquote_open":
             quotes.append(token)
-            _read_quote(token, tokens[place + 1 : place + 3], found)
+            _read_quote(token, tokens[place + 1 : place + 3], marks)
         elif token.type == "blockquote_close":
             token.tag = quotes.pop().tag
         elif token.type == "list_item_open" and tokens[place + 1].type == "paragraph_open":
-            _read_tick_box(token, tokens[place + 2], found)
+            _read_tick_box(token, tokens[place + 2], marks)
         elif token.type == "inline":
             token.content = _without_layout(token.content)
 
 
-def _read_quote(quote: Token, first: Sequence[Token], found: Found) -> None:
+def _read_quote(quote: Token, first: Sequence[Token], marks: Marks) -> None:
     words = first[-1]
     if callout := words.type == "inline" and CALLOUT.match(words.content):
         kind = callout["kind"].partition("|")[0]
@@ -151,17 +151,17 @@ def _read_quote(quote: Token, first: Sequence[Token], found: Found) -> None:
         words.meta["titled"] = bool(title)
         words.content = f"{title}{words.content[callout.end() :]}".lstrip("\n")
     if quote.tag == "blockquote" and quote.map:
-        quote.attrs["data-quote"] = found.add_quote(
+        quote.attrs["data-quote"] = marks.add_quote(
             Box(quote.tag, quote.map[0] + bool(callout), quote.map[1])
         )
 
 
-def _read_tick_box(item: Token, words: Token, found: Found) -> None:
+def _read_tick_box(item: Token, words: Token, marks: Marks) -> None:
     if (box := TICK_BOX.match(words.content)) and words.map:
-        lines = [line.lstrip(" \t>") for line in found.lines[slice(*words.map)]]
+        lines = [line.lstrip(" \t>") for line in marks.lines[slice(*words.map)]]
         source = TICK_BOX.split(" ".join(lines), maxsplit=1)[2:]
-        words.meta["box"], words.content = len(found.tick_boxes), words.content[box.end() :]
-        found.tick_boxes.append(("".join(source).strip(), box[1] != " "))
+        words.meta["box"], words.content = len(marks.tick_boxes), words.content[box.end() :]
+        marks.tick_boxes.append(("".join(source).strip(), box[1] != " "))
         item.attrSet("class", "tick-box")
 
 
@@ -181,7 +181,7 @@ def _read_words(state: StateCore) -> None:
             if token.type == "html_inline":
                 typed, level = token.content, block.level - 1  # less its paragraph
                 token.block = elements.name_of(typed) in BLOCK_TAGS
-                token.content = elements.element_for(typed, state.env["found"], line, level)
+                token.content = elements.element_for(typed, state.env["marks"], line, level)
                 line += typed.count("\n")
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
             if token.type == "softbreak" and (before.block or after.block):

@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from campaign.markdown.dialect import to_html
-from campaign.markdown.elements import BLOCK_TAGS, Found
+from campaign.markdown.elements import BLOCK_TAGS, Marks
 from campaign.markdown.marks import WEB_ADDRESS
 from campaign.markdown.secrecy import split
 
@@ -96,8 +96,8 @@ def parse(text: str, *, for_players: bool = False) -> Document:
 @lru_cache(maxsize=64)
 def _parse(text: str, for_players: bool) -> Document:
     """Kept, because the Table shows the same notes again after every roll."""
-    html, found = to_html(split(text, to_draw=True).for_players if for_players else text)
-    reader = _Reader(found)
+    html, marks = to_html(split(text, to_draw=True).for_players if for_players else text)
+    reader = _Reader(marks)
     reader.feed(html)
     reader.close()
     reader.end_run()
@@ -111,9 +111,9 @@ def words_in(part: str | Tag | Link | Picture) -> str:
 
 
 class _Reader(HTMLParser):
-    def __init__(self, found: Found) -> None:
+    def __init__(self, marks: Marks) -> None:
         super().__init__()
-        self.found = found
+        self.marks = marks
         self.pieces: list[Tag | Run | Quote] = []
         self.run = Run()
         self.link: Link | None = None
@@ -126,7 +126,7 @@ class _Reader(HTMLParser):
         elif tag == "img":
             self.run.parts.append(Picture(values.get("data-source", ""), values.get("alt", "")))
         elif tag == "input":
-            self.run.box = TickBox(*self.found.tick_boxes[int(values["data-box"])])
+            self.run.box = TickBox(*self.marks.tick_boxes[int(values["data-box"])])
         else:
             if tag == "blockquote":
                 self.quotes.append(values.pop("data-quote", None))
@@ -139,7 +139,7 @@ class _Reader(HTMLParser):
             return
         if tag == "blockquote" and (number := self.quotes.pop()) and not self.quotes:
             self.end_run()
-            self.pieces.append(Quote(self.found.source_of(int(number))))
+            self.pieces.append(Quote(self.marks.source_of(int(number))))
         self._add(Tag(f"/{tag}", f"</{tag}>"))
 
     def handle_data(self, data: str) -> None:

@@ -60,7 +60,7 @@ class Box:
 
 
 @dataclass
-class Found:
+class Marks:
     """What a parse finds besides the HTML. An element's `data-` number is its place here."""
 
     # With the comments taken out, since these lines may be read to players.
@@ -107,14 +107,14 @@ def name_of(typed_tag: str) -> str:
     return SAME_AS.get(name, name)
 
 
-def element_for(typed_tag: str, found: Found, line: int, level: int) -> str:
+def element_for(typed_tag: str, marks: Marks, line: int, level: int) -> str:
     """Keeps what a typed tag means, and none of its attributes."""
     name, closes = name_of(typed_tag), typed_tag.startswith("</")
     if name in ("div", "aside", "blockquote"):
         if closes:
-            return found.close_box(line + 1, level)
+            return marks.close_box(line + 1, level)
         kind = f"{name} {_attribute(typed_tag, 'class')}".replace("aside", "note")
-        return found.open_box(kind, line, level, typed_tag)
+        return marks.open_box(kind, line, level, typed_tag)
     if name == "img":
         return picture(_attribute(typed_tag, "src"), _attribute(typed_tag, "alt"))
     if name == "a" and not closes:

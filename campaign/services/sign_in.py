@@ -34,7 +34,7 @@ def check_password(request: HttpRequest, username: str, password: str) -> User |
 
     # Counted before the password is checked, so that guesses sent together all count.
     tries = SignInTry.objects.bulk_create(SignInTry(key=key) for key in allowed)
-    this_try = Q(id__in=[each.pk for each in tries])
+    this_try = Q(id__in=[stored.pk for stored in tries])
     if any(recent.filter(key=key).count() > most for key, most in allowed.items()):
         recent.filter(this_try).delete()
         minutes = limits.SIGN_IN_WINDOW.seconds // 60

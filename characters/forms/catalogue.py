@@ -55,7 +55,9 @@ class ProposalForm(forms.Form):
             "specialization": game.has(Feature.SPECIALIZATIONS),
             "useless": game.has(Feature.USELESS_SKILLS),
         }
-        self.fields = {name: each for name, each in self.fields.items() if offered.get(name, True)}
+        self.fields = {
+            name: field for name, field in self.fields.items() if offered.get(name, True)
+        }
 
 
 class SkillForm(ProposalForm, VersionedForm):

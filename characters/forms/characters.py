@@ -102,7 +102,7 @@ class NpcForm(TraitsForm):
         self.presets = game.npc_presets
         self.fields.pop("character_class", None)
         if self.presets:
-            presets = [("", "None"), *((key, each.name) for key, each in self.presets.items())]
+            presets = [("", "None"), *((key, preset.name) for key, preset in self.presets.items())]
             self.fields["preset"] = forms.ChoiceField(choices=presets, required=False)
             self.fields["known_for"] = SkillField(skills, label="The preset's skill")
         self.order_fields(["name", "role", "preset", "known_for"])

@@ -196,7 +196,7 @@ class GameForm(forms.Form):
     def _values(self, rows: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
         """Fields that the other choices make idle are hidden on the page, and left out here."""
         data = self.cleaned_data
-        attributes = self.renamed | {each["name"]: each["name"] for each in rows["attributes"]}
+        attributes = self.renamed | {row["name"]: row["name"] for row in rows["attributes"]}
         skills = self._skills(attributes)
         degrees = {fold(old): new for old, new in self._typed_over("degrees").items()}
         degrees |= {fold(degree["name"]): degree["name"] for degree in rows["degrees"]}

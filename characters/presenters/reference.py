@@ -63,7 +63,7 @@ def reference_for(campaign: Campaign, query: str, page_number: Any) -> Reference
         _house_rules(campaign),
         _entries(campaign, list(page)),
         page,
-        [each for each in _classes(campaign) if matches(each.name, each.trademarks)],
+        [listed for listed in _classes(campaign) if matches(listed.name, listed.trademarks)],
         [chart for chart in game.charts() if matches(*chart)],
         [chapter for chapter in chapters if chapter.rules or chapter.rulings],
     )
@@ -85,8 +85,13 @@ def _house_rules(campaign: Campaign) -> list[str]:
 def _classes(campaign: Campaign) -> list[ClassEntry]:
     classes = CharacterClass.objects.filter(campaign=campaign).prefetch_related("trademarks")
     return [
-        ClassEntry(each.id, each.name, each.retired, "; ".join(map(str, each.trademarks.all())))
-        for each in sorted(classes, key=sort_key)
+        ClassEntry(
+            character_class.id,
+            character_class.name,
+            character_class.retired,
+            "; ".join(map(str, character_class.trademarks.all())),
+        )
+        for character_class in sorted(classes, key=sort_key)
     ]
 
 

@@ -37,8 +37,8 @@ class Roster(NamedTuple):
 
 def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
     """Sorts every name, but loads only the characters on the page."""
-    found = Character.objects.found_by(viewer, query).order_by("created_at")
-    rows = found.values_list("id", "name", "status", "playing", "player", "player__removed")
+    matching = Character.objects.found_by(viewer, query).order_by("created_at")
+    rows = matching.values_list("id", "name", "status", "playing", "player", "player__removed")
     placed = [(_group(viewer, *row[2:]), row[1], row[0]) for row in rows]
     placed.sort(key=lambda row: (GROUPS.index(row[0]), sort_key(row[1])))
     page = Paginator(placed, PER_PAGE).get_page(page_number)
@@ -46,8 +46,12 @@ def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
     characters = Character.objects.select_related("player").in_bulk([key for *_, key in page])
     for character in characters.values():
         character.campaign = viewer.campaign
-    readable = [each for each in characters.values() if each.readers.includes(viewer)]
-    pools = budgets(viewer.campaign, {pool_of(each) for each in readable if each.buys_skills})
+    readable = [
+        character for character in characters.values() if character.readers.includes(viewer)
+    ]
+    pools = budgets(
+        viewer.campaign, {pool_of(character) for character in readable if character.buys_skills}
+    )
     party = distinct_avatars(characters[key] for group, _, key in page if group in (YOURS, PARTY))
     groups = [
         (title, [_listed(viewer, characters[key], pools, party) for *_, key in members])
@@ -77,7 +81,7 @@ def _listed(
         character.id,
         character.name,
         party.get(character) or avatar_of(character),
-        " · ".join(str(each) for each in about if each),
+        " · ".join(str(detail) for detail in about if detail),
         readable,
         character_tags(character) if readable else [],
         pools.get(pool_of(character)),

@@ -83,7 +83,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
         id=character.id,
         name=character.name,
         avatar=avatar_of(character),
-        about=" · ".join(str(each) for each in about if each),
+        about=" · ".join(str(detail) for detail in about if detail),
         tags=character_tags(character),
         status_line=character.status_line,
         description=character.description,
@@ -123,7 +123,7 @@ def ledger_rows(lines: Iterable[LedgerLine]) -> list[LedgerRow]:
     rows = []
     for line in lines:
         kind = line.words and line.kind != LedgerLine.Kind.CHANGE and line.get_kind_display()
-        about = " · ".join(str(each) for each in (kind, line.author, line.session) if each)
+        about = " · ".join(str(detail) for detail in (kind, line.author, line.session) if detail)
         rows.append(LedgerRow(line.id, str(line), about, line.created_at, line.points))
     return rows
 

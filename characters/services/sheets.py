@@ -153,7 +153,9 @@ def load_sheets(
     for character in by_id.values():
         character.campaign = campaign
     for (owner, skill, subject_id, subject, points, level), picked in stored.items():
-        topics = tuple(TopicChoice(rules.subfields.get(each), names) for each, names in picked)
+        topics = tuple(
+            TopicChoice(rules.subfields.get(subfield_id), names) for subfield_id, names in picked
+        )
         names = tuple(topic.name_in(cybergems=campaign.cybergems) for topic in topics)
         training = Training(rules.skills[skill], subject or "", points, level, names)
         sheets[owner].lines[ability_key(skill, subject_id)] = TrainedSkill(

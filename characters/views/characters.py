@@ -205,5 +205,5 @@ def delete(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResp
 
 
 def _say_if_waiting(request: HttpRequest, *asked: Request | None) -> None:
-    if waiting := [str(each) for each in asked if each and each.status == Request.Status.WAITING]:
+    if waiting := [str(row) for row in asked if row and row.status == Request.Status.WAITING]:
         messages.info(request, f"Sent to the GM: {'; '.join(waiting)}")

@@ -83,7 +83,9 @@ def _chart(form: GameForm) -> dict[str, Any]:
         labels = {name: f"{field.label}: " for name, field in form.fields.items() if field.label}
         errors = form.errors.items()
         return {
-            "problems": [f"{labels.get(name, '')}{each}" for name, said in errors for each in said]
+            "problems": [
+                f"{labels.get(name, '')}{message}" for name, said in errors for message in said
+            ]
         }
     choices = ChartForm(form.data)
     choices.is_valid()

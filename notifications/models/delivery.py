@@ -52,7 +52,9 @@ class DiscordChannel(Destination):
 class DeviceQuerySet(models.QuerySet["Device"]):
     def signed_in(self) -> list["Device"]:
         devices = self.filter(session__expire_date__gt=timezone.now()).select_related("user")
-        return [each for each in devices if each.auth_hash == each.user.get_session_auth_hash()]
+        return [
+            device for device in devices if device.auth_hash == device.user.get_session_auth_hash()
+        ]
 
     def of_campaign(self, campaign: Campaign) -> Self:
         return self.filter(user__seats__campaign=campaign)

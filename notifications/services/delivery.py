@@ -93,7 +93,7 @@ def _run_rounds(pools: dict[Any, ThreadPoolExecutor], stop: threading.Event) -> 
 
     sending: dict[Destination, Future[None]] = {}
     while not stop.wait(SECONDS_BETWEEN_ROUNDS):
-        sending = {each: job for each, job in sending.items() if not job.done()}
+        sending = {destination: job for destination, job in sending.items() if not job.done()}
         with _logging_faults():
             close_old_connections()
             queue_news()

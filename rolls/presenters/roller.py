@@ -156,7 +156,7 @@ def rows_for(action: Action, sheet: Sheet, chosen: Ability) -> list[tuple[str, s
     rows = (
         ability for ability in sheet.trained if ability.level and action.applies(sheet, ability)
     )
-    return list({each.key: each.name for each in (*rows, chosen)}.items())
+    return list({ability.key: ability.name for ability in (*rows, chosen)}.items())
 
 
 def latest_roll_of(viewer: Member, character: Character) -> log.Entry | None:
@@ -178,7 +178,9 @@ def _untrained(sheet: Sheet, rules: Iterable[SkillRule]) -> list[Ability]:
 
 def _untrained_rows(sheet: Sheet, untrained: list[Ability]) -> dict[str, Any]:
     """If they all roll at one level, the heading says it. A default needs a row to explain it."""
-    rows = tuple(_row(sheet, each) for each in sorted(untrained, key=lambda a: sort_key(a.name)))
+    rows = tuple(
+        _row(sheet, ability) for ability in sorted(untrained, key=lambda a: sort_key(a.name))
+    )
     levels = {row.level for row in rows}
     shared = not sheet.game.has(Feature.DEFAULTS) and len(levels) == 1
     return {"untrained": rows, "untrained_level": levels.pop() if shared else ""}
@@ -199,7 +201,7 @@ def _action_links(
             for ability in rows:
                 link = Link(action.short, url_of(ability=ability.key))
                 on_rows.setdefault(ability.key, []).append(link)
-        elif rows or any(action.applies(sheet, each) for each in untrained):
+        elif rows or any(action.applies(sheet, ability) for ability in untrained):
             elsewhere.append(Link(action.short, url_of()))
     return on_rows, elsewhere
 

@@ -118,7 +118,9 @@ class DefinedChecks(Resolution):
         self, level: int, dc: int | None, edge: int, kept: int
     ) -> dict[Result, Fraction]:
         ways = self.handful(level, edge, kept).ways().items()
-        with_kept = {Reading(each.value + kept, each.matches): count for each, count in ways}
+        with_kept = {
+            Reading(reading.value + kept, reading.matches): count for reading, count in ways
+        }
         return self._by_degree(level, dc, edge, with_kept)
 
     def odds_with_push(self, level: int, dc: int | None, edge: int) -> dict[str, Fraction]:

@@ -43,14 +43,14 @@ class DefinedGame(DefinedChecks, Game):
         # An NPC's level is typed in whole, so it needs room for what attributes would add.
         self.highest_level = MOST_DICE if self.has_dice_pool else max(2 * self.levels.highest, 50)
         self.attributes = {
-            each.name: Attribute(
-                f"score_{key_for(each.name)}",
-                each.lowest,
-                each.highest,
-                each.usual,
-                is_rolled=each.name != self.levels.rank_attribute,
+            attribute.name: Attribute(
+                f"score_{key_for(attribute.name)}",
+                attribute.lowest,
+                attribute.highest,
+                attribute.usual,
+                is_rolled=attribute.name != self.levels.rank_attribute,
             )
-            for each in definition.attributes
+            for attribute in definition.attributes
         }
         if self.levels.attribute != "none":
             self.skill_types = {name: name for name in self.rolled_attributes}

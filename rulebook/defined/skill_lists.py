@@ -54,7 +54,7 @@ def _entry(
     for _ in range(2):
         mark = BRACKETS.search(name[-60:]) or LAST_WORD.search(plain_dashes(name[-60:]))
         words = re.split(r"[,;] ?", mark[mark.lastindex or 0]) if mark else []
-        bases = [int(found[1]) for word in words if (found := BASE.fullmatch(plain_dashes(word)))]
+        bases = [int(match[1]) for word in words if (match := BASE.fullmatch(plain_dashes(word)))]
         named = [called for word in words if (called := attribute_called(word, attributes))]
         if not mark or len(bases) + len(named) < len(words) or len(named) > 1:
             break

@@ -56,7 +56,7 @@ def _degrees(game: Definition) -> Iterator[str]:
     for degree in degrees:
         if (degree.at_least is not None) + (degree.share is not None) + degree.otherwise > 1:
             yield f"Degrees: {degree.name} has more than one boundary."
-        named = any(each.shifts or each.sets == degree.name for each in game.naturals)
+        named = any(natural.shifts or natural.sets == degree.name for natural in game.naturals)
         if not (degree.has_boundary or named):
             yield f"Degrees: nothing gives {degree.name}. Give it a boundary or a natural."
     order = list(Tone)
@@ -79,7 +79,7 @@ def _boundaries(game: Definition) -> Iterator[str]:
             yield "Degrees: use shares of the level or margins, since a mixture would overlap."
             return
     for better, worse in pairwise(bounded):
-        high, low = (each.share or each.at_least or 0 for each in (better, worse))
+        high, low = (degree.share or degree.at_least or 0 for degree in (better, worse))
         if better.otherwise or (not worse.otherwise and low >= high):
             yield f"Degrees: {better.name} overlaps {worse.name}, and leaves no roll for it."
     if not any(degree.otherwise for degree in bounded):
@@ -192,7 +192,9 @@ def _numbers_on_a_sheet(game: Definition) -> Iterator[str]:
 
 def _skills(game: Definition) -> Iterator[str]:
     levels = game.levels
-    attributes = [each.name for each in game.attributes if each.name != levels.rank_attribute]
+    attributes = [
+        attribute.name for attribute in game.attributes if attribute.name != levels.rank_attribute
+    ]
     yield from _repeats("Skills", (skill.name for skill in game.skills))
     for skill in game.skills:
         if levels.attribute == "none" and skill.attribute:

@@ -95,7 +95,9 @@ class FactFromProse(FromProse, FactForm):
 
     def _take_terms(self, options: list[Option]) -> None:
         game, first = self.campaign.game, options[0]
-        self.initial["skills"] = [each.key for each in options if each.key not in game.attributes]
+        self.initial["skills"] = [
+            option.key for option in options if option.key not in game.attributes
+        ]
         modifier = first.modifier + dict(game.difficulties).get(first.difficulty, 0)
         self.initial["modifier"] = modifier or None
         if first.dc is not None:
@@ -129,7 +131,7 @@ class LieFromProse(FromProse, forms.Form):
         self.initial["question"] = Truncator(speech[1] if speech else words).chars(limits.LINE)
         mentions = PageNames(viewer).mentions_in(SPEECH.sub(" ", words))
         named = (str(page_id) for mention in mentions for page_id in mention.page_ids)
-        self.initial["maker"] = next((each for each in named if each in self.speakers.labels), "")
+        self.initial["maker"] = next((key for key in named if key in self.speakers.labels), "")
 
     def make(self, gm: Member) -> SceneContent:
         fields = dict(self.cleaned_data)

@@ -110,7 +110,7 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
         avatar, false_beliefs = avatar_of(character), misled[character.name]
         heads.append(Head(character.id, character.name, avatar, knows, false_beliefs, url))
     # What has misled someone matters most, and then what is newest.
-    questions.sort(key=lambda question: not any(each.is_false for each in question.accounts))
+    questions.sort(key=lambda question: not any(account.is_false for account in question.accounts))
     more = len(entries) > MOST_ENTRIES or len(questions) > MOST_QUESTIONS
     return Beliefs(heads, len(characters[MOST_HEADS:]), questions[:MOST_QUESTIONS], more)
 

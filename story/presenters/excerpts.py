@@ -30,7 +30,7 @@ def excerpt_of(texts: Sequence[str], query: str) -> list[Word]:
     blocks = (block for text in texts if _mentions(text, wanted) for block in text.split("\n\n"))
     matching = (plain_text(block) for block in blocks if _mentions(block, wanted))
     sentences = (match[0] for text in matching for match in SENTENCE.finditer(text))
-    sentence = next((each for each in sentences if _mentions(each, wanted)), None)
+    sentence = next((candidate for candidate in sentences if _mentions(candidate, wanted)), None)
     if sentence is None:
         return [Word(opening_of(text), False) for text in texts[:1] if text]
     words = sentence.split()

@@ -31,8 +31,10 @@ def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -
     groups = []
     for kind in map(KINDS.__getitem__, kinds):
         rows = kind.rows().filter(campaign=campaign).matching(query, kind.search_field)
-        if found := list(rows.exclude(held).order_by("-created_at")[: most + 1]):
-            groups.append(Found(kind.label, list(map(listing_of, found[:most])), len(found) > most))
+        if matches := list(rows.exclude(held).order_by("-created_at")[: most + 1]):
+            groups.append(
+                Found(kind.label, list(map(listing_of, matches[:most])), len(matches) > most)
+            )
     return groups
 
 

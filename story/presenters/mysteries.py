@@ -106,9 +106,9 @@ def way_rows(progress: Progress) -> list[WayRow]:
         listed |= kind.rows().filter(ways__mystery=progress.mystery).in_bulk()
     return [
         _way_row(
-            each, listing_of(listed.get(each.way.evidence.id, each.way.evidence)), progress.party
+            odds, listing_of(listed.get(odds.way.evidence.id, odds.way.evidence)), progress.party
         )
-        for each in progress.ways
+        for odds in progress.ways
     ]
 
 
@@ -169,7 +169,11 @@ def _with_ids(mystery_ids: list[UUID]) -> QuerySet[Mystery]:
 
 
 def _way_row(progress: WayProgress, row: Listing, party: Sequence[Character]) -> WayRow:
-    able = [(each.name, chance) for each in party if (chance := progress.chances.get(each.id))]
+    able = [
+        (character.name, chance)
+        for character in party
+        if (chance := progress.chances.get(character.id))
+    ]
     able.sort(key=lambda pair: (-pair[1], sort_key(pair[0])))
     return WayRow(
         row,

@@ -22,8 +22,8 @@ def note_links(viewer: Member) -> list[tuple[str, str]]:
     return [
         ("The party’s page", url_in(viewer, "story:notes")),
         *(
-            (each.name, url_in(viewer, "story:character_notes", each.id))
-            for each in sorted(characters.only("name"), key=sort_key)
+            (character.name, url_in(viewer, "story:character_notes", character.id))
+            for character in sorted(characters.only("name"), key=sort_key)
         ),
     ]
 

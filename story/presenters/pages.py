@@ -111,7 +111,7 @@ def for_gm(request: HttpRequest, page: Page, links: PageLinks) -> dict[str, Any]
 def _of_a_person(person: Character, links: PageLinks) -> dict[str, Any]:
     person.campaign = links.viewer.campaign
     game = person.campaign.game
-    made = KINDS["deception"].rows().filter(maker=person)[:MOST_LISTED]
+    deceptions = KINDS["deception"].rows().filter(maker=person)[:MOST_LISTED]
     written = KINDS["handout"].rows().filter(deception__maker=person)[:MOST_LISTED]
     return {
         "skills": [
@@ -120,7 +120,7 @@ def _of_a_person(person: Character, links: PageLinks) -> dict[str, Any]:
             if ability.level
         ],
         "own_beliefs": beliefs_of(person, links.names) if person.is_npc else [],
-        "deeds": [*map(listing_of, made), *map(listing_of, written)],
+        "deeds": [*map(listing_of, deceptions), *map(listing_of, written)],
     }
 
 

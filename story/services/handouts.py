@@ -105,7 +105,7 @@ def show_handout(
             picture=handout.picture_id,
         )
         chosen, held_by = list(characters), set(holders.values_list("character", flat=True))
-        if not (readers := [each for each in chosen if each.id not in held_by]):
+        if not (readers := [character for character in chosen if character.id not in held_by]):
             raise Refusal(
                 "Everyone chosen has been shown this already." if chosen else "Choose who sees it."
             )

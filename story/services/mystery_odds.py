@@ -151,7 +151,9 @@ def progress_of(
         ]
 
     if not every_way:
-        unsettled = (way for each in progress_with({}) if each.missing for way in each.ways)
+        unsettled = (
+            way for progress in progress_with({}) if progress.missing for way in progress.ways
+        )
         secrets = {way.way.secret for way in unsettled if way.way.secret and not way.holders}
     return progress_with(answer_chances(campaign, secrets, party, sheets) if secrets else {})
 

@@ -151,7 +151,7 @@ class MentionFinder:
     def __init__(self, names: PageNames, page: Page) -> None:
         self.names, self.page_id = names, page.id
         own = [page.name, *(name for page_id, name in names.aliases if page_id == page.id)]
-        keys = {each.key for name in own for each in _spell(name, page.kind, Rank.NAME)}
+        keys = {spelling.key for name in own for spelling in _spell(name, page.kind, Rank.NAME)}
         # A text that has "Mother Quince" also has "Quince", so only that need be looked for.
         self.keys = sorted(key for key in keys if not any({*other} < {*key} for other in keys))
 

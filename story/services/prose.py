@@ -46,7 +46,7 @@ def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list
         chosen = list(characters)
         shown = JournalEntry.objects.filter(character__in=chosen, question=READ_ALOUD, text=text)
         holders = set(shown.values_list("character", flat=True))
-        readers = [each for each in chosen if each.id not in holders]
+        readers = [character for character in chosen if character.id not in holders]
         if chosen and not readers:
             raise Refusal("Everyone chosen has been shown this already.")
         words = f"You read aloud to {sorted_names(readers)}"

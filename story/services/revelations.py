@@ -77,11 +77,13 @@ def tell_secret(gm: Member, words: str, characters: Iterable[Character]) -> list
         revelation, chosen = revelation_of(gm, words), list(characters)
         told = revelation.disclosures.filter(entry__text=words)
         holders = set(told.values_list("entry__character", flat=True))
-        if chosen and not (hearers := [each for each in chosen if each.id not in holders]):
+        hearers = [character for character in chosen if character.id not in holders]
+        if chosen and not hearers:
             raise Refusal("Everyone chosen has been told this already.")
         entries = journal.tell(gm, chosen and hearers, words)
         Disclosure.objects.bulk_create(
-            Disclosure(campaign=gm.campaign, revelation=revelation, entry=each) for each in entries
+            Disclosure(campaign=gm.campaign, revelation=revelation, entry=entry)
+            for entry in entries
         )
     return entries
 
@@ -120,11 +122,13 @@ def follow_edits(
         return
     stored = sender._default_manager.filter(id=instance.id).values_list(field, flat=True)
     before = secrets_in(stored.first() or "")
-    old, new = ({digest_of(words): words for words in each} for each in (before, after))
+    old, new = ({digest_of(words): words for words in boxes} for boxes in (before, after))
     wordings = RevelationWording.objects.filter(
         campaign=instance.campaign_id, digest__in=old.keys() ^ new.keys()
     )
-    known = {each.digest: each.revelation for each in wordings.select_related("revelation")}
+    known = {
+        wording.digest: wording.revelation for wording in wordings.select_related("revelation")
+    }
     added = [words for digest, words in new.items() if digest not in old and digest not in known]
     by_start = {searchable(words)[: limits.LINE]: words for words in added}
     for digest in [digest for digest in old if digest in known][:MOST_REWORDED]:

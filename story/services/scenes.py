@@ -83,10 +83,10 @@ def move_scene(gm: Member, scene: Scene, places: int) -> None:
         index = scenes.index(scene)
         scenes.insert(max(0, index + places), scenes.pop(index))
         moved = []
-        for position, each in enumerate(scenes, min(scene.position for scene in scenes)):
-            if each.position != position:
-                each.position = position
-                moved.append(each)
+        for position, sibling in enumerate(scenes, min(scene.position for scene in scenes)):
+            if sibling.position != position:
+                sibling.position = position
+                moved.append(sibling)
         Scene.objects.bulk_update(moved, ["position"])
 
 

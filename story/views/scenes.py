@@ -107,7 +107,9 @@ def delete_adventure(request: HttpRequest, viewer: Member, adventure_id: UUID) -
 def scene(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse:
     scene = find(viewer, Scene.objects.select_related("adventure"), scene_id)
     query = typed_query(request)
-    found = find_to_add(viewer.campaign, query, KINDS if query else (), Q(scene_items__scene=scene))
+    addable = find_to_add(
+        viewer.campaign, query, KINDS if query else (), Q(scene_items__scene=scene)
+    )
     previous, following = neighbours_of(scene)
     led_to = Mystery.objects.filter(mysteries.in_scene(scene))[: mysteries.MOST_OF_THE_SCENE]
     context = {
@@ -119,7 +121,7 @@ def scene(request: HttpRequest, viewer: Member, scene_id: UUID) -> HttpResponse:
         "sections": sections_of(scene),
         "mysteries": mysteries.mystery_rows(viewer.campaign, led_to),
         "query": query,
-        "found": found,
+        "found": addable,
     }
     return editable_page(request, "story/scene.html", _notes_of(viewer, scene), context)
 

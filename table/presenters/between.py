@@ -83,7 +83,7 @@ def _for_player(player: Member, last: GameSession | None) -> dict[str, Any]:
     answers = own.answered().filter(decided_at__gte=since)
     return {
         "pools": spendable(player),
-        "ticked": [(each.id, each.name) for each in with_ticks(player)],
+        "ticked": [(character.id, character.name) for character in with_ticks(player)],
         "has_character": Character.objects.controlled_by(player).active().exists(),
         "learners": sorted_names({entry.character.name for entry in learned}),
         "learned": journal.told_all(player, learned[:MOST_LEARNED]),

@@ -22,7 +22,7 @@ MOST_UNREAD = 1  # so that the card is whole, and the skills stay in reach
 
 def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
     own = _own_characters(viewer)
-    character = max(own, key=lambda each: _preference(each, chosen_id), default=None)
+    character = max(own, key=lambda candidate: _preference(candidate, chosen_id), default=None)
     sheet = None
     if character:
         character.campaign = viewer.campaign
@@ -34,7 +34,7 @@ def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
         "unread": journal.told_all(viewer, journal.unread(viewer, limit=MOST_UNREAD)),
         "sheet": sheet,
         "avatar": character and avatar_of(character),
-        "others": [(each.id, each.name) for each in own if each != character],
+        "others": [(other.id, other.name) for other in own if other != character],
         "choices": choices_for(viewer),
         "tracked": tracked_for(viewer, [character.id] if character else []),
         "calls": asked_of(viewer, sheets),

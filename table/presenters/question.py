@@ -30,13 +30,13 @@ def question_for(
 ) -> dict[str, Any]:
     campaign = viewer.campaign
     suggested = suggestions(campaign, words, fact)
-    others = [each.id for each in suggested if not (fact and each.id == fact.id)]
+    others = [suggestion.id for suggestion in suggested if not (fact and suggestion.id == fact.id)]
     left_out = others[MOST_SUGGESTED:]
     allowed = allowed_by(fact) if fact else []
     skills = [] if allowed else _skills_to_allow(load_sheets(campaign, who))
     ticked = _as_allowed([skill for skill in skills if skill.key in ticked_skills])
     return {
-        "suggested": [each for each in suggested if each.id not in left_out],
+        "suggested": [suggestion for suggestion in suggested if suggestion.id not in left_out],
         "fact": fact and secret_items(viewer, [fact], seated)[0],
         "texts": [(b.value, b.label, text) for b in Band if fact and (text := getattr(fact, b))],
         "can_be_deduced": fact and "deduced" in fact.rules.fields,
@@ -64,11 +64,11 @@ def _skills_to_allow(sheets: list[Sheet]) -> list[Ability]:
     return [
         ability
         for group in (held, by_default)
-        for ability in sorted(group, key=lambda each: sort_key(each.name))
+        for ability in sorted(group, key=lambda candidate: sort_key(candidate.name))
     ]
 
 
 def _as_allowed(abilities: list[Ability]) -> Allowed:
     trainings = [ability.training for ability in abilities if ability.training]
-    skills = Skill.objects.in_bulk([each.skill.id for each in trainings])
-    return [(skills[each.skill.id], each.subject) for each in trainings]
+    skills = Skill.objects.in_bulk([training.skill.id for training in trainings])
+    return [(skills[training.skill.id], training.subject) for training in trainings]

@@ -94,7 +94,9 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     answered = [question for question in questions if question.answer]
     shown = answered if answered and not (row.problems or row.differences) else list(questions)
     choices = [(question.title, _choices(question)) for question in shown]
-    buttons = [choice for _, each in choices if len(each) <= MOST_BUTTONS for choice in each]
+    buttons = [
+        choice for _, answers in choices if len(answers) <= MOST_BUTTONS for choice in answers
+    ]
     if row.problems and row.line and not row.essential:
         buttons.append(Choice(f"{row.key}={LEAVE_OUT}", "Leave it out"))
     missing = row.missing_skills[:3] if importer.author.is_gm else []
@@ -113,7 +115,7 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
         problems=[p.text if p.line == row.line else str(p) for p in row.problems[:10]],
         notes=[capfirst(note.text) for note in row.notes[:10]],
         buttons=buttons,
-        lists=[(title, each) for title, each in choices if len(each) > MOST_BUTTONS],
+        lists=[(title, answers) for title, answers in choices if len(answers) > MOST_BUTTONS],
         boxes=[question for question in shown if not (question.options or question.answer)],
         differences=[(label_of(c), difference(old, new)) for c, old, new in row.differences],
         new_skills=[

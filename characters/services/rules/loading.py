@@ -59,22 +59,24 @@ class Rules:
 
     def with_dependants(self, skill_ids: Iterable[Hashable]) -> set[Hashable]:
         """Those skills, and the others whose levels can move with them."""
-        found = set(skill_ids)
+        needed = set(skill_ids)
         for _ in range(2):  # a cap counts its source's defaults, and nothing reaches further
-            found |= {skill for skill, sources in self._sources.items() if sources & found}
-        return found
+            needed |= {skill for skill, sources in self._sources.items() if sources & needed}
+        return needed
 
     def with_sources(self, skill_ids: Iterable[Hashable]) -> set[Any]:
         """Those skills, and the others that are needed to work out their levels."""
-        found = set(skill_ids)
+        needed = set(skill_ids)
         for _ in range(2):
-            found = found.union(*(self._sources.get(skill, ()) for skill in found))
-        return found & self.skills.keys()
+            needed = needed.union(*(self._sources.get(skill, ()) for skill in needed))
+        return needed & self.skills.keys()
 
     @cached_property
     def _sources(self) -> dict[Hashable, set[Hashable]]:
         linked = (rule for rule in self.skills.values() if rule.defaults or rule.caps)
-        return {rule.id: {*rule.caps, *(each.source for each in rule.defaults)} for rule in linked}
+        return {
+            rule.id: {*rule.caps, *(default.source for default in rule.defaults)} for rule in linked
+        }
 
 
 def load_rules(campaign: Campaign) -> Rules:

@@ -38,7 +38,7 @@ def repricing(gm: Member, what: str, agreed: str | None = None) -> Iterator[None
                 changes.setdefault(character, []).append(
                     f"Points left: {points[character]} → {left}"
                 )
-        changes = dict(sorted(changes.items(), key=lambda each: _players_first(each[0])))
+        changes = dict(sorted(changes.items(), key=lambda change: _players_first(change[0])))
         require_agreement(changes, agreed)
         lines = [
             new_line(character, LedgerLine.Kind.CHANGE, f"{what}. {'; '.join(moved)}")

@@ -40,7 +40,7 @@ class PickRows(PickMany):
         self.rows = rows
 
     def prepare_value(self, value: Any) -> list[str]:
-        return [str(getattr(each, "id", each)) for each in value or ()]
+        return [str(getattr(row, "id", row)) for row in value or ()]
 
     def clean(self, value: Any) -> list[Any]:
         return list(self.rows.filter(id__in=super().clean(value)))
@@ -72,7 +72,7 @@ class PickSkills(PickMany):
         super().__init__(labels, required=False, **kwargs)
 
     def prepare_value(self, value: Any) -> list[str]:
-        return [getattr(each, "key", each) for each in value or ()]
+        return [getattr(option, "key", option) for option in value or ()]
 
     def clean(self, value: Any) -> list[SkillChoice]:
         chosen = super().clean([key for key in value or () if key])  # empty for "any skill"

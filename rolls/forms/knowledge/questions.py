@@ -90,7 +90,7 @@ class QuestionForm(forms.ModelForm):
     def scope(self) -> Scope:
         data = self.cleaned_data
         return Scope(
-            skills=[each.named for each in data.get("skills", ())]
+            skills=[option.named for option in data.get("skills", ())]
             or skills_of_preset(self.instance),
             foreign_for=list(data.get("foreign_for", ())),
             same_as=data.get("same_as"),

@@ -38,7 +38,7 @@ class AskForm(forms.Form):
             )
 
     def skills(self) -> Allowed:
-        return [each.named for each in self.cleaned_data.get("skills", ())]
+        return [option.named for option in self.cleaned_data.get("skills", ())]
 
 
 class WordsForm(forms.Form):

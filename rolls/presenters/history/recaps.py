@@ -47,7 +47,7 @@ def without_blanks(viewer: Member, journal: JournalEntryQuerySet) -> JournalEntr
     out too, its absence would reveal that it was one.
     """
     contests = DECEPTION_KINDS.values()
-    journal = journal.exclude(text__in=[NO_IDEA, *(each.nothing_found for each in contests)])
+    journal = journal.exclude(text__in=[NO_IDEA, *(contest.nothing_found for contest in contests)])
     return journal.exclude(attempt__band=Band.NO_IDEA) if viewer.is_gm else journal
 
 

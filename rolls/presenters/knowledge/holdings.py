@@ -165,25 +165,25 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
     Words of unknown worth neither take an answer away nor put a falsehood right.
     """
     own, heard, knows = Mark(), None, False
-    for each in sorted(learned):
-        knows = knows or each.mark.mark == Band.ANSWER
-        if each.heard_from:
-            heard = each
-        elif each.mark.mark == TOLD and own.mark in EMPTY_HANDED and _is_false(heard):
+    for lesson in sorted(learned):
+        knows = knows or lesson.mark.mark == Band.ANSWER
+        if lesson.heard_from:
+            heard = lesson
+        elif lesson.mark.mark == TOLD and own.mark in EMPTY_HANDED and _is_false(heard):
             own = Mark(Band.FALSEHOOD, "Falsehood, then told more")
         elif not own.mark:
-            own = each.mark
-        elif not each.mark.mark or (
-            each.mark.mark in EMPTY_HANDED and own.mark not in EMPTY_HANDED
+            own = lesson.mark
+        elif not lesson.mark.mark or (
+            lesson.mark.mark in EMPTY_HANDED and own.mark not in EMPTY_HANDED
         ):
             continue  # neither a second copy nor drawing a blank takes anything away
-        elif each.is_roll:
-            own = each.mark
-        elif each.mark.mark == TOLD:
+        elif lesson.is_roll:
+            own = lesson.mark
+        elif lesson.mark.mark == TOLD:
             kept = own.mark if own.mark in (Band.ANSWER, Band.FALSEHOOD) else TOLD
             own = Mark(kept, f"{own.label.partition(',')[0]}, then told more")
         else:
-            own = Mark(each.mark.mark, f"{each.mark.label}, told later")
+            own = Mark(lesson.mark.mark, f"{lesson.mark.label}, told later")
     if heard is None:
         return Holding(who, *own, can_roll, knows)
     is_hearsay = not own.mark or (own.mark in EMPTY_HANDED and heard.mark.mark != "")

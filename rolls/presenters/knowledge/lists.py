@@ -96,5 +96,5 @@ def _falsely_believed(
     suspects = list(secrets.filter(misled | Exists(entries.filter(band=band))).only(*columns))
     party = list(Character.objects.filter(campaign=campaign).party().only("id"))
     learned, _ = what_was_learned(suspects, party)
-    details = {detail for (detail, _), each in learned.items() if holding("", each).is_false}
+    details = {detail for (detail, _), lessons in learned.items() if holding("", lessons).is_false}
     return [secret.id for secret in suspects if secret.detail in details]

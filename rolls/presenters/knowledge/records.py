@@ -80,15 +80,17 @@ def records(secret: Fact | Deception, characters: list[Character]) -> list[Chara
     passed = set(offers.filter(state=Offer.State.DECLINED).values_list("character", flat=True))
     return [
         CharacterRecord(
-            id=each.id,
+            id=character.id,
             holding=holding,
-            lines=sorted(lines[each.id], key=lambda line: line.at)[-MOST_LINES:],
-            earlier=max(0, len(lines[each.id]) - MOST_LINES),
-            lock_id=locks.get(each.id),
-            open_offer_id=open_ids.get(each.id),
-            has_passed=each.id in passed and each.id not in locks,
+            lines=sorted(lines[character.id], key=lambda line: line.at)[-MOST_LINES:],
+            earlier=max(0, len(lines[character.id]) - MOST_LINES),
+            lock_id=locks.get(character.id),
+            open_offer_id=open_ids.get(character.id),
+            has_passed=character.id in passed and character.id not in locks,
         )
-        for each, holding in zip(characters, holdings([secret], characters)[secret.id], strict=True)
+        for character, holding in zip(
+            characters, holdings([secret], characters)[secret.id], strict=True
+        )
     ]
 
 

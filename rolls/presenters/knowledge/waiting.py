@@ -153,9 +153,15 @@ def unsettled_deceptions(campaign: Campaign) -> list[Unsettled]:
     deceptions = _oldest_unsettled(campaign)
     prefetch_related_objects(deceptions, "addressed_to")
     return [
-        Unsettled(each.id, str(each.maker), each.question, terms_of(each), sorted_names(listeners))
-        for each in deceptions
-        for listeners in [each.addressed_to.all()]
+        Unsettled(
+            deception.id,
+            str(deception.maker),
+            deception.question,
+            terms_of(deception),
+            sorted_names(listeners),
+        )
+        for deception in deceptions
+        for listeners in [deception.addressed_to.all()]
     ]
 
 

@@ -177,15 +177,15 @@ def record_away_rolls(
         free = free_to_roll(outcome, characters)
         outcome.refuse_if_nobody(free)
         with _recording(gm, Act.Kind.TELLING, "You recorded a roll for", secret, free):
-            outcome.attempts = made = _new_attempts(gm, secret, free)
+            outcome.attempts = attempts = _new_attempts(gm, secret, free)
             tries, entries = _tries_so_far(resolution), []
-            for each in made:
-                each.band, each.locks = band, resolution.locks(band)
-                words = band and resolution.words(Band(band), tries[each.character_id] + 1)
-                entry = entry_for(each, told or words or ROLLED_ELSEWHERE)
+            for attempt in attempts:
+                attempt.band, attempt.locks = band, resolution.locks(band)
+                words = band and resolution.words(Band(band), tries[attempt.character_id] + 1)
+                entry = entry_for(attempt, told or words or ROLLED_ELSEWHERE)
                 entry.said_aloud = isinstance(secret, Fact) and not (told or words)
                 entries.append(entry)
-            _store(gm, secret, made, entries)
+            _store(gm, secret, attempts, entries)
     return outcome
 
 
@@ -298,7 +298,8 @@ def _roll_one(
     if ability_key is None:
         ability = resolution.best_ability(sheet)
     else:
-        ability = {each.key: each for each in usable(sheet, resolution.allowed)}.get(ability_key)
+        on_offer = usable(sheet, resolution.allowed)
+        ability = next((option for option in on_offer if option.key == ability_key), None)
     if ability is None:
         raise Refusal("Choose one of the skills on offer.")
     return _roll(member, resolution, [(character, ability)], typed_dice, question)[0]
@@ -312,16 +313,16 @@ def _roll(
     question: str = "",
 ) -> list[Attempt]:
     secret, tries = resolution.secret, _tries_so_far(resolution)
-    made, entries = _new_attempts(member, secret, [character for character, _ in rollers]), []
-    for each, (character, ability) in zip(made, rollers, strict=True):
+    attempts, entries = _new_attempts(member, secret, [character for character, _ in rollers]), []
+    for attempt, (character, ability) in zip(attempts, rollers, strict=True):
         circumstances = replace(
             resolution.circumstances(character, ability),
             visibility=_visibility(character),
             typed_dice=typed_dice,
         )
         check = throw(character, ability, circumstances)
-        each.band = band = resolution.band(check.result)
-        each.roll = unsaved_roll(
+        attempt.band = band = resolution.band(check.result)
+        attempt.roll = unsaved_roll(
             member,
             check,
             kind=Roll.Kind.FACT if isinstance(secret, Fact) else Roll.Kind.DECEPTION,
@@ -329,14 +330,14 @@ def _roll(
             effect=f"{secret.label_of(band)}.",
             known_level=ability.rolled_at().value,
         )
-        each.locks, each.awaits_wording = resolution.locks(band), resolution.is_held
+        attempt.locks, attempt.awaits_wording = resolution.locks(band), resolution.is_held
         if not resolution.is_held:
-            entries.append(entry_for(each, resolution.words(band, tries[character.id] + 1)))
-    record_all(member, [each.roll for each in made if each.roll])
-    _store(member, secret, made, entries)
+            entries.append(entry_for(attempt, resolution.words(band, tries[character.id] + 1)))
+    record_all(member, [attempt.roll for attempt in attempts if attempt.roll])
+    _store(member, secret, attempts, entries)
     if resolution.is_held:
         publish(member, GMS, Event.Kind.NEEDS_WORDING, secret)
-    return made
+    return attempts
 
 
 def _new_attempts(
@@ -353,13 +354,13 @@ def _new_attempts(
 
 
 def _store(
-    member: Member, secret: Fact | Deception, made: list[Attempt], entries: list[JournalEntry]
+    member: Member, secret: Fact | Deception, attempts: list[Attempt], entries: list[JournalEntry]
 ) -> None:
-    _discard_failed_tries(secret, [each.character for each in made if not each.locks])
-    Attempt.objects.bulk_create(made)
+    _discard_failed_tries(secret, [attempt.character for attempt in attempts if not attempt.locks])
+    Attempt.objects.bulk_create(attempts)
     write_entries(member, entries)
     close_offers(member, secret)
-    publish(member, Audience.gms_and(*(each.character.player_id for each in made)))
+    publish(member, Audience.gms_and(*(attempt.character.player_id for attempt in attempts)))
 
 
 def _discard_failed_tries(secret: Fact | Deception, characters: list[Character]) -> None:

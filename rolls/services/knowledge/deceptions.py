@@ -38,7 +38,9 @@ def make_deception(
         require_gm(member)
     with acting(member):
         _save(deception, subfields)
-        deception.addressed_to.add(*(each for each in addressed_to if each != deception.maker))
+        deception.addressed_to.add(
+            *(listener for listener in addressed_to if listener != deception.maker)
+        )
         if member.is_gm:
             publish(member, GMS)
         else:

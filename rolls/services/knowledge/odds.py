@@ -44,9 +44,9 @@ def answer_chances(
     if others := able - {sheet.character for sheet in sheets}:
         sheets += sheets_for(campaign, others, *(resolution.allowed for resolution in resolutions))
     for sheet in sheets:
-        for each in resolutions:
-            if (each.secret.detail, sheet.character.id) not in locked:
-                chances[each.secret.id][sheet.character.id] = _chance(each, sheet)
+        for resolution in resolutions:
+            if (resolution.secret.detail, sheet.character.id) not in locked:
+                chances[resolution.secret.id][sheet.character.id] = _chance(resolution, sheet)
     return chances
 
 

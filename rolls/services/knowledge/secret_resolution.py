@@ -67,7 +67,7 @@ def bears_on(ability: Ability, subfields: Sequence[Subfield], subjects: Sequence
 
 def _worth_rolling(sheet: Sheet, allowed: Allowed) -> list[Ability]:
     """Where any skill is allowed it tries only the sheet's, since no other can be better."""
-    own = [] if allowed else [each for each in (*sheet.trained, *sheet.attributes) if each.level]
+    own = [] if allowed else [row for row in (*sheet.trained, *sheet.attributes) if row.level]
     return own or usable(sheet, allowed)
 
 
@@ -114,8 +114,8 @@ class SecretResolution(ABC):
         if not self.allowed and (best := self.best_ability(sheet)):
             # All skills face the same DC here, so only one with a topic can beat the highest level.
             abilities = [best, *(ability for ability in abilities if ability.topics)]
-        each = (self._odds(sheet, ability) for ability in abilities)
-        return max(each, key=lambda odds: (odds.of_answer, odds.level.value), default=None)
+        all_odds = (self._odds(sheet, ability) for ability in abilities)
+        return max(all_odds, key=lambda odds: (odds.of_answer, odds.level.value), default=None)
 
     def _odds(self, sheet: Sheet, ability: Ability) -> Odds:
         circumstances = self.circumstances(sheet.character, ability)
@@ -187,11 +187,13 @@ class DeceptionResolution(SecretResolution):
         return band == Band.ANSWER or not self.rules.repeatable
 
 
-def sheets_for(campaign: Campaign, characters: Iterable[Character], *each: Allowed) -> list[Sheet]:
+def sheets_for(
+    campaign: Campaign, characters: Iterable[Character], *skill_lists: Allowed
+) -> list[Sheet]:
     """Sheets that hold only what is needed to roll these skills."""
-    if not all(each):
+    if not all(skill_lists):
         return load_sheets(campaign, characters)
-    skill_ids = {skill.id for allowed in each for skill, _ in allowed}
+    skill_ids = {skill.id for allowed in skill_lists for skill, _ in allowed}
     return load_sheets(campaign, characters, load_rules(campaign).with_sources(skill_ids))
 
 

@@ -42,7 +42,7 @@ def similar_facts(campaign: Campaign, question: str) -> list[Fact]:
     sharing = Q(*(Q(question_words__contains=stem) for stem in wanted), _connector=Q.OR)
     questions = facts.filter(sharing).values_list("question_words", flat=True)
     stems = {words: set(_stems(words.split())) for words in questions}
-    counts = Counter(stem for each in stems.values() for stem in each & wanted)
+    counts = Counter(stem for own_stems in stems.values() for stem in own_stems & wanted)
     total = facts.count()
     rare = {stem for stem, count in counts.items() if count <= max(RARE_COUNT, total / RARE_ONE_IN)}
 
@@ -52,8 +52,8 @@ def similar_facts(campaign: Campaign, question: str) -> list[Fact]:
 
     likely = [
         words
-        for words, each in stems.items()
-        if each & rare or 2 * len(each & wanted) > len(wanted)
+        for words, own_stems in stems.items()
+        if own_stems & rare or 2 * len(own_stems & wanted) > len(wanted)
     ]
     closest = sorted(likely, key=closeness, reverse=True)[:MOST_SUGGESTED]
     similar = facts.filter(question_words__in=closest)

@@ -45,23 +45,27 @@ def word_results(gm: Member, fact: Fact, wordings: Sequence[Wording]) -> None:
     require_own_campaign(gm, fact)
     with acting_as_gm(gm):
         fact.refresh_from_db(fields=[band.value for band in Band])
-        by_id = {attempt_id: each for each in wordings for attempt_id in each.attempt_ids}
-        named = {each: by_id[each.id] for each in _unworded(fact) if each.id in by_id}
+        by_id = {attempt_id: wording for wording in wordings for attempt_id in wording.attempt_ids}
+        named = {attempt: by_id[attempt.id] for attempt in _unworded(fact) if attempt.id in by_id}
         if not named:
             raise Refusal(NOTHING_WAITS)
-        kept = {each.band: words.text for each, words in named.items() if words.keep and words.text}
+        kept = {
+            attempt.band: words.text
+            for attempt, words in named.items()
+            if words.keep and words.text
+        }
         kept.pop("", None)  # of a roll made elsewhere, whose result was not recorded
         for band, text in kept.items():
             setattr(fact, band, text)
         fact.save(update_fields=list(kept))
         held, aloud = {}, {}
-        for each, words in named.items():
-            if each.awaits_wording:
-                held[each] = words.text or text_of(fact, each.band)
+        for attempt, words in named.items():
+            if attempt.awaits_wording:
+                held[attempt] = words.text or text_of(fact, attempt.band)
             elif words.text:
-                aloud[each] = words.text
+                aloud[attempt] = words.text
         # All are told together: a player who was left waiting would learn that their band differs.
-        if missing := next((each for each, text in held.items() if not text), None):
+        if missing := next((attempt for attempt, text in held.items() if not text), None):
             raise Refusal(f"Word the {missing.band} for {missing.character} first.")
         _release(gm, held)
         for attempt, text in aloud.items():
@@ -75,10 +79,10 @@ def _unworded(fact: Fact) -> QuerySet[Attempt]:
 
 
 def _release(gm: Member, texts: dict[Attempt, str], *, aloud: bool = False) -> None:
-    entries = [entry_for(each, text) for each, text in texts.items()]
+    entries = [entry_for(attempt, text) for attempt, text in texts.items()]
     for entry in entries:
         entry.said_aloud = aloud
     for act, told in groupby(entries, key=lambda entry: entry.attempt and entry.attempt.act):
         with continuing(act):
             write_entries(gm, list(told))
-    Attempt.objects.filter(id__in=[each.id for each in texts]).update(awaits_wording=False)
+    Attempt.objects.filter(id__in=[attempt.id for attempt in texts]).update(awaits_wording=False)

@@ -60,7 +60,7 @@ def journal(request: HttpRequest, viewer: Member) -> HttpResponse:
         "reader": casebook.only_character(viewer),
         "filters": [(key, label) for key, (label, _) in casebook.FILTERS.items()],
         "sessions": viewer.campaign.sessions.only("campaign", "number", "title"),
-        "characters": sorted(own.values_list("id", "name"), key=lambda each: sort_key(each[1])),
+        "characters": sorted(own.values_list("id", "name"), key=lambda choice: sort_key(choice[1])),
     }
     template = "gm_journals.html" if viewer.is_gm else "player_journal.html"
     return render(request, f"rolls/journal/{template}", context)
@@ -90,7 +90,7 @@ def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpR
         with_question=data["with_question"],
         with_picture=data["with_picture"],
     )
-    names = names_in_words([each.character.name for each in heard])
+    names = names_in_words([retold.character.name for retold in heard])
     messages.info(request, f"{entry.character} told {names}.")
     # In a session the player came from the Table, or is about to be needed there.
     in_play = not viewer.is_gm and viewer.campaign.open_session()

@@ -107,11 +107,11 @@ def _deceptions(ids: list[UUID]) -> QuerySet[Deception]:
 
 
 def _still_held(candidates: dict[UUID, list[Misled]]) -> list[FalseBelief]:
-    found: list[Fact | Deception] = [*_facts([*candidates]), *_deceptions([*candidates])]
-    secrets = {secret.id: secret for secret in found}
+    loaded: list[Fact | Deception] = [*_facts([*candidates]), *_deceptions([*candidates])]
+    secrets = {secret.id: secret for secret in loaded}
     ids = {entry.character_id for entries in candidates.values() for entry in entries}
     characters = Character.objects.only("name", "player").in_bulk(ids)
-    learned, _ = what_was_learned(found, list(characters.values()))
+    learned, _ = what_was_learned(loaded, list(characters.values()))
     beliefs = []
     for secret_id, entries in candidates.items():
         secret = secrets[secret_id]

@@ -40,7 +40,7 @@ def brought_along(scene: Scene) -> list[str]:
     boxes = _open_boxes(scene)
     earlier = _lately_played(scene.campaign_id) if boxes else []
     secrets = [
-        words for words, line in boxes.items() if any(line in each.notes for each in earlier)
+        words for words, line in boxes.items() if any(line in scene.notes for scene in earlier)
     ]
     return [*secrets, *map(str, items)]
 

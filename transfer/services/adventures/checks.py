@@ -24,7 +24,11 @@ from transfer.services.reading.skill_names import SkillNames, ask_subject
 MOST_OPTIONS = 10
 VISIBILITIES = Names(
     "a visibility",
-    [(str(each.label), each.value) for each in Visibility if each != Visibility.DICE],
+    [
+        (str(visibility.label), visibility.value)
+        for visibility in Visibility
+        if visibility != Visibility.DICE
+    ],
 )
 
 

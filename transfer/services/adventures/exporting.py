@@ -99,7 +99,7 @@ class Document:
             first, name = self.first_of_detail.setdefault(thing.detail, (thing, name))
             record["same_as"] = name if first != thing else ""
         text = _text(str(record.pop(TEXT, "")))
-        values = [*record.items(), *((MYSTERY, each) for each in self.ways.get(thing.id, ()))]
+        values = [*record.items(), *((MYSTERY, mystery) for mystery in self.ways.get(thing.id, ()))]
         return _section(heading, values) + (f"\n\n{text}" if text else "")
 
     def _mysteries(self) -> Iterator[str]:

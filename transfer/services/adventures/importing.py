@@ -94,7 +94,8 @@ class AdventureImporter(Importer):
         if len(self.sections) > limits.ADVENTURE_PARTS:
             raise Refusal(f"An adventure has {limits.ADVENTURE_PARTS:,} headings at most.")
         self.stat_rows: dict[Section, list[Row]] = {}
-        for npc in (each for each in self.sections if each.type == NPC and not each.row.left_out):
+        npcs = (section for section in self.sections if section.type == NPC)
+        for npc in (npc for npc in npcs if not npc.row.left_out):
             gatherer = Gatherer(self.report, self.game, self.skills)
             for text in npc.row["skills"].split("\n"):
                 gatherer.add_cell(npc.row.cell_lines.get("skills", npc.row.line), text)
@@ -120,7 +121,7 @@ class AdventureImporter(Importer):
         }
         SheetPlanner(self.author, self.skills).plan(list(self.sheets.values()))
         self.makers = Names("an NPC", ((npc.name, npc) for npc in self.stored.npcs))
-        for section in sorted(firsts, key=lambda each: (each.type != NPC, each.type != MYSTERY)):
+        for section in sorted(firsts, key=lambda first: (first.type != NPC, first.type != MYSTERY)):
             with section.row.checking():
                 self._plan_section(section, self.things[section])
         for section in firsts:
@@ -242,10 +243,10 @@ class AdventureImporter(Importer):
         cleared = dict.fromkeys(self.stored.records[stored]) if record else {}
         wanted = {"title": section.title if thing.draft else str(stored)} | cleared | record
         is_renamed = fold(section.title) != fold(str(stored))
-        if not (found := differences(kept, wanted)) or not thing.draft:
+        if not (changes := differences(kept, wanted)) or not thing.draft:
             row.skip("it is there already")
             return
-        row.differences = found + differences({}, {MYSTERY: "; ".join(thing.mysteries)})
+        row.differences = changes + differences({}, {MYSTERY: "; ".join(thing.mysteries)})
         if thing.draft.contradicts_a_roll(stored):
             row.note("Someone has examined it, so who made it, and how well, cannot change.")
         elif is_renamed or row.is_replaced(f"update {row.key}"):

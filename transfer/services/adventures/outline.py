@@ -81,8 +81,8 @@ class Outline:
         self.marked: set[int] = set()  # the lines of the latest thing that are marked as the GM's
 
     def read(self) -> list[Section]:
-        found = read_markdown(self.report, self.report.lines)
-        lines = [line for line in found if isinstance(line, Line)]
+        read_lines = read_markdown(self.report, self.report.lines)
+        lines = [line for line in read_lines if isinstance(line, Line)]
         self.commented = _inside_comments(self.report.lines, lines)
         lines = [replace(x, heading=0) if x.number in self.commented else x for x in lines]
         self.headings = [line.number for line in lines if line.heading]
@@ -291,7 +291,7 @@ class Outline:
         first = part.row.line
         end = [*self.headings[bisect(self.headings, first) :][:1], first + MOST_LINES][0]
         span = slice(*(bisect(self.lines, n, key=lambda x: x.number) for n in (first, end - 1)))
-        labels = {split_label(each.text, part.labelled.labels)[0] for each in self.lines[span]}
+        labels = {split_label(line.text, part.labelled.labels)[0] for line in self.lines[span]}
         if labels & {"coded_by", "in_code"}:  # its message is its solution, wherever that stands
             return bool(self.writing) and word[1].lower() != "message"
         return bool(self.writing) or not labels & {"forged_by", "forged"}

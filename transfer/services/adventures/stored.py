@@ -66,7 +66,11 @@ class Stored:
             HANDOUT: Handout.objects.filter(here).distinct(),
             MYSTERY: Mystery.objects.filter(own),
             **{
-                name: [each for each in deceptions if (each.kind, each.honest) == kind]
+                name: [
+                    deception
+                    for deception in deceptions
+                    if (deception.kind, deception.honest) == kind
+                ]
                 for name, kind in DECEPTIONS.items()
             },
         }
@@ -87,7 +91,7 @@ class Stored:
     def unclaimed(self) -> list[Any]:
         """What the adventure holds and no section has stood for."""
         return [
-            each for things in self.free.values() for each in things if each in self.in_adventure
+            thing for things in self.free.values() for thing in things if thing in self.in_adventure
         ]
 
     def has_title(self, section: Section) -> bool:
@@ -139,7 +143,7 @@ class Stored:
 
     def _adventure(self, campaign: Campaign, section: Section) -> Adventure | None:
         adventures = Adventure.objects.filter(campaign=campaign)
-        if namesakes := [each for each in adventures if fold(each.title) == fold(section.title)]:
+        if namesakes := [row for row in adventures if fold(row.title) == fold(section.title)]:
             return namesakes[0]
         scenes = Scene.objects.filter(adventure__in=adventures).values_list("adventure", "title")
         shared = Counter(

@@ -158,7 +158,7 @@ class FactPlanner:
             link.objects.bulk_create(
                 link(fact=fact, **{target._meta.model_name: other})
                 for fact, scope in lot
-                for other in {subjects.get(each, each) for each in getattr(scope, field)}
+                for other in {subjects.get(typed, typed) for typed in getattr(scope, field)}
             )
         publish(self.gm, GMS)
 
@@ -259,7 +259,11 @@ class FactPlanner:
             return []
         names = row.items("subfields", self._all_subfields.__contains__)
         subfields = (row.find(self._all_subfields, name, "subfields") for name in names)
-        return [max(alike, key=lambda each: each.skill in allowed) for alike in subfields if alike]
+        return [
+            max(alike, key=lambda subfield: subfield.skill in allowed)
+            for alike in subfields
+            if alike
+        ]
 
     @cached_property
     def _characters(self) -> tuple[Names[Character], Counter[str]]:

@@ -106,7 +106,7 @@ def take_inline_pictures(path: PurePosixPath, text: str) -> tuple[str, dict[str,
 
 
 def inline_picture(text: str, label: str) -> bytes:
-    encoded = next(each[3] for each in INLINE_PICTURE.finditer(text) if each[1] == label)
+    encoded = next(match[3] for match in INLINE_PICTURE.finditer(text) if match[1] == label)
     return b64decode(encoded.rstrip("=")[: len(encoded) - (len(encoded) % 4 == 1)] + "==")
 
 
@@ -137,7 +137,7 @@ def _properties(front_matter: str) -> dict[str, Any]:
 def _strings(value: Any, depth: int = 0) -> list[str]:
     """YAML takes a bare `[[link]]` for a list in a list."""
     if isinstance(value, list) and depth < 2:
-        return [text for each in value[: limits.OTHER_NAMES] for text in _strings(each, depth + 1)]
+        return [text for item in value[: limits.OTHER_NAMES] for text in _strings(item, depth + 1)]
     words = " ".join(value.replace("\0", "").split()) if isinstance(value, str) else ""
     return [words] if words else []
 

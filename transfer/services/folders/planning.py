@@ -210,7 +210,7 @@ class Plan:
         parts = [list(notes.in_parts(text, longest, ROOM_FOR_A_LINK)) for text in (players, gm)]
         folder = name_in(path.parent.name or self.folder.name)[: field_limits.LINE]
         for number in range(count := max(map(len, parts))):
-            texts = ["".join(each[number : number + 1]) for each in parts]
+            texts = ["".join(pieces[number : number + 1]) for pieces in parts]
             if number + 1 < count:
                 texts[1] += f"\n\nContinued in [[{_continued(note, number + 2).name}]]."
             part = _continued(note, number + 1) if number else note

@@ -140,7 +140,11 @@ class Writer:
         if not title:
             return None
         adventures = Adventure.objects.filter(campaign=self.campaign).only("campaign", "title")
-        named = (each for each in adventures if searchable(each.title) == searchable(title))
+        named = (
+            adventure
+            for adventure in adventures
+            if searchable(adventure.title) == searchable(title)
+        )
         return next(named, None) or scenes.create_adventure(self.gm, title)
 
     def _row(self, kind: str, row_id: UUID) -> Page | Scene | Handout | Adventure | None:

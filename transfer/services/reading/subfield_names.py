@@ -32,7 +32,9 @@ class SubfieldNames(Names[Subfield]):
             for subfield in subfields
             for name in (subfield.cybergems_name, subfield.name)
         )
-        super().__init__(f"a subfield of {skill_name}", ((n, each) for n, each in names if n))
+        super().__init__(
+            f"a subfield of {skill_name}", ((n, subfield) for n, subfield in names if n)
+        )
         self._printed = [(_stems(subfield.key), subfield) for subfield in subfields if subfield.key]
 
     def worded(self, words: str) -> Subfield | None:

@@ -189,7 +189,9 @@ class SheetImporter(Importer):
 
 
 def _likeness(sheet: Sheet, trainings: Iterable[Training]) -> tuple[object, ...]:
-    levels = frozenset((each.name, each.points, each.typed_level) for each in trainings)
+    levels = frozenset(
+        (training.name, training.points, training.typed_level) for training in trainings
+    )
     character = sheet.character
     return character.name, character.player_id, character.role, *character.scores.values(), levels
 

@@ -64,7 +64,7 @@ class SheetPlanner:
         self.author, self.skills, self.game = author, skills, author.campaign.game
         self.attributes = attribute_names(self.game)
         classes = CharacterClass.objects.filter(campaign=author.campaign)
-        self.classes = Names("a class of this campaign", ((each.name, each) for each in classes))
+        self.classes = Names("a class of this campaign", ((row.name, row) for row in classes))
 
     def plan(self, planned: list[NewCharacter]) -> None:
         """Details come first, because every price depends on the attributes and the class."""

@@ -43,7 +43,7 @@ def _topic(names: SubfieldNames, words: str) -> TopicChoice | None:
     """`forests`, `a nation: Ur`, `a nation (Ur)`, `two psychic bloodlines: Ash and Elm`"""
     if words in names.exact:
         return TopicChoice(names.exact[words])
-    splits = [(words[: each.start()].strip(), each) for each in OPENER.finditer(words[:200])]
+    splits = [(words[: opener.start()].strip(), opener) for opener in OPENER.finditer(words[:200])]
     # A name may itself hold a colon or a bracket, so one spelt exactly goes first.
     for name, opener in sorted(splits[:8], key=lambda split: split[0] not in names.exact):
         if subfield := names.worded(name):

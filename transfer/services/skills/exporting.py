@@ -92,7 +92,7 @@ def catalogue_records(campaign: Campaign) -> list[Record]:
     classes = CharacterClass.objects.filter(campaign=campaign)
     whole = {
         "all_classes": listed(classes),
-        "retired_classes": listed(each for each in classes if each.retired),
+        "retired_classes": listed(row for row in classes if row.retired),
         "deleted_skills": listed(e.name for e in campaign.game.catalogue if e.key not in keys),
     }
     return [entry.record() | (whole if entry is entries[0] else {}) for entry in entries]

@@ -63,7 +63,8 @@ class SkillImporter(Importer):
         self.printed = {e.key: e for e in (*self.game.catalogue, *self.game.common_skills)}
         self.by_key = {entry.skill.key: entry for entry in self.stored if entry.skill.key}
         self.classes = {
-            fold(each.name): each for each in CharacterClass.objects.filter(campaign=self.campaign)
+            fold(stored.name): stored
+            for stored in CharacterClass.objects.filter(campaign=self.campaign)
         }
         self.holders: dict[object, set[str]] = {}
         bought = SheetSkill.objects.filter(campaign=self.campaign)
@@ -124,7 +125,7 @@ class SkillImporter(Importer):
         elif name.endswith("*") and name.strip("* "):
             name, marked = name.rstrip("* "), OPTIONAL
         family = fold(name.partition(",")[0]) + ","
-        if "," in name and row["typed"] and not any(each.startswith(family) for each in stored):
+        if "," in name and row["typed"] and not any(other.startswith(family) for other in stored):
             problem = f"{quoted(name)} may be several skills. Give each a type of its own."
             row.ask(f"one skill {name}", problem, {"one": "It is one skill"})
         return name, marked
@@ -275,9 +276,11 @@ class SkillImporter(Importer):
                 elif retired in unused and not retired.retired:
                     self.changes.retired_classes.append(retired)
                     row.note(f"The class {retired} is retired.")
-            for each in sorted(unused - named, key=sort_key):
-                self.changes.deleted.append(each)
-                row.note(f"The class {each} is deleted, since the file does not list it.")
+            for character_class in sorted(unused - named, key=sort_key):
+                self.changes.deleted.append(character_class)
+                row.note(
+                    f"The class {character_class} is deleted, since the file does not list it."
+                )
 
     def _plan_deletions(self, row: Row) -> None:
         names = set(row.items("deleted_skills"))

@@ -61,7 +61,7 @@ class CatalogueChanges:
         """Whatever can move a level is one write, which gives each sheet one line of its ledger."""
         first = self._needed_first()
         yield partial(self._change_rules, first)
-        yield from (partial(self._reword, each) for each in self.updates if each.only_rewords)
+        yield from (partial(self._reword, update) for update in self.updates if update.only_rewords)
         waiting = {entry.skill.id for entry in self.new} - {entry.skill.id for entry in first}
         # A link is stored with the later of its two skills.
         links: dict[object, list[SkillLink]] = {}
@@ -78,7 +78,7 @@ class CatalogueChanges:
     def _needed_first(self) -> list[WholeSkill]:
         """The new skills that an updated one names, or that name one which is to be deleted."""
         named = {link.source_id for update in self.updates for link in _links_of(update.entry)}
-        deleted = {each.id for each in self.deleted}
+        deleted = {skill.id for skill in self.deleted}
         return [
             entry
             for entry in self.new
@@ -102,9 +102,9 @@ class CatalogueChanges:
                     self._update(stored, entry)
             for retired in self.retired_classes:
                 catalogue.edit_class(gm, retired, retired=True)
-            SkillLink.objects.filter(skill__in=[each.id for each in self.deleted]).delete()
-            for each in self.deleted:
-                self._remove(each)
+            SkillLink.objects.filter(skill__in=[skill.id for skill in self.deleted]).delete()
+            for deleted in self.deleted:
+                self._remove(deleted)
 
     def _reword(self, update: Update) -> None:
         with catalogue.restamping(self.gm.campaign):
