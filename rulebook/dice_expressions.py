@@ -19,7 +19,7 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 
 @dataclass(frozen=True)
-class Handful(Dice):
+class DiceTerm(Dice):
     """Dice of one kind in an expression."""
 
     explodes: bool = False  # each highest face adds another die
@@ -67,12 +67,12 @@ class Brackets(NamedTuple):
     inner: "Term"
 
 
-class Labelled(NamedTuple):
+class LabelledTerm(NamedTuple):
     inner: "Term"
     label: str
 
 
-Term = Handful | int | Operation | Brackets | Labelled
+Term = DiceTerm | int | Operation | Brackets | LabelledTerm
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Expression:
 
     def __str__(self) -> str:
         # Words would run into the signs beside them.
-        has_labels = any(isinstance(term, Labelled) for term in self.terms)
+        has_labels = any(isinstance(term, LabelledTerm) for term in self.terms)
         return _written(self.root, " " if has_labels else "")
 
     @property
@@ -92,8 +92,8 @@ class Expression:
         return list(_walk(self.root))
 
     @property
-    def handfuls(self) -> list[Handful]:
-        return [term for term in self.terms if isinstance(term, Handful)]
+    def handfuls(self) -> list[DiceTerm]:
+        return [term for term in self.terms if isinstance(term, DiceTerm)]
 
     def roll(self, source: RandomSource) -> Faces:
         return tuple(face for dice in self.handfuls for face in dice.roll(source))
@@ -116,7 +116,7 @@ class Expression:
     def total(self, faces: Faces) -> int:
         return _value(self.root, KnownFaces(faces))
 
-    def _shared_out(self, faces: Faces) -> list[tuple[Handful, Faces]]:
+    def _shared_out(self, faces: Faces) -> list[tuple[DiceTerm, Faces]]:
         source = KnownFaces(faces)
         return [(dice, dice.roll(source)) for dice in self.handfuls]
 
@@ -127,7 +127,7 @@ def _walk(term: Term) -> Iterator[Term]:
         case Operation(left, _, right):
             yield from _walk(left)
             yield from _walk(right)
-        case Brackets(inner) | Labelled(inner):
+        case Brackets(inner) | LabelledTerm(inner):
             yield from _walk(inner)
 
 
@@ -135,9 +135,9 @@ def _value(term: Term, source: KnownFaces) -> int:
     match term:
         case Operation(left, sign, right):
             return OPERATIONS[sign](_value(left, source), _value(right, source))
-        case Brackets(inner) | Labelled(inner):
+        case Brackets(inner) | LabelledTerm(inner):
             return _value(inner, source)
-        case Handful():
+        case DiceTerm():
             return term.total(term.roll(source))
     return term
 
@@ -148,6 +148,6 @@ def _written(term: Term, gap: str) -> str:
             return gap.join([_written(left, gap), sign, _written(right, gap)])
         case Brackets(inner):
             return f"({_written(inner, gap)})"
-        case Labelled(inner, label):
+        case LabelledTerm(inner, label):
             return f"{_written(inner, gap)} {label}"
     return str(term)

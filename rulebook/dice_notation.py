@@ -15,9 +15,9 @@ from rulebook.dice import FUDGE, LARGEST_MODIFIER, MOST_DICE, MOST_SIDES
 from rulebook.dice_expressions import (
     MOST_EXPLOSIONS,
     Brackets,
+    DiceTerm,
     Expression,
-    Handful,
-    Labelled,
+    LabelledTerm,
     Operation,
     Term,
 )
@@ -106,7 +106,7 @@ def read_dice(text: str) -> tuple[Expression, str]:
         # The label is cut from the text as it was typed, which keeps its own dashes.
         notation, label = notation[: separator.start()], text[separator.end() :].strip()
     expression = _parse(notation)
-    labels = [term.label for term in expression.terms if isinstance(term, Labelled)]
+    labels = [term.label for term in expression.terms if isinstance(term, LabelledTerm)]
     for words in (*labels, label):
         if match := _NOTATION_IN_A_LABEL.search(plain_dashes(words)):
             raise Refusal(f"“{match[0]}” would not be rolled there. {HOW_TO_WRITE}")
@@ -128,12 +128,12 @@ def _with_advantage(text: str) -> str:
     text = _ADVANTAGE.sub("", text)
     first = _HANDFUL.search(plain_dashes(text))
     dice = first and _handful(first)
-    if not first or not dice or dice not in (Handful(1, dice.sides), Handful(2, 20)):
+    if not first or not dice or dice not in (DiceTerm(1, dice.sides), DiceTerm(2, 20)):
         raise Refusal(
             "Advantage and disadvantage are for one die, as in d20+5 adv. "
             "With more, say which to keep, as in 3d6kh2."
         )
-    pair = Handful(2, dice.sides, keep=1, keep_lowest=words == {"dis"})
+    pair = DiceTerm(2, dice.sides, keep=1, keep_lowest=words == {"dis"})
     return f"{text[: first.start()]}{pair}{text[first.end() :]}"
 
 
@@ -156,12 +156,12 @@ def _cause(notation: str, position: int) -> str:
     return f"“{rest}” cannot be rolled. {HOW_TO_WRITE}"
 
 
-def _handful(match: re.Match[str]) -> Handful:
+def _handful(match: re.Match[str]) -> DiceTerm:
     count, sides = "".join(match["dice"].lower().split()).split("d")
     if sides.isdecimal() and not int(sides):
         raise Refusal(f"A die has 2 to {MOST_SIDES} sides.")
     named_sides = {"%": 100, "f": FUDGE, "": 6}
-    dice = Handful(
+    dice = DiceTerm(
         count=int(count or 1),
         sides=named_sides[sides] if sides in named_sides else int(sides),
         explodes=bool(match["explode"]),
@@ -178,7 +178,7 @@ def _success(words: str) -> tuple[str, int]:
     return strict.get(sign) or ({">=": "≥", "<=": "≤"}.get(sign, sign), number)
 
 
-def _keeping(dice: Handful, words: str) -> Handful:
+def _keeping(dice: DiceTerm, words: str) -> DiceTerm:
     number = int(re.sub(r"\D", "", words) or 1)
     lowest = bool(re.search(r"l|worst", words))
     if words.startswith("k"):
@@ -190,7 +190,7 @@ def _keeping(dice: Handful, words: str) -> Handful:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def dice(self, token: Token) -> Handful:
+    def dice(self, token: Token) -> DiceTerm:
         match = _HANDFUL.fullmatch(token)
         assert match
         return _handful(match)
@@ -198,11 +198,11 @@ class _Builder(Transformer[Token, Any]):
     def number(self, token: Token) -> int:
         return int(token)
 
-    def labelled(self, inner: Term, label: Token) -> Labelled:
-        return Labelled(inner, label.strip("[]"))
+    def labelled(self, inner: Term, label: Token) -> LabelledTerm:
+        return LabelledTerm(inner, label.strip("[]"))
 
     def brackets(self, inner: Term) -> Term:
-        return Brackets(inner) if isinstance(inner, Operation | Labelled) else inner
+        return Brackets(inner) if isinstance(inner, Operation | LabelledTerm) else inner
 
     def operation(self, left: Term, sign: Token, right: Term) -> Operation:
         return Operation(left, _SPELLINGS.get(sign.lower(), str(sign)), right)
@@ -231,8 +231,8 @@ def _check_limits(expression: Expression) -> None:
         raise Refusal(f"That could come to more than {LARGEST_TOTAL:,}.")
 
 
-def _check_handful(dice: Handful) -> None:
-    plain = Handful(dice.count, dice.sides)
+def _check_handful(dice: DiceTerm) -> None:
+    plain = DiceTerm(dice.count, dice.sides)
     if dice.keep is not None and not 1 <= dice.keep <= dice.count:
         raise Refusal(f"Of {plain}, keep from 1 to {dice.count}.")
     if dice.explodes and (dice.keep or dice.sides == FUDGE):
@@ -245,14 +245,14 @@ def _bound(term: Term) -> int:
     """No throw is further from zero. It is checked first, so that no throw is ever refused."""
     match term:
         case Operation(left, "/", right):
-            divisor = right.inner if isinstance(right, Labelled) else right
+            divisor = right.inner if isinstance(right, LabelledTerm) else right
             if not isinstance(divisor, int) or divisor == 0:
                 raise Refusal("Divide by a whole number above 0, as in 1d6/3.")
             return _bound(left)
         case Operation(left, sign, right):
             return _bound(left) * _bound(right) if sign == "×" else _bound(left) + _bound(right)
-        case Brackets(inner) | Labelled(inner):
+        case Brackets(inner) | LabelledTerm(inner):
             return _bound(inner)
-        case Handful():
+        case DiceTerm():
             return term.most_dice * term.faces[-1]
     return term

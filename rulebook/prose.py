@@ -59,7 +59,7 @@ DICE = re.compile(
 )
 
 
-class Option(NamedTuple):
+class WrittenOption(NamedTuple):
     """One way to attempt a check."""
 
     key: str  # of the skill or attribute
@@ -69,10 +69,10 @@ class Option(NamedTuple):
     modifier: int = 0
 
 
-class Check(NamedTuple):
+class WrittenCheck(NamedTuple):
     start: int
     end: int
-    options: list[Option]
+    options: list[WrittenOption]
     words: str  # by themselves, these are found as the same check
 
 
@@ -130,11 +130,11 @@ class CheckFinder:
         signs = "|".join([dc_name, r"check|roll|test|sav|[-+−–] ?\d", *difficulties]).lower()
         self.sign_of_a_check = re.compile(signs)
 
-    def checks_in(self, text: str) -> list[Check]:
+    def checks_in(self, text: str) -> list[WrittenCheck]:
         if not self.sign_of_a_check.search(text.lower()):
             return []
         masked, named = self._masked(text)
-        checks: list[Check] = []
+        checks: list[WrittenCheck] = []
         for start, end in _stretches(masked):
             matches = [m for pattern in self.patterns for m in pattern.finditer(masked, start, end)]
             for match in sorted(matches, key=lambda match: match.start()):
@@ -162,7 +162,7 @@ class CheckFinder:
         masked = "".join([*pieces, text[place:]])
         return masked.replace("\n", " ").replace("\xa0", " "), named
 
-    def _read(self, match: re.Match[str], text: str, named: dict[int, str]) -> Check | None:
+    def _read(self, match: re.Match[str], text: str, named: dict[int, str]) -> WrittenCheck | None:
         parts, masked, end = match.groupdict(), match.string, match.end()
         before = masked[max(0, match.start() - 30) : match.start()]
         names = list(NAME.finditer(masked, *match.span("abilities")))
@@ -184,11 +184,15 @@ class CheckFinder:
         )
         if terms is None:
             return None
-        options = [Option(key, subject, *terms) for key, subject in _abilities(match, text, named)]
+        options = [
+            WrittenOption(key, subject, *terms) for key, subject in _abilities(match, text, named)
+        ]
         shown_end = match.end()
         if text[match.start() : shown_end].count("(") > text[match.start() : shown_end].count(")"):
             shown_end = match.end("dc")
-        return Check(match.start(), shown_end, options[:MOST_OPTIONS], text[match.start() : end])
+        return WrittenCheck(
+            match.start(), shown_end, options[:MOST_OPTIONS], text[match.start() : end]
+        )
 
     def _is_only_spoken_of(self, match: re.Match[str], before: str) -> bool:
         """Or has a DC somewhere in its sentence, without which it would be the wrong check."""

@@ -14,7 +14,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from campaign.markdown import elements
-from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Box, Marks
+from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Enclosure, Marks
 from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
 from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
@@ -152,7 +152,7 @@ def _read_quote(quote: Token, first: Sequence[Token], marks: Marks) -> None:
         words.content = f"{title}{words.content[callout.end() :]}".lstrip("\n")
     if quote.tag == "blockquote" and quote.map:
         quote.attrs["data-quote"] = marks.add_quote(
-            Box(quote.tag, quote.map[0] + bool(callout), quote.map[1])
+            Enclosure(quote.tag, quote.map[0] + bool(callout), quote.map[1])
         )
 
 

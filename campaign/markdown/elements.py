@@ -49,7 +49,7 @@ cleaner = nh3.Cleaner(
 
 
 @dataclass
-class Box:
+class Enclosure:
     """A quotation, a Homebrewery block or a `div`. It ends before the line `end`."""
 
     tag: str
@@ -66,11 +66,11 @@ class Marks:
     # With the comments taken out, since these lines may be read to players.
     lines: list[str]
     tick_boxes: list[tuple[str, bool]] = field(default_factory=list)  # words, and whether ticked
-    quotes: list[Box] = field(default_factory=list)
-    open_boxes: list[Box] = field(default_factory=list)
+    quotes: list[Enclosure] = field(default_factory=list)
+    open_boxes: list[Enclosure] = field(default_factory=list)
     quote_depth: int = 0
 
-    def add_quote(self, quote: Box) -> int:
+    def add_quote(self, quote: Enclosure) -> int:
         self.quotes.append(quote)
         return len(self.quotes) - 1
 
@@ -88,10 +88,10 @@ class Marks:
 
     def open_box(self, kind: str, line: int, level: int, typed_tag: str = "") -> str:
         if READ_ALOUD.search(kind) and not PRIVATE_NAME.search(kind):
-            self.open_boxes.append(Box("blockquote", line, level=level, typed_tag=typed_tag))
+            self.open_boxes.append(Enclosure("blockquote", line, level=level, typed_tag=typed_tag))
             return f'<blockquote data-quote="{self.add_quote(self.open_boxes[-1])}">'
         is_aside = re.search(r"note|monster|sidebar|tip|warning", kind) or PRIVATE_NAME.search(kind)
-        self.open_boxes.append(Box("aside" if is_aside else "div", line))
+        self.open_boxes.append(Enclosure("aside" if is_aside else "div", line))
         return '<aside class="callout">' if is_aside else "<div>"
 
     def close_box(self, line: int, level: int) -> str:

@@ -12,7 +12,7 @@ from campaign.text import fold
 from characters.forms.game_rows import (
     ROWS,
     NumbersField,
-    Row,
+    RowForm,
     choice_field,
     given,
     number_field,
@@ -178,7 +178,7 @@ class GameForm(forms.Form):
             "skills": "\n".join(map(line_for, (loaded or self.stored).skills)),
         }
 
-    def _rows(self, name: str, stored: list[dict[str, Any]]) -> Iterator[Row]:
+    def _rows(self, name: str, stored: list[dict[str, Any]]) -> Iterator[RowForm]:
         row_class = ROWS[name]
         for place in range(row_class.most):
             initial = row_class.initial_from(stored[place]) if place < len(stored) else None
@@ -187,7 +187,7 @@ class GameForm(forms.Form):
                 data, prefix=f"{name}{place}", initial=initial, use_required_attribute=False
             )
 
-    def _filled(self, name: str) -> list[Row]:
+    def _filled(self, name: str) -> list[RowForm]:
         return [row for row in self.rows[name] if (next(iter(row)).value() or "").strip()]
 
     def _section(self, name: str, *keys: str) -> dict[str, Any]:

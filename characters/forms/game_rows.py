@@ -49,7 +49,7 @@ class NumbersField(LineField):
             raise forms.ValidationError("Type whole numbers, with commas between.") from refusal
 
 
-class Row(forms.Form):
+class RowForm(forms.Form):
     """One of a list. It counts only if its first field is filled in."""
 
     most = 0
@@ -63,7 +63,7 @@ class Row(forms.Form):
         return values
 
 
-class DegreeRow(Row):
+class DegreeRow(RowForm):
     most = 10
     name = words_field("Name", longest=40)
     tone = forms.ChoiceField(choices=[(tone.value, tone.capitalize()) for tone in Tone])
@@ -94,7 +94,7 @@ class DegreeRow(Row):
         }
 
 
-class NaturalRow(Row):
+class NaturalRow(RowForm):
     most = 10
     lowest = number_field("From")
     highest = number_field("To")
@@ -108,13 +108,13 @@ class NaturalRow(Row):
         return {"highest": self.cleaned_data["lowest"]} | super().values
 
 
-class StepRow(Row):
+class StepRow(RowForm):
     most = 20
     name = words_field("Name", longest=20)
     value = WholeNumberField(min_value=-999, max_value=999)
 
 
-class AttributeRow(Row):
+class AttributeRow(RowForm):
     most = 16
     name = words_field("Name", longest=20)
     lowest = WholeNumberField(min_value=-999, max_value=999)
@@ -122,21 +122,21 @@ class AttributeRow(Row):
     usual = WholeNumberField(min_value=-999, max_value=999)
 
 
-class RankRow(Row):
+class RankRow(RowForm):
     most = 12
     name = words_field("Name", longest=20)
     adds = number_field("Adds")
     times = number_field("Times the attribute")
 
 
-class CounterRow(Row):
+class CounterRow(RowForm):
     most = 12
     name = words_field("Name", longest=40)
     start = number_field("Starts at")
     maximum = number_field("Maximum")
 
 
-ROWS: dict[str, type[Row]] = {
+ROWS: dict[str, type[RowForm]] = {
     "degrees": DegreeRow,
     "naturals": NaturalRow,
     "steps": StepRow,

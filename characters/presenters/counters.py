@@ -17,7 +17,7 @@ COLUMNS = ("id", "character", "name", "value", "maximum", "visibility")
 OWNER_COLUMNS = ("character__name", "character__player")
 
 
-class Reading(NamedTuple):
+class ShownCounter(NamedTuple):
     id: UUID
     owner_id: UUID | None  # none for a clock
     owner: str
@@ -34,12 +34,12 @@ class Reading(NamedTuple):
         return f"{self.owner}: {self.name}" if self.owner else self.name
 
 
-def readings_at_the_table(viewer: Member, characters: Collection[UUID]) -> list[Reading]:
+def readings_at_the_table(viewer: Member, characters: Collection[UUID]) -> list[ShownCounter]:
     """The clocks, the counters of these characters, and any that everyone sees."""
     return readings(viewer, _at_the_table(viewer, characters))
 
 
-def counters_of(viewer: Member, character: Character) -> list[Reading]:
+def counters_of(viewer: Member, character: Character) -> list[ShownCounter]:
     return readings(viewer, _of_character(viewer, character))
 
 
@@ -48,12 +48,12 @@ def rows_of(counters: QuerySet[Counter]) -> QuerySet[Counter, tuple]:
     return counters.values_list(*COLUMNS, *OWNER_COLUMNS)
 
 
-def readings(viewer: Member, rows: Iterable[tuple]) -> list[Reading]:
+def readings(viewer: Member, rows: Iterable[tuple]) -> list[ShownCounter]:
     return [_reading(viewer, *row) for row in rows]
 
 
-def by_owner(counters: Iterable[Reading]) -> dict[UUID | None, list[Reading]]:
-    owned: dict[UUID | None, list[Reading]] = {}
+def by_owner(counters: Iterable[ShownCounter]) -> dict[UUID | None, list[ShownCounter]]:
+    owned: dict[UUID | None, list[ShownCounter]] = {}
     for reading in counters:
         owned.setdefault(reading.owner_id, []).append(reading)
     return owned
@@ -83,9 +83,9 @@ def _reading(
     visibility: str,
     owner: str | None,
     player_id: UUID | None,
-) -> Reading:
+) -> ShownCounter:
     steps = maximum if owner_id is None and maximum and maximum <= MOST_PIPS else 0
-    return Reading(
+    return ShownCounter(
         id=counter_id,
         owner_id=owner_id,
         owner=owner or "",

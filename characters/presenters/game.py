@@ -12,7 +12,7 @@ from rulebook.resolution import Tone
 SHADES = 4
 
 
-class Segment(NamedTuple):
+class DegreeShare(NamedTuple):
     style: str
     words: str
     chance: str
@@ -20,16 +20,16 @@ class Segment(NamedTuple):
     width: str
 
 
-class Bar(NamedTuple):
+class LevelOdds(NamedTuple):
     level: str
     success: str
-    segments: list[Segment]
+    segments: list[DegreeShare]
 
 
 class OddsChart(NamedTuple):
     rule: str
     level_name: str
-    bars: list[Bar]
+    bars: list[LevelOdds]
     # Each value with its label, and whether it is the one drawn.
     against: list[tuple[int, str, bool]]
     edges: list[tuple[int, str, bool]]
@@ -54,14 +54,14 @@ def odds_chart(game: DefinedGame, against: int | None = None, edge: int | None =
     )
 
 
-def _bar(game: DefinedGame, level: int, rolled_at: int, dc: int | None, edge: int) -> Bar:
+def _bar(game: DefinedGame, level: int, rolled_at: int, dc: int | None, edge: int) -> LevelOdds:
     odds, start, segments = game.outcome_odds(rolled_at, dc, edge), Fraction(), []
     of_its_tone: Counter[Tone] = Counter()
     for degree in game.degrees:
         chance = odds[degree.name]
         style = f"degree-{degree.tone} shade-{of_its_tone[degree.tone] % SHADES}"
         place = (f"{float(part):.2%}" for part in (start, chance))
-        segments.append(Segment(style, degree.name, percent(chance), *place))
+        segments.append(DegreeShare(style, degree.name, percent(chance), *place))
         start += chance
         of_its_tone[degree.tone] += 1
-    return Bar(game.show(level), percent(game.chance(rolled_at, dc, edge) or 0), segments)
+    return LevelOdds(game.show(level), percent(game.chance(rolled_at, dc, edge) or 0), segments)

@@ -22,7 +22,7 @@ MOST_FIELDS = 140  # among the other skills, each of which has its amount and it
 _draw_slots = cached_template("characters/plan_slots.html", size=1024)
 
 
-class Option(NamedTuple):
+class TopicOption(NamedTuple):
     id: str
     name: str
     subjects: int
@@ -175,10 +175,10 @@ class Planner:
         held = [Slot(str(t.subfield.id) if t.subfield else "", *t.subjects) for t in line.topics]
         return held + [Slot()] * (game.topic_slots(game.highest_level) - len(held))
 
-    def _options(self, line: TrainedSkill) -> list[Option]:
+    def _options(self, line: TrainedSkill) -> list[TopicOption]:
         cybergems, held = self.campaign.cybergems, {topic.subfield for topic in line.topics}
         return [
-            Option(str(subfield.id), subfield.name_in(cybergems=cybergems), subfield.subjects)
+            TopicOption(str(subfield.id), subfield.name_in(cybergems=cybergems), subfield.subjects)
             for subfield in self.sheet.rules.subfields.values()
             if subfield.skill_id == line.training.skill.id
             and (subfield in held or subfield.is_offered(cybergems=cybergems))

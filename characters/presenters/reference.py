@@ -19,7 +19,7 @@ SKILLS_PER_PAGE = 80
 NAMED = ("", " (name one)", " (name two)")
 
 
-class SkillEntry(NamedTuple):
+class ListedSkill(NamedTuple):
     id: UUID
     name: str
     description: str
@@ -27,7 +27,7 @@ class SkillEntry(NamedTuple):
     facts: list[tuple[str, str]]
 
 
-class ClassEntry(NamedTuple):
+class ListedClass(NamedTuple):
     id: UUID
     name: str
     retired: bool
@@ -36,9 +36,9 @@ class ClassEntry(NamedTuple):
 
 class Reference(NamedTuple):
     house_rules: list[str]
-    skills: list[SkillEntry]
+    skills: list[ListedSkill]
     page: Page
-    classes: list[ClassEntry]
+    classes: list[ListedClass]
     charts: list[Chart]
     chapters: list[Chapter]
 
@@ -82,10 +82,10 @@ def _house_rules(campaign: Campaign) -> list[str]:
     )
 
 
-def _classes(campaign: Campaign) -> list[ClassEntry]:
+def _classes(campaign: Campaign) -> list[ListedClass]:
     classes = CharacterClass.objects.filter(campaign=campaign).prefetch_related("trademarks")
     return [
-        ClassEntry(
+        ListedClass(
             character_class.id,
             character_class.name,
             character_class.retired,
@@ -95,7 +95,7 @@ def _classes(campaign: Campaign) -> list[ClassEntry]:
     ]
 
 
-def _entries(campaign: Campaign, rules: list[SkillRule]) -> list[SkillEntry]:
+def _entries(campaign: Campaign, rules: list[SkillRule]) -> list[ListedSkill]:
     game = campaign.game
     skills = Skill.objects.prefetch_related(
         "links__source", "specializations__subject", "subfields", "trademark_of"
@@ -110,7 +110,7 @@ def _entries(campaign: Campaign, rules: list[SkillRule]) -> list[SkillEntry]:
             "type is our ruling": skill.type_is_ruling and skill.key not in ours,
         }
         tags, facts = [*skill_tags(game, rule), *applying(flags)], _facts(campaign, skill)
-        entries.append(SkillEntry(skill.id, skill.name, skill.description, tags, facts))
+        entries.append(ListedSkill(skill.id, skill.name, skill.description, tags, facts))
     return entries
 
 

@@ -29,7 +29,7 @@ MOST_ROWS_FOR_AN_ACTION = 2
 FURTHER_DCS = 16  # above the highest usual one
 
 
-class Link(NamedTuple):
+class ActionLink(NamedTuple):
     label: str
     url: str
 
@@ -43,7 +43,7 @@ class RollerRow(NamedTuple):
     topic: str
     topic_level: str
     topic_odds: str
-    actions: tuple[Link, ...]
+    actions: tuple[ActionLink, ...]
 
 
 def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, Any]:
@@ -188,9 +188,9 @@ def _untrained_rows(sheet: Sheet, untrained: list[Ability]) -> dict[str, Any]:
 
 def _action_links(
     viewer: Member, sheet: Sheet, untrained: list[Ability]
-) -> tuple[dict[str, list[Link]], list[Link]]:
+) -> tuple[dict[str, list[ActionLink]], list[ActionLink]]:
     """The links on each trained skill's row, and those that are on no row."""
-    on_rows: dict[str, list[Link]] = {}
+    on_rows: dict[str, list[ActionLink]] = {}
     elsewhere = []
     for slug, action in actions_in(sheet.game).items():
         url_of = partial(url_in, viewer, "rolls:action", sheet.character.id, slug)
@@ -199,14 +199,14 @@ def _action_links(
         ]
         if 0 < len(rows) <= MOST_ROWS_FOR_AN_ACTION:
             for ability in rows:
-                link = Link(action.short, url_of(ability=ability.key))
+                link = ActionLink(action.short, url_of(ability=ability.key))
                 on_rows.setdefault(ability.key, []).append(link)
         elif rows or any(action.applies(sheet, ability) for ability in untrained):
-            elsewhere.append(Link(action.short, url_of()))
+            elsewhere.append(ActionLink(action.short, url_of()))
     return on_rows, elsewhere
 
 
-def _row(sheet: Sheet, ability: Ability, actions: Iterable[Link] = ()) -> RollerRow:
+def _row(sheet: Sheet, ability: Ability, actions: Iterable[ActionLink] = ()) -> RollerRow:
     game, level, on_topic = sheet.game, ability.level, ability.on_topic
     return RollerRow(
         key=ability.key,

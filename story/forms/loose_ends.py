@@ -15,7 +15,7 @@ class DismissalForm(forms.Form):
     about = forms.UUIDField()
 
 
-class SecretForm(forms.Form):
+class RevelationForm(forms.Form):
     """A tick box, by its Markdown."""
 
     secret = ProseField(max_length=limits.LONG_TEXT)

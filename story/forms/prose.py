@@ -20,7 +20,7 @@ from rolls.models import Deception
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.facts import save_fact
 from rolls.services.knowledge.improvising import kind_of_statement
-from rulebook.prose import Check, Option
+from rulebook.prose import WrittenCheck, WrittenOption
 from story.forms.fields import MarkdownField
 from story.models import PreparedCheck, PreparedOption, SceneContent
 from story.services.checks import save_check
@@ -93,7 +93,7 @@ class FactFromProse(FromProse, FactForm):
         else:
             self.initial["answer"] = words
 
-    def _take_terms(self, options: list[Option]) -> None:
+    def _take_terms(self, options: list[WrittenOption]) -> None:
         game, first = self.campaign.game, options[0]
         self.initial["skills"] = [
             option.key for option in options if option.key not in game.attributes
@@ -212,11 +212,11 @@ FORMS: dict[str, type[FromProse]] = {
 }
 
 
-def _first_check(viewer: Member, words: str) -> Check | None:
+def _first_check(viewer: Member, words: str) -> WrittenCheck | None:
     return next(iter(load_rules(viewer.campaign).check_finder.checks_in(words)), None)
 
 
-def _without(words: str, check: Check) -> str:
+def _without(words: str, check: WrittenCheck) -> str:
     """What comes before the check or, if that says little, what comes after it."""
     before = re.sub(
         r"(?i)(?:\b(?:on|with|an?|successful)\b|[\s:,(—–-])+$", "", words[: check.start]

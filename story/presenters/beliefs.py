@@ -65,14 +65,14 @@ class Account:
         return self.mark.mark == Band.FALSEHOOD
 
 
-class Question(NamedTuple):
+class AnsweredQuestion(NamedTuple):
     id: UUID  # of its first entry
     words: str
     url: str  # of the fact or the lie, if there is one
     accounts: list[Account]
 
 
-class Head(NamedTuple):
+class PartyMember(NamedTuple):
     id: UUID
     name: str
     avatar: Avatar
@@ -82,9 +82,9 @@ class Head(NamedTuple):
 
 
 class Beliefs(NamedTuple):
-    heads: list[Head]
+    heads: list[PartyMember]
     more_heads: int
-    questions: list[Question]
+    questions: list[AnsweredQuestion]
     more: bool
 
 
@@ -108,7 +108,7 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
         with previewing(character.player_id):
             url = page.get_absolute_url() if knows and character.player_id not in gms else ""
         avatar, false_beliefs = avatar_of(character), misled[character.name]
-        heads.append(Head(character.id, character.name, avatar, knows, false_beliefs, url))
+        heads.append(PartyMember(character.id, character.name, avatar, knows, false_beliefs, url))
     # What has misled someone matters most, and then what is newest.
     questions.sort(key=lambda question: not any(account.is_false for account in question.accounts))
     more = len(entries) > MOST_ENTRIES or len(questions) > MOST_QUESTIONS
@@ -121,7 +121,7 @@ def _party_but(gm: Member, character_id: UUID) -> QuerySet[Character]:
     return party.only("campaign", "name", "player", "portrait", "playing")
 
 
-def beliefs_of(npc: Character, names: PageNames) -> list[Question]:
+def beliefs_of(npc: Character, names: PageNames) -> list[AnsweredQuestion]:
     """What an NPC has been told, by the party or by anyone else."""
     return _questions(_latest_entries_of(npc), names)
 
@@ -137,7 +137,7 @@ def _with_secrets(entries: JournalEntryQuerySet) -> JournalEntryQuerySet:
     return entries.select_related(*related).only(*ENTRY_FIELDS, *RELATED_FIELDS)
 
 
-def _questions(entries: Iterable[JournalEntry], names: PageNames) -> list[Question]:
+def _questions(entries: Iterable[JournalEntry], names: PageNames) -> list[AnsweredQuestion]:
     """Takes the newest first."""
     by_question: dict[Hashable, list[JournalEntry]] = defaultdict(list)
     for entry in entries:
@@ -147,7 +147,7 @@ def _questions(entries: Iterable[JournalEntry], names: PageNames) -> list[Questi
     return [_question(together, names) for together in by_question.values()]
 
 
-def _question(entries: list[JournalEntry], names: PageNames) -> Question:
+def _question(entries: list[JournalEntry], names: PageNames) -> AnsweredQuestion:
     accounts: dict[Hashable, Account] = {}
     for entry in _still_held(entries):
         words, mark = _words_of(entry), _mark_of(entry)
@@ -160,7 +160,7 @@ def _question(entries: list[JournalEntry], names: PageNames) -> Question:
         words = secret.question
     url = secret.get_absolute_url() if secret else ""
     true_first = sorted(accounts.values(), key=lambda account: account.is_false)
-    return Question(entries[-1].id, words, url, true_first)
+    return AnsweredQuestion(entries[-1].id, words, url, true_first)
 
 
 def _still_held(entries: list[JournalEntry]) -> Iterable[JournalEntry]:

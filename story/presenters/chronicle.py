@@ -33,7 +33,7 @@ class Passage:
     lines: list[Line] = field(default_factory=list)
 
 
-class Chapter(NamedTuple):
+class SessionChapter(NamedTuple):
     id: UUID  # the session's
     heading: str
     started_at: datetime
@@ -49,7 +49,7 @@ def chapters_of(
     *,
     most_lines: int | None = None,
     with_warnings: bool = False,
-) -> list[Chapter]:
+) -> list[SessionChapter]:
     """For sessions that follow one another, oldest first. Any number take the same few queries."""
     if not sessions:
         return []
@@ -66,7 +66,7 @@ def chapters_of(
         own = lines[session.id]
         shown = own[-most_lines:] if most_lines else own
         chapters.append(
-            Chapter(
+            SessionChapter(
                 id=session.id,
                 heading=session.heading,
                 started_at=session.created_at,

@@ -19,13 +19,13 @@ SUGGESTED_OF_EACH_KIND = 3
 MOST_TEXTS_READ = 5  # of each kind, for their tick boxes
 
 
-class Found(NamedTuple):
+class Addable(NamedTuple):
     label: str
     rows: list[Listing]
     more: bool
 
 
-def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -> list[Found]:
+def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -> list[Addable]:
     """With no query, it suggests the newest. `held` selects those that are there already."""
     most = FOUND_OF_EACH_KIND if search_words(query) else SUGGESTED_OF_EACH_KIND
     groups = []
@@ -33,12 +33,12 @@ def find_to_add(campaign: Campaign, query: str, kinds: Iterable[str], held: Q) -
         rows = kind.rows().filter(campaign=campaign).matching(query, kind.search_field)
         if matches := list(rows.exclude(held).order_by("-created_at")[: most + 1]):
             groups.append(
-                Found(kind.label, list(map(listing_of, matches[:most])), len(matches) > most)
+                Addable(kind.label, list(map(listing_of, matches[:most])), len(matches) > most)
             )
     return groups
 
 
-def find_tick_boxes(mystery: Mystery, query: str) -> list[Found]:
+def find_tick_boxes(mystery: Mystery, query: str) -> list[Addable]:
     """Those that do not lead to it yet. With no query, it starts at the pinned scene."""
     words, boxes = search_words(query), dict[str, Listing]()
     held = set(mystery.ways.values_list("revelation__wordings__digest", flat=True))
@@ -51,7 +51,7 @@ def find_tick_boxes(mystery: Mystery, query: str) -> list[Found]:
                 )
     rows = list(boxes.values())
     more = len(rows) > FOUND_OF_EACH_KIND
-    return [Found("Tick boxes", rows[:FOUND_OF_EACH_KIND], more)] if rows else []
+    return [Addable("Tick boxes", rows[:FOUND_OF_EACH_KIND], more)] if rows else []
 
 
 def _texts_with_boxes(campaign_id: UUID, query: str) -> Iterator[tuple[Any, str]]:

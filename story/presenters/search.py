@@ -29,7 +29,7 @@ class Hit(NamedTuple):
     excerpt: list[Word]
 
 
-class Group(NamedTuple):
+class HitGroup(NamedTuple):
     kind: str
     label: str
     hits: list[Hit]
@@ -50,7 +50,7 @@ Finder = Callable[[Member, str, slice], list[Match]]
 
 def search(
     viewer: Member, query: str, limit: int = 5, kinds: Iterable[str] | None = None, skip: int = 0
-) -> list[Group]:
+) -> list[HitGroup]:
     """Up to `limit` hits of each kind that has any, after the first `skip`."""
     if not search_words(query):
         return []
@@ -60,7 +60,7 @@ def search(
         matches = find(viewer, query, slice(skip, skip + limit + 1))
         hits = [_hit(kind, match, query) for match in matches[:limit]]
         if hits:
-            groups.append(Group(kind, label, hits, more=len(matches) > limit))
+            groups.append(HitGroup(kind, label, hits, more=len(matches) > limit))
     return groups
 
 

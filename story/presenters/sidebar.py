@@ -20,46 +20,46 @@ MOST_IN_A_SECTION = 10
 MOST_SCENES = 20
 
 
-class Item(NamedTuple):
+class SidebarLink(NamedTuple):
     label: str
     url: str
     is_current: bool = False
     is_inner: bool = False  # a scene, under its adventure
 
 
-class Section(NamedTuple):
+class SidebarSection(NamedTuple):
     key: str
     label: str
     url: str
-    items: list[Item] = []
+    items: list[SidebarLink] = []
     more: int = 0
 
 
 def sections_for(
     names: PageNames, current_id: UUID | None, adventure_id: UUID | None
-) -> list[Section]:
+) -> list[SidebarSection]:
     """`current_id` is that of the page, scene, adventure or session that is open."""
     viewer = names.viewer
     pages = _page_sections(names, current_id)
-    party_page = Section("notes", "The party’s page", url_in(viewer, "story:notes"))
+    party_page = SidebarSection("notes", "The party’s page", url_in(viewer, "story:notes"))
     journal = url_in(viewer, "rolls:journal")
     if not viewer.is_gm:
         sessions = _sessions(viewer, current_id)
-        return [Section("journal", "Journal", journal), *pages, *sessions, party_page]
+        return [SidebarSection("journal", "Journal", journal), *pages, *sessions, party_page]
     facts = "Facts and lies" if viewer.campaign.game.contests else "Facts"
     return [
         _adventures(viewer, current_id, adventure_id),
         *pages,
-        Section("facts", facts, url_in(viewer, "rolls:facts")),
-        Section("handouts", "Handouts", url_in(viewer, "story:handouts")),
-        Section("mysteries", "Mysteries", url_in(viewer, "story:mysteries")),
-        Section("loose_ends", "Loose ends", url_in(viewer, "story:loose_ends")),
-        Section("journal", "Journals", journal),
+        SidebarSection("facts", facts, url_in(viewer, "rolls:facts")),
+        SidebarSection("handouts", "Handouts", url_in(viewer, "story:handouts")),
+        SidebarSection("mysteries", "Mysteries", url_in(viewer, "story:mysteries")),
+        SidebarSection("loose_ends", "Loose ends", url_in(viewer, "story:loose_ends")),
+        SidebarSection("journal", "Journals", journal),
         party_page,
     ]
 
 
-def _page_sections(names: PageNames, current_id: UUID | None) -> list[Section]:
+def _page_sections(names: PageNames, current_id: UUID | None) -> list[SidebarSection]:
     viewer = names.viewer
     by_kind: dict[str, list[KnownPage]] = defaultdict(list)
     for page in names.pages.values():
@@ -72,16 +72,18 @@ def _page_sections(names: PageNames, current_id: UUID | None) -> list[Section]:
         if current and current.kind == kind and not current.is_played and current not in listed:
             listed.append(current)
         items = [
-            Item(page.name, url_in(viewer, "story:page", page.id), page.id == current_id)
+            SidebarLink(page.name, url_in(viewer, "story:page", page.id), page.id == current_id)
             for page in sorted(listed, key=lambda page: sort_key(page.name))
         ]
         if items or label == "People":
             url = url_in(viewer, "story:pages", kind=kind)
-            sections.append(Section(kind, label, url, items, len(pages) - len(items)))
+            sections.append(SidebarSection(kind, label, url, items, len(pages) - len(items)))
     return sections
 
 
-def _adventures(viewer: Member, current_id: UUID | None, adventure_id: UUID | None) -> Section:
+def _adventures(
+    viewer: Member, current_id: UUID | None, adventure_id: UUID | None
+) -> SidebarSection:
     """Only the adventure that is open, or else the one being played, lists its scenes."""
     titles = dict(_adventure_titles(viewer))
     if adventure_id is None:
@@ -90,17 +92,21 @@ def _adventures(viewer: Member, current_id: UUID | None, adventure_id: UUID | No
     place = next((place for place, row in enumerate(rows) if row[0] == current_id), 0)
     first = max(0, min(place - MOST_SCENES // 2, len(rows) - MOST_SCENES))
     inner = [
-        Item(title, url_in(viewer, "story:scene", key), key == current_id, bool(adventure_id))
+        SidebarLink(
+            title, url_in(viewer, "story:scene", key), key == current_id, bool(adventure_id)
+        )
         for key, title in rows[first : first + MOST_SCENES]
     ]
     newest = list(titles)[-MOST_IN_A_SECTION:]
     listed = [key for key in titles if key in newest or key == adventure_id]
     items = [] if adventure_id else inner
     for key in listed:
-        items.append(Item(titles[key], url_in(viewer, "story:adventure", key), key == current_id))
+        items.append(
+            SidebarLink(titles[key], url_in(viewer, "story:adventure", key), key == current_id)
+        )
         items += inner if key == adventure_id else []
     url = url_in(viewer, "story:story")
-    return Section("scenes", "Adventures", url, items, len(titles) - len(listed))
+    return SidebarSection("scenes", "Adventures", url, items, len(titles) - len(listed))
 
 
 @prepared
@@ -120,16 +126,16 @@ def _scene_titles(gm: Member, adventure_id: UUID | None) -> QuerySet[Scene, tupl
     return scenes.values_list("id", "title")
 
 
-def _sessions(viewer: Member, current_id: UUID | None) -> list[Section]:
+def _sessions(viewer: Member, current_id: UUID | None) -> list[SidebarSection]:
     items = [
-        Item(
+        SidebarLink(
             session.heading,
             url_in(viewer, "rolls:journal", session=str(session.id)),
             session.id == current_id,
         )
         for session in _sessions_learned_in(viewer)
     ]
-    return [Section("sessions", "Sessions", "", items)] if items else []
+    return [SidebarSection("sessions", "Sessions", "", items)] if items else []
 
 
 @prepared

@@ -38,7 +38,7 @@ def bring_along(gm: Member, item: SceneItem) -> Scene:
         return scene
 
 
-def bring_secret_along(gm: Member, line: str) -> Scene:
+def bring_revelation_along(gm: Member, line: str) -> Scene:
     """Adds a tick box to the next scene's notes. The same words are the same secret anywhere."""
     with preparing(gm):
         scene = _next_scene(gm)
@@ -51,7 +51,7 @@ def bring_secret_along(gm: Member, line: str) -> Scene:
         return scene
 
 
-def dismiss_secret(gm: Member, line: str) -> None:
+def dismiss_revelation(gm: Member, line: str) -> None:
     with preparing(gm):
         dismiss(gm, Dismissal.Kind.UNUSED, revelation_of(gm, words_told(line)).id)
 

@@ -47,7 +47,7 @@ class KnownPage(NamedTuple):
     is_played: bool  # by a player
 
 
-class Rank(IntEnum):
+class Precedence(IntEnum):
     """Where several pages go by the same words, the lowest has them."""
 
     NAME = 0
@@ -61,7 +61,7 @@ class Spelling(NamedTuple):
     key: Key  # its words, folded
     capitals: tuple[int, ...]  # the words that must start with a capital, so "will" is not Will
     punctuation: tuple[str, ...]  # what stands before each word but the first, as in "St. Ives"
-    rank: Rank
+    rank: Precedence
 
 
 class Index(NamedTuple):
@@ -138,7 +138,7 @@ class PageNames:
         by_first_word = defaultdict(list)
         own = [(page, page.name) for page in self.pages.values()]
         others = [(self.pages[page_id], name) for page_id, name in self.aliases]
-        for rank, names in ((Rank.NAME, own), (Rank.ALIAS, others)):
+        for rank, names in ((Precedence.NAME, own), (Precedence.ALIAS, others)):
             for page, name in names:
                 for spelling in _spell(name, page.kind, rank):
                     by_first_word[spelling.key[0]].append((spelling, page))
@@ -151,7 +151,9 @@ class MentionFinder:
     def __init__(self, names: PageNames, page: Page) -> None:
         self.names, self.page_id = names, page.id
         own = [page.name, *(name for page_id, name in names.aliases if page_id == page.id)]
-        keys = {spelling.key for name in own for spelling in _spell(name, page.kind, Rank.NAME)}
+        keys = {
+            spelling.key for name in own for spelling in _spell(name, page.kind, Precedence.NAME)
+        }
         # A text that has "Mother Quince" also has "Quince", so only that need be looked for.
         self.keys = sorted(key for key in keys if not any({*other} < {*key} for other in keys))
 
@@ -205,7 +207,7 @@ def _best(named: Sequence[tuple[Spelling, KnownPage]]) -> list[UUID]:
         return [page.id for _, page in named]
     rank = min(spelling.rank for spelling, _ in named)
     page_ids = list(dict.fromkeys(page.id for spelling, page in named if spelling.rank == rank))
-    return [] if rank == Rank.SHORT and len(page_ids) > 1 else page_ids
+    return [] if rank == Precedence.SHORT and len(page_ids) > 1 else page_ids
 
 
 def _fits(spelling: Spelling, text: str, words: list[re.Match[str]], start: int) -> bool:
@@ -218,7 +220,7 @@ def _fits(spelling: Spelling, text: str, words: list[re.Match[str]], start: int)
     between = zip(_punctuation(text, written), spelling.punctuation, strict=True)
     if any(marks not in ("", expected) for marks, expected in between):
         return False
-    return spelling.rank != Rank.SHORT or not _is_within_a_name(text, words, start, end)
+    return spelling.rank != Precedence.SHORT or not _is_within_a_name(text, words, start, end)
 
 
 def _is_within_a_name(text: str, words: list[re.Match[str]], start: int, end: int) -> bool:
@@ -239,7 +241,7 @@ def _is_within_a_name(text: str, words: list[re.Match[str]], start: int, end: in
 
 
 @lru_cache(maxsize=16384)
-def _spell(name: str, kind: str, rank: Rank) -> tuple[Spelling, ...]:
+def _spell(name: str, kind: str, rank: Precedence) -> tuple[Spelling, ...]:
     """The name itself, and the short forms that anyone who knows it would understand."""
     words = list(NAME_WORD.finditer(name))
     if not words:
@@ -253,10 +255,12 @@ def _spell(name: str, kind: str, rank: Rank) -> tuple[Spelling, ...]:
     spellings = [Spelling(key, needed, punctuation, rank)]
     if key[0] == "the" and 1 in capitals:
         shifted = tuple(place - 1 for place in capitals if place)
-        spellings.append(Spelling(key[1:], shifted, punctuation[1:], Rank.SHORT))
+        spellings.append(Spelling(key[1:], shifted, punctuation[1:], Precedence.SHORT))
     elif kind == Page.Kind.PERSON and len(capitals) == len(name.split()) == len(key) in (2, 3):
         own = [word for word in key if word not in TITLES and len(word) > 2]
-        spellings += [Spelling((word,), (0,), (), Rank.SHORT) for word in {*own[:1], *own[-1:]}]
+        spellings += [
+            Spelling((word,), (0,), (), Precedence.SHORT) for word in {*own[:1], *own[-1:]}
+        ]
     return tuple(spellings)
 
 

@@ -13,7 +13,7 @@ from characters.services.subjects import subject_named
 from rolls.models import Call, CallOption, JournalEntry, Visibility
 from rolls.services.calls import make_call, named_by
 from rolls.services.knowledge import journal
-from rulebook.prose import Option
+from rulebook.prose import WrittenOption
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED
 
@@ -29,7 +29,7 @@ def call_check(gm: Member, words: str, characters: Iterable[Character]) -> Call:
         return make_call(gm, Call(visibility=Visibility.OPEN), characters, options)
 
 
-def _call_option(campaign: Campaign, option: Option) -> CallOption:
+def _call_option(campaign: Campaign, option: WrittenOption) -> CallOption:
     terms = {"dc": option.dc, "difficulty": option.difficulty, "modifier": option.modifier}
     called = CallOption(**named_by(campaign, option.key), **terms)
     if option.subject and called.skill and called.skill.specialization == REQUIRED:

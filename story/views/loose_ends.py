@@ -8,7 +8,7 @@ from campaign.models import Member
 from campaign.web.access import find, gm_view
 from campaign.web.pages import cleaned, refresh_or_redirect, url_in
 from rolls.views.knowledge.shared import refresh_saying
-from story.forms.loose_ends import DismissalForm, FleshOutForm, SecretForm
+from story.forms.loose_ends import DismissalForm, FleshOutForm, RevelationForm
 from story.models import SceneItem
 from story.presenters.loose_ends.groups import KINDS, loose_ends
 from story.services import loose_ends as services
@@ -39,7 +39,7 @@ def dismiss(request: HttpRequest, viewer: Member) -> HttpResponse:
     if "restore" in request.POST:
         services.restore(viewer, **cleaned(DismissalForm(request.POST)))
     elif "secret" in request.POST:
-        services.dismiss_secret(viewer, cleaned(SecretForm(request.POST))["secret"])
+        services.dismiss_revelation(viewer, cleaned(RevelationForm(request.POST))["secret"])
     else:
         services.dismiss(viewer, **cleaned(DismissalForm(request.POST)))
     return refresh_or_redirect(request, url_in(viewer, "story:loose_ends"))
@@ -55,7 +55,7 @@ def bring_along(request: HttpRequest, viewer: Member, sceneitem_id: UUID) -> Htt
 @gm_view
 @require_POST
 def bring_secret_along(request: HttpRequest, viewer: Member) -> HttpResponse:
-    scene = services.bring_secret_along(viewer, cleaned(SecretForm(request.POST))["secret"])
+    scene = services.bring_revelation_along(viewer, cleaned(RevelationForm(request.POST))["secret"])
     return refresh_saying(request, url_in(viewer, "story:loose_ends"), f"It is now in {scene}.")
 
 

@@ -29,7 +29,7 @@ class BoxForm(forms.Form):
     skills = ListField(forms.CharField(required=False))
 
 
-class WordsForm(forms.Form):
+class BoxWordsForm(forms.Form):
     words = forms.CharField(label="The words", max_length=limits.TEXT)
 
 

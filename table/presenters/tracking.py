@@ -10,7 +10,7 @@ from campaign.models import Member
 from campaign.models.statements import prepared
 from campaign.text import fold
 from characters.models import Character
-from characters.presenters.counters import Reading, by_owner, readings_at_the_table
+from characters.presenters.counters import ShownCounter, by_owner, readings_at_the_table
 from table.models import Turn
 from table.services.turns import Order
 
@@ -23,7 +23,7 @@ class Place(NamedTuple):
     is_current: bool
     is_own: bool
     is_hidden: bool  # from every player
-    counters: Sequence[Reading]
+    counters: Sequence[ShownCounter]
 
     @property
     def has_one_counter(self) -> bool:
@@ -32,13 +32,13 @@ class Place(NamedTuple):
 
 class CounterAcrossParty(NamedTuple):
     name: str
-    cells: tuple[tuple[Reading, ...], ...]  # for each head of the grid
+    cells: tuple[tuple[ShownCounter, ...], ...]  # for each head of the grid
 
 
 class Tracked(NamedTuple):
-    clocks: Sequence[Reading]
-    own: Sequence[Reading]  # of the characters in focus: the grid's, or a player's one
-    others: Sequence[Sequence[Reading]]  # by owner
+    clocks: Sequence[ShownCounter]
+    own: Sequence[ShownCounter]  # of the characters in focus: the grid's, or a player's one
+    others: Sequence[Sequence[ShownCounter]]  # by owner
     turns: Sequence[Place]
     round: int
     began: int | None  # for GMs alone, because it counts hidden turns
@@ -67,10 +67,10 @@ def tracked_for(viewer: Member, in_focus: Collection[UUID], nearby: Iterable[UUI
 
 
 def across_party(
-    counters: Iterable[Reading], heads: Sequence[UUID]
+    counters: Iterable[ShownCounter], heads: Sequence[UUID]
 ) -> tuple[CounterAcrossParty, ...]:
     """A row of the grid for each name."""
-    named: dict[str, list[Reading]] = {}
+    named: dict[str, list[ShownCounter]] = {}
     for reading in counters:
         named.setdefault(fold(reading.name), []).append(reading)
     return tuple(

@@ -13,7 +13,7 @@ from rolls.views.knowledge.shared import refresh_saying
 from rulebook.refusal import Refusal
 from story.models import NoteToSelf
 from story.services.improvising import invent_npc, tick_note_to_self, write_note_to_self
-from table.forms.box import BoxForm, WordsForm, read_npc
+from table.forms.box import BoxForm, BoxWordsForm, read_npc
 from table.presenters.box import Typed, options_for
 
 
@@ -28,7 +28,7 @@ def box(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 @require_POST
 def note(request: HttpRequest, viewer: Member) -> HttpResponse:
-    write_note_to_self(viewer, cleaned(WordsForm(request.POST))["words"])
+    write_note_to_self(viewer, cleaned(BoxWordsForm(request.POST))["words"])
     return back_to_table(request, viewer)
 
 
@@ -42,7 +42,7 @@ def tick_note(request: HttpRequest, viewer: Member, notetoself_id: UUID) -> Http
 @gm_view
 @require_POST
 def invent(request: HttpRequest, viewer: Member) -> HttpResponse:
-    typed = read_npc(viewer.campaign, cleaned(WordsForm(request.POST))["words"])
+    typed = read_npc(viewer.campaign, cleaned(BoxWordsForm(request.POST))["words"])
     if typed is None:
         raise Refusal("Type a name, and then any role and skills, with commas between them.")
     form = typed.form(viewer.campaign)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from campaign.markdown import for_players
 from campaign.models import Member
-from story.presenters.chronicle import Chapter, chapters_of
+from story.presenters.chronicle import SessionChapter, chapters_of
 from transfer.services.reading.documents import as_markdown
 
 SESSIONS_PER_BATCH = 20
@@ -21,7 +21,7 @@ def chronicle_markdown(viewer: Member) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _paragraphs(chapter: Chapter) -> Iterator[str]:
+def _paragraphs(chapter: SessionChapter) -> Iterator[str]:
     day = timezone.localdate(chapter.started_at)
     yield f"## {as_markdown(chapter.heading)}"
     yield f"*{day.day} {day:%B %Y}*"

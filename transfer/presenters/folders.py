@@ -24,7 +24,7 @@ LABELS = {
 }
 
 
-class Change(NamedTuple):
+class ShownChange(NamedTuple):
     token: str
     name: str
     is_edited_here: bool
@@ -89,10 +89,10 @@ def _doubtful_first(changed: list[Item]) -> list[Item]:
     return sorted(changed, key=lambda item: not item.is_edited_here)
 
 
-def _change(item: Item) -> Change:
+def _change(item: Item) -> ShownChange:
     assert item.stored
     stored = item.stored.words
-    return Change(
+    return ShownChange(
         item.token,
         stored["name"],
         item.is_edited_here,

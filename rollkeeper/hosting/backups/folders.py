@@ -24,7 +24,7 @@ PICTURES = "pictures"
 INDEX = "pictures.json"
 
 
-class PictureFile(NamedTuple):
+class BackedUpPicture(NamedTuple):
     id: str
     column: str
     size: int
@@ -41,17 +41,17 @@ def database_in(backup: Path, engine: ModuleType) -> Path:
     return backup / f"database{engine.SUFFIX}"
 
 
-def picture_files(query: Query) -> list[PictureFile]:
+def picture_files(query: Query) -> list[BackedUpPicture]:
     lengths = ", ".join(f"length({column})" for column in BYTE_COLUMNS)
     return [
-        PictureFile(UUID(str(picture_id)).hex, column, size)
+        BackedUpPicture(UUID(str(picture_id)).hex, column, size)
         for picture_id, *sizes in query(f"SELECT id, {lengths} FROM {TABLE}")
         for column, size in zip(BYTE_COLUMNS, sizes, strict=True)
         if size
     ]
 
 
-def holder_of(file: PictureFile, backups: list[Path]) -> Path | None:
+def holder_of(file: BackedUpPicture, backups: list[Path]) -> Path | None:
     return next((backup for backup in backups if file.is_whole_in(backup)), None)
 
 
@@ -77,10 +77,10 @@ def write(
                 flush(path)
 
 
-def checked_files(backup: Path) -> list[PictureFile]:
+def checked_files(backup: Path) -> list[BackedUpPicture]:
     """Refuses a folder that was not copied whole."""
     try:
-        files = [PictureFile(*entry) for entry in json.loads((backup / INDEX).read_bytes())]
+        files = [BackedUpPicture(*entry) for entry in json.loads((backup / INDEX).read_bytes())]
         files = [file._replace(id=UUID(file.id).hex) for file in files]
     except (FileNotFoundError, ValueError, TypeError) as error:
         raise CommandError(f"{backup} is not a whole Rollkeeper backup: {error}.") from error
@@ -93,7 +93,7 @@ def checked_files(backup: Path) -> list[PictureFile]:
     return files
 
 
-def contents(backup: Path, files: list[PictureFile]) -> Iterator[tuple[PictureFile, bytes]]:
+def contents(backup: Path, files: list[BackedUpPicture]) -> Iterator[tuple[BackedUpPicture, bytes]]:
     return ((file, file.under(backup).read_bytes()) for file in files)
 
 
@@ -102,7 +102,7 @@ def columns_without_bytes(columns: list[str], empty: str) -> str:
     return ", ".join(empty if name in BYTE_COLUMNS else f'"{name}"' for name in columns)
 
 
-def _link(file: PictureFile, earlier: list[Path], draft: Path) -> bool:
+def _link(file: BackedUpPicture, earlier: list[Path], draft: Path) -> bool:
     if holder := holder_of(file, earlier):
         with suppress(OSError):  # FAT and some network drives have no hard links
             file.under(draft).hardlink_to(file.under(holder))

@@ -13,7 +13,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import connection, transaction
 
-from rollkeeper.hosting.backups.folders import TABLE, PictureFile, Query, columns_without_bytes
+from rollkeeper.hosting.backups.folders import TABLE, BackedUpPicture, Query, columns_without_bytes
 
 SUFFIX = ".dump"
 # Beside a dump that leaves out the pictures: their rows, less the bytes, as a script for psql.
@@ -74,7 +74,7 @@ def lacks_pictures(backup: Path) -> bool:
     return not re.search(rf"TABLE DATA \S+ {TABLE} ", _run("pg_restore", "--list", str(backup)))
 
 
-def load(backup: Path, pictures: Iterable[tuple[PictureFile, bytes]] | None) -> None:
+def load(backup: Path, pictures: Iterable[tuple[BackedUpPicture, bytes]] | None) -> None:
     """In one transaction. pg_restore's own --clean would leave tables newer than the dump."""
     tables = map(connection.ops.quote_name, connection.introspection.table_names())
     # pg_restore's script empties the search path, which our own statements need.

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from django.core.management import CommandError
 from django.db import connection
 
-from rollkeeper.hosting.backups.folders import TABLE, PictureFile, Query, columns_without_bytes
+from rollkeeper.hosting.backups.folders import TABLE, BackedUpPicture, Query, columns_without_bytes
 from rollkeeper.hosting.files import written_whole
 
 SUFFIX = ".sqlite3"
@@ -67,7 +67,7 @@ def copy_as_it_is(target: Path) -> None:
                 shutil.copyfile(part, draft)
 
 
-def load(backup: Path, pictures: Iterable[tuple[PictureFile, bytes]] | None) -> None:
+def load(backup: Path, pictures: Iterable[tuple[BackedUpPicture, bytes]] | None) -> None:
     connection.close()
     with written_whole(_live_file()) as draft:
         _copy(backup, draft)

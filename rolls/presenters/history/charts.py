@@ -17,7 +17,7 @@ MOST_LABELS = 20
 
 
 @dataclass(frozen=True)
-class Column:
+class ChartColumn:
     total: int
     is_labelled: bool
     seen: str
@@ -37,7 +37,7 @@ class DiceChart:
     title: str
     answer: str
     reason: str
-    columns: list[Column]
+    columns: list[ChartColumn]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class SkillBar:
 
 
 @dataclass(frozen=True)
-class Report:
+class StatisticsReport:
     rolls: int
     criticals: int
     dice: list[DiceChart]
@@ -73,9 +73,11 @@ class Report:
     skills: list[SkillBar]
 
 
-def report(game: Game, statistics: Statistics, character_names: Mapping[str, str]) -> Report:
+def report(
+    game: Game, statistics: Statistics, character_names: Mapping[str, str]
+) -> StatisticsReport:
     overall, skills = statistics.overall(), statistics.top_skills()
-    return Report(
+    return StatisticsReport(
         rolls=overall.rolls,
         criticals=overall.criticals,
         dice=[
@@ -102,7 +104,7 @@ def dice_chart(dice: CheckDice, counts: Mapping[int, int], *, physical: bool) ->
     return DiceChart(title, *_answer(judged), _columns(counts, expected))
 
 
-def _columns(counts: Mapping[int, int], expected: Mapping[int, float]) -> list[Column]:
+def _columns(counts: Mapping[int, int], expected: Mapping[int, float]) -> list[ChartColumn]:
     scale = (PLOT_BOTTOM - PLOT_TOP) / max(*counts.values(), *expected.values())
     slot = 100 / len(expected)
     width, overhang = slot * BAR_SHARE, slot * MARK_SHARE / 2
@@ -112,7 +114,7 @@ def _columns(counts: Mapping[int, int], expected: Mapping[int, float]) -> list[C
         across = (middle - width / 2, middle, middle - overhang, middle + overhang, width)
         down = (PLOT_BOTTOM - seen * scale, seen * scale, PLOT_BOTTOM - due * scale)
         words = (f"{seen:,}", f"{due:,.1f}")
-        columns.append(Column(total, total % every == 0, *words, *map(_length, across + down)))
+        columns.append(ChartColumn(total, total % every == 0, *words, *map(_length, across + down)))
     return columns
 
 

@@ -16,24 +16,24 @@ PAGE_SIZE = 30
 
 
 @dataclass(frozen=True)
-class Page:
+class HistoryPage:
     entries: list[Entry]  # newest first
     has_newer: bool
     has_older: bool
 
 
-def page_of(viewer: Member, rolls: RollQuerySet, query: QueryDict) -> Page:
+def page_of(viewer: Member, rolls: RollQuerySet, query: QueryDict) -> HistoryPage:
     """`query` may hold `before` or `after`, with a roll's id, or `oldest`."""
     if before := query.get("before"):
         shown, more = _first(viewer, rolls.older_than(*_place_of(viewer, before)))
-        return Page(shown, has_newer=True, has_older=more)
+        return HistoryPage(shown, has_newer=True, has_older=more)
     if after := query.get("after"):
         rolls = rolls.newer_than(*_place_of(viewer, after))
     if after or "oldest" in query:
         shown, more = _first(viewer, rolls.reverse())
-        return Page(shown[::-1], has_newer=more, has_older=bool(after))
+        return HistoryPage(shown[::-1], has_newer=more, has_older=bool(after))
     shown, more = _first(viewer, rolls)
-    return Page(shown, has_newer=False, has_older=more)
+    return HistoryPage(shown, has_newer=False, has_older=more)
 
 
 def _first(viewer: Member, rolls: RollQuerySet) -> tuple[list[Entry], bool]:

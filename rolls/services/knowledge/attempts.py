@@ -23,7 +23,7 @@ from rolls.services.checks import throw, unsaved_roll
 from rolls.services.knowledge.facts import settle_skills
 from rolls.services.knowledge.journal import delete_entries, entry_for, write_entries
 from rolls.services.knowledge.offers import (
-    Outcome,
+    Participation,
     close_offers,
     free_to_roll,
     locks_on,
@@ -100,7 +100,7 @@ def ask_or_roll(
     skills: Allowed = (),
     *,
     roll_now: bool,
-) -> Outcome:
+) -> Participation:
     """`skills` are those that the GM has chosen for a fact that allows any."""
     if roll_now:
         return roll_for(gm, secret, characters, skills)
@@ -112,9 +112,9 @@ def ask_or_roll(
         return ask(gm, secret, characters)
 
 
-def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Outcome:
+def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Participation:
     """Offers the roll to whoever is free to make it, and has a skill to make it with."""
-    characters, outcome = list(characters), Outcome(secret)
+    characters, outcome = list(characters), Participation(secret)
     require_own_campaign(gm, secret, *characters)
     with acting_as_gm(gm):
         able, allowed = free_to_roll(outcome, characters), allowed_by(secret)
@@ -134,12 +134,12 @@ def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -
 
 def roll_for(
     gm: Member, secret: Fact | Deception, characters: Iterable[Character], skills: Allowed = ()
-) -> Outcome:
+) -> Participation:
     """The GM rolls for whoever is free to, each with their best skill.
 
     `skills` are those to use if the fact itself allows any.
     """
-    characters, outcome = list(characters), Outcome(secret)
+    characters, outcome = list(characters), Participation(secret)
     require_own_campaign(gm, secret, *characters)
     with acting_as_gm(gm):
         resolution = resolution_of(secret)
@@ -168,9 +168,9 @@ def record_away_rolls(
     characters: Iterable[Character],
     band: str = "",
     told: str = "",
-) -> Outcome:
+) -> Participation:
     """For rolls made away from the app. With no words given, the band's own are told."""
-    characters, outcome = list(characters), Outcome(secret)
+    characters, outcome = list(characters), Participation(secret)
     require_own_campaign(gm, secret, *characters)
     with acting_as_gm(gm):
         resolution = resolution_of(secret)

@@ -12,7 +12,7 @@ from rolls.services.knowledge import scenes
 from rolls.services.knowledge.attempts import ask_or_roll, roll_for
 from rolls.services.knowledge.deceptions import make_deception, making
 from rolls.services.knowledge.facts import Scope, save_fact, widen_scope
-from rolls.services.knowledge.offers import Outcome
+from rolls.services.knowledge.offers import Participation
 from rolls.services.knowledge.similar_facts import with_same_words
 from rulebook.knowledge import DECEPTION_KINDS
 from rulebook.refusal import Refusal
@@ -20,7 +20,7 @@ from rulebook.refusal import Refusal
 
 def improvise(
     gm: Member, fact: Fact, scope: Scope, characters: Iterable[Character], *, roll_now: bool
-) -> Outcome:
+) -> Participation:
     """Asks a new question, and stores it only if someone can be asked.
 
     A question that the GM marks as an existing fact, or that has its very words, is that fact,
@@ -57,7 +57,7 @@ def make_statement(
     honest: bool,
     listeners: Iterable[Character] = (),
     roll_now: bool = False,
-) -> Outcome:
+) -> Participation:
     """Someone tells a lie or a truth. With no listeners, it is only prepared."""
     kind = kind_of_statement(gm.campaign)
     statement = Deception(
@@ -68,12 +68,12 @@ def make_statement(
         scenes.record_improvised(gm, statement)
         if listeners := list(listeners):
             return ask_or_roll(gm, statement, listeners, roll_now=roll_now)
-    return Outcome(statement)
+    return Participation(statement)
 
 
 def settle_deception(
     gm: Member, deception: Deception, listeners: Iterable[Character] | None = None
-) -> Outcome:
+) -> Participation:
     """Rolls a player's lie against its listeners: by default, those whom the player named."""
     with acting_as_gm(gm):
         chosen = deception.addressed_to.all() if listeners is None else listeners

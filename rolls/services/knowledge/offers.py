@@ -21,7 +21,7 @@ LOCKED = "rolled for this already"
 
 
 @dataclass
-class Outcome:
+class Participation:
     """What came of asking or rolling a secret for several characters."""
 
     secret: Fact | Deception
@@ -58,7 +58,7 @@ def made_by(secret: Fact | Deception, character: Character) -> bool:
     return isinstance(secret, Deception) and secret.maker_id == character.id
 
 
-def free_to_roll(outcome: Outcome, characters: Iterable[Character]) -> list[Character]:
+def free_to_roll(outcome: Participation, characters: Iterable[Character]) -> list[Character]:
     """Every way to ask or roll passes through here. The others are noted as skipped."""
     secret, free = outcome.secret, []
     secret.refresh_from_db(fields=["detail"])  # it may have been linked since it was read

@@ -33,14 +33,16 @@ NOTE = "note"
 MOST_MYSTERIES = 20  # their odds take time to work out
 
 
-class Group(NamedTuple):
+class LooseEndGroup(NamedTuple):
     kind: str
     heading: str
     ends: list[LooseEnd]
     has_more: bool
 
 
-def loose_ends(gm: Member, most: int, only: str = "", *, dismissed: bool = False) -> list[Group]:
+def loose_ends(
+    gm: Member, most: int, only: str = "", *, dismissed: bool = False
+) -> list[LooseEndGroup]:
     """Something that is loose in two ways is listed under the first, until that is dealt with."""
     groups, listed = [], set[UUID]()
     for kind, (heading, find) in KINDS.items():
@@ -48,7 +50,7 @@ def loose_ends(gm: Member, most: int, only: str = "", *, dismissed: bool = False
             ends = find(Search(gm, kind, most + 1, dismissed))
             shown = [end for end in ends[:most] if dismissed or end.about not in listed]
             listed |= {end.about for end in shown}
-            groups.append(Group(kind, heading, shown, len(ends) > most))
+            groups.append(LooseEndGroup(kind, heading, shown, len(ends) > most))
     return [group for group in groups if group.ends or group.has_more]
 
 

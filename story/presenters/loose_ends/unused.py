@@ -30,7 +30,7 @@ MOST_SCENES_READ = 10  # for their tick boxes, which are only in their notes
 
 def unused(search: Search) -> list[LooseEnd]:
     """Those of the latest scene come first."""
-    ends = [*_untold_secrets(search), *_unused_items(search)]
+    ends = [*_untold_revelations(search), *_unused_items(search)]
     ends.sort(key=lambda pair: pair[0].played_at or pair[0].created_at, reverse=True)
     return [end for _, end in ends]
 
@@ -45,7 +45,7 @@ def brought_along(scene: Scene) -> list[str]:
     return [*secrets, *map(str, items)]
 
 
-def _untold_secrets(search: Search) -> list[tuple[Scene, LooseEnd]]:
+def _untold_revelations(search: Search) -> list[tuple[Scene, LooseEnd]]:
     gm = search.gm
     boxes = {
         words: (scene, line)

@@ -41,10 +41,10 @@ UNSAFE = re.compile(r"^[\s>*+-]*(?:#|```|~~~|[-=_*]+\s*$)|^\s", re.MULTILINE)
 def adventure_markdown(gm: Member, adventure: Adventure) -> str:
     require_gm(gm)
     require_own_campaign(gm, adventure)
-    return "\n\n".join(filter(None, Document(adventure).paragraphs())) + "\n"
+    return "\n\n".join(filter(None, AdventureWriter(adventure).paragraphs())) + "\n"
 
 
-class Document:
+class AdventureWriter:
     def __init__(self, adventure: Adventure) -> None:
         self.adventure, self.scenes = adventure, list(adventure.scenes.all())
         items = SceneItem.objects.filter(scene__adventure=adventure).prefetch_related(

@@ -22,7 +22,7 @@ from transfer.services.adventures.checks import read_check
 from transfer.services.adventures.deceptions import read_authenticity
 from transfer.services.adventures.drafts import Draft
 from transfer.services.adventures.outline import Outline, Section
-from transfer.services.adventures.stored import Stored
+from transfer.services.adventures.stored import StoredThings
 from transfer.services.adventures.vocabulary import (
     ADVENTURE,
     CHECK,
@@ -110,7 +110,7 @@ class AdventureImporter(Importer):
         self.read_facts: dict[Section, NewFact | None] = {}
         for section in self.sections:
             self._read_title(section)
-        self.stored = Stored(self.campaign, self.sections)
+        self.stored = StoredThings(self.campaign, self.sections)
         self.held = self._stored_links()
         firsts = list(self._first_mentions())
         # NPCs come first, since a lie may be told by one who is described further down.

@@ -39,7 +39,7 @@ TITLE_LIKENESS, TEXT_LIKENESS, FEWEST_WORDS = 0.8, 0.6, 3
 MOST_RENAMINGS_SOUGHT = 100
 
 
-class Stored:
+class StoredThings:
     """A scene, a check or a letter of the same title in some other adventure is another thing.
 
     An NPC or a fact may well be in several adventures, so there the GM is asked.

@@ -14,7 +14,7 @@ from campaign.services.permissions import require_gm
 from campaign.text import fold
 from story.models import Attachment
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, write_note
-from transfer.services.folders.stored import Stored, stored_story
+from transfer.services.folders.stored import StoredNote, stored_story
 
 FOLDERS = {
     "person": "People",
@@ -53,7 +53,7 @@ def write_folder(gm: Member, file: IO[bytes]) -> None:
             folder.writestr(path, write_note(stored.kind, stored.words, **properties))
 
 
-def _place(stored: Stored, stem: str, number: int) -> str:
+def _place(stored: StoredNote, stem: str, number: int) -> str:
     if stored.kind == ADVENTURE:
         return f"Adventures/{stem}/{stem}"
     if stored.kind == SCENE:

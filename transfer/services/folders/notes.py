@@ -34,7 +34,7 @@ Words = dict[str, str]
 
 
 @dataclass
-class Note:
+class NoteFile:
     path: PurePosixPath
     name: str
     text: str  # all of another tool's note, or the GM's part of ours
@@ -55,7 +55,7 @@ def digest(words: Words) -> str:
     return sha256(repr(filled).encode()).hexdigest()[:16]
 
 
-def read_note(path: PurePosixPath, text: str) -> Note:
+def read_note(path: PurePosixPath, text: str) -> NoteFile:
     front, properties, remark = FRONT_MATTER.match(text), {}, ""
     try:
         properties = _properties(front[1]) if front else {}
@@ -63,7 +63,9 @@ def read_note(path: PurePosixPath, text: str) -> Note:
         remark = "Its properties are not valid YAML, so they are only text."
     names = [name for key in ("aliases", "alias") for name in _strings(properties.get(key))]
     pictures = (name for key in PICTURE_PROPERTIES for name in _strings(properties.get(key)))
-    note = Note(path, name_in(path.stem.replace("#", " ")), text.strip(), names, next(pictures, ""))
+    note = NoteFile(
+        path, name_in(path.stem.replace("#", " ")), text.strip(), names, next(pictures, "")
+    )
     note.remark = remark
     if front and (kind := _string(properties, OURS)) in KINDS:
         _read_ours(note, kind, properties, text[front.end() :])
@@ -146,7 +148,7 @@ def _string(properties: dict[str, Any], key: str) -> str:
     return next(iter(_strings(properties.get(key))), "")
 
 
-def _read_ours(note: Note, kind: str, properties: dict[str, Any], body: str) -> None:
+def _read_ours(note: NoteFile, kind: str, properties: dict[str, Any], body: str) -> None:
     note.kind, note.name, note.text = kind, _string(properties, "name") or note.name, body.strip()
     note.role = _string(properties, "role")[: limits.NAME]
     note.adventure = _string(properties, "adventure")[: limits.LINE]
@@ -159,7 +161,7 @@ def _read_ours(note: Note, kind: str, properties: dict[str, Any], body: str) -> 
         note.players_text, note.text = first.removeprefix(PLAYERS_HEADING).strip(), rest.strip()
 
 
-def _fit_names(note: Note) -> None:
+def _fit_names(note: NoteFile) -> None:
     """A name that has to change stays as another name, so that links to it still work."""
     typed = " ".join(note.name.split())
     longest = limits.LINE if note.kind in (SCENE, HANDOUT, ADVENTURE) else limits.NAME

@@ -19,9 +19,9 @@ from story.services.names import name_in
 from transfer import limits
 from transfer.models import ImportedFile
 from transfer.services.folders import notes
-from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, Note, Words, digest
+from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, NoteFile, Words, digest
 from transfer.services.folders.pictures import SUFFIXES, PictureFile, Pictures
-from transfer.services.folders.stored import Stored, family_of, page_words, stored_story
+from transfer.services.folders.stored import StoredNote, family_of, page_words, stored_story
 from transfer.services.folders.zips import Folder, is_note
 from transfer.services.reading.files import decoded
 
@@ -66,7 +66,7 @@ class Item:
     adventure: str = ""
     picture: PictureFile | None = None
     remark: str = ""
-    stored: Stored | None = None
+    stored: StoredNote | None = None
     changes: Words = field(default_factory=dict)
     changes_picture: bool = False
     # Taking the changes would overwrite words that were written here.
@@ -88,7 +88,7 @@ class Shelf:
 
     path: PurePosixPath
     kind: str
-    notes: list[Note]
+    notes: list[NoteFile]
 
     @property
     def key(self) -> str:
@@ -127,7 +127,7 @@ class Plan:
     def attachments(self) -> list[PictureFile]:
         return [file for file in self.pictures.files if file.name and not file.is_stored]
 
-    def _read(self) -> tuple[list[Note], list[PictureFile]]:
+    def _read(self) -> tuple[list[NoteFile], list[PictureFile]]:
         read, files, folder = [], [], self.folder
         if sum(map(is_note, folder.files)) > limits.FOLDER_NOTES:
             raise Refusal(TOO_MUCH_TEXT)
@@ -146,7 +146,7 @@ class Plan:
                 read.append(note)
         return read, files
 
-    def _read_note(self, path: PurePosixPath, files: list[PictureFile]) -> Note | None:
+    def _read_note(self, path: PurePosixPath, files: list[PictureFile]) -> NoteFile | None:
         whole = decoded(self.folder.read(path))
         text, inline = notes.take_inline_pictures(path, whole)
         self.text_bytes += len(text)
@@ -166,7 +166,7 @@ class Plan:
     def _inline_picture(self, path: PurePosixPath, label: str) -> bytes:
         return notes.inline_picture(decoded(self.folder.read(path)), label)
 
-    def _shelves(self, read: list[Note], choices: dict[str, str]) -> list[Shelf]:
+    def _shelves(self, read: list[NoteFile], choices: dict[str, str]) -> list[Shelf]:
         parents = {note.path.parent.parts for note in read}
         depth = max(map(len, parents), default=0)
         while depth and len({parts[:depth] for parts in parents}) > MOST_FOLDERS:
@@ -179,14 +179,14 @@ class Plan:
             shelf.kind = choices.get(shelf.key, shelf.kind)
         return shelves
 
-    def _guess(self, path: PurePosixPath, held: list[Note]) -> str:
+    def _guess(self, path: PurePosixPath, held: list[NoteFile]) -> str:
         """What they were last time, or else what the nearest folder's name suggests."""
         earlier = (self.records[key].kind for n in held if (key := str(n.path)) in self.records)
         words = [word for part in (self.folder.name, *path.parts) for word in search_words(part)]
         guesses = [GUESSES[word] for word in reversed(words) if word in GUESSES]
         return next(earlier, LEFT_OUT if LEFT_OUT in guesses else next(iter(guesses), "note"))
 
-    def _items(self) -> Iterator[tuple[Item, Note]]:
+    def _items(self) -> Iterator[tuple[Item, NoteFile]]:
         kept = [(n, shelf.kind) for shelf in self.shelves for n in shelf.notes]
         self.left_out["Notes in a folder that is left out"] += [
             str(note.path) for note, kind in kept if kind == LEFT_OUT
@@ -198,7 +198,7 @@ class Plan:
                 note = _told_apart(note)
             yield from self._parts(note, kind)
 
-    def _parts(self, note: Note, kind: str) -> Iterator[tuple[Item, Note]]:
+    def _parts(self, note: NoteFile, kind: str) -> Iterator[tuple[Item, NoteFile]]:
         pictures, path = self.pictures, note.path
         picture = pictures.find(note.picture, path) if note.picture and kind != ADVENTURE else None
         players, gm = note.players_text, note.text
@@ -227,7 +227,7 @@ class Plan:
                 item.remark = f"It is too long for one, so it comes in {count} parts."
             yield item, part
 
-    def _match(self, pairs: list[tuple[Item, Note]]) -> None:
+    def _match(self, pairs: list[tuple[Item, NoteFile]]) -> None:
         """By the id that we exported, by the path imported before, by its words, or by name."""
         paths, claimed = {item.key for item, _ in pairs}, set[UUID]()
         moved = {r.file_digest: r for path, r in self.records.items() if path not in paths}
@@ -255,7 +255,7 @@ class Plan:
                 self._compare(item, note, None)
 
     def _compare(
-        self, item: Item, note: Note, record: ImportedFile | None, *, is_renamed: bool = False
+        self, item: Item, note: NoteFile, record: ImportedFile | None, *, is_renamed: bool = False
     ) -> None:
         """A note that is as it was last time changes nothing, whatever has been edited here."""
         assert item.stored
@@ -280,7 +280,7 @@ class Plan:
         )
 
 
-def _words(note: Note, kind: str, players: str, gm: str) -> Words:
+def _words(note: NoteFile, kind: str, players: str, gm: str) -> Words:
     if family_of(kind) != "page":
         return {
             "name": note.name,
@@ -311,7 +311,7 @@ def _named(kind: str, adventure: str, name: str) -> tuple[str, str, str]:
     return family_of(kind), searchable(adventure), searchable(name) or name
 
 
-def _told_apart(note: Note) -> Note:
+def _told_apart(note: NoteFile) -> NoteFile:
     """Two notes of one name each get their folder's. `[[Folder/Name]]` then finds the right one."""
     if not (folder := name_in(note.path.parent.name)[:30]):
         return note
@@ -320,7 +320,7 @@ def _told_apart(note: Note) -> Note:
     return replace(note, name=f"{name} ({folder})", other_names=other_names)
 
 
-def _continued(note: Note, number: int) -> Note:
+def _continued(note: NoteFile, number: int) -> NoteFile:
     name, path = f"{note.name[: field_limits.NAME - 12]}, part {number}", f"{note.path}#{number}"
     return replace(
         note, path=PurePosixPath(path), name=name, other_names=[], row_id=None, remark=""

@@ -11,7 +11,7 @@ from story.models import Adventure, Handout, Scene
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, Words
 
 
-class Stored(NamedTuple):
+class StoredNote(NamedTuple):
     kind: str
     id: UUID
     words: Words
@@ -25,7 +25,7 @@ def family_of(kind: str) -> str:
     return "page" if kind in Page.Kind.values else kind
 
 
-def stored_story(campaign: Campaign) -> Iterator[Stored]:
+def stored_story(campaign: Campaign) -> Iterator[StoredNote]:
     """Each kind in its own order."""
     other_names = defaultdict(list)
     for page_id, name in Alias.objects.filter(campaign=campaign).values_list("page", "name"):
@@ -34,15 +34,17 @@ def stored_story(campaign: Campaign) -> Iterator[Stored]:
     pages = Page.objects.filter(campaign=campaign).order_by("created_at")
     for row in pages.values_list(*columns, "character__player", named=True).iterator():
         words = page_words(row.name, row.role, other_names[row.id], row.description, row.gm_notes)
-        yield Stored(row.kind, row.id, words, row.picture, is_played=bool(row.character__player))
+        yield StoredNote(
+            row.kind, row.id, words, row.picture, is_played=bool(row.character__player)
+        )
     for adventure in Adventure.objects.filter(campaign=campaign).defer("search_text"):
-        yield Stored(ADVENTURE, adventure.id, titled_words(adventure))
+        yield StoredNote(ADVENTURE, adventure.id, titled_words(adventure))
     scenes = Scene.objects.filter(campaign=campaign).select_related("adventure")
     for scene in scenes.only("title", "notes", "picture", "adventure__title").iterator():
         title = scene.adventure.title if scene.adventure else ""
-        yield Stored(SCENE, scene.id, titled_words(scene), scene.picture_id, title)
+        yield StoredNote(SCENE, scene.id, titled_words(scene), scene.picture_id, title)
     for handout in Handout.objects.filter(campaign=campaign).defer("search_text").iterator():
-        yield Stored(HANDOUT, handout.id, titled_words(handout), handout.picture_id)
+        yield StoredNote(HANDOUT, handout.id, titled_words(handout), handout.picture_id)
 
 
 def page_words(name: str, role: str, other_names: list[str], players: str, gm: str) -> Words:

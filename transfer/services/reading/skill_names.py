@@ -14,7 +14,7 @@ EITHER = re.compile(r"(?:^| )(?:or|and|&) | ?/ ?")
 CLOSERS = {"[": "]", "(": ")"}
 
 
-class Mention(NamedTuple):
+class SkillMention(NamedTuple):
     skill: Skill
     bracketed: str = ""
 
@@ -27,11 +27,11 @@ class SkillNames(Names[Skill]):
     def of(cls, campaign: Campaign) -> "SkillNames":
         return cls(Skill.objects.filter(campaign=campaign).prefetch_related("subfields"))
 
-    def mention(self, text: str) -> Mention | None:
+    def mention(self, text: str) -> SkillMention | None:
         if len(text) > limits.LINE:
             return None
         if text in self.exact:
-            return Mention(self.exact[text])
+            return SkillMention(self.exact[text])
         # The longest name wins, since a GM's own skill may have brackets in its name. A subject
         # may have them too, so a name that is spelt exactly goes before any other.
         splits = [
@@ -41,8 +41,8 @@ class SkillNames(Names[Skill]):
         ]
         for name, inside in sorted(splits, key=lambda s: (s[0] not in self.exact, -len(s[0]))):
             if skill := self.get(name):
-                return Mention(skill, inside)
-        return Mention(skill) if (skill := self.get(text)) else None
+                return SkillMention(skill, inside)
+        return SkillMention(skill) if (skill := self.get(text)) else None
 
     def mentions(self, text: str) -> bool:
         return self.mention(text) is not None
@@ -55,7 +55,7 @@ class SkillNames(Names[Skill]):
             for name in ([item] if self.mentions(item) else filter(None, EITHER.split(item)))
         ]
 
-    def read(self, row: Row, text: str, column: str = "") -> Mention | None:
+    def read(self, row: Row, text: str, column: str = "") -> SkillMention | None:
         """With no such skill, it is the row's problem until the person picks or adds one."""
         if mention := self.mention(text):
             return mention
@@ -64,7 +64,7 @@ class SkillNames(Names[Skill]):
         if name in self:
             row.problem(f"{name} has a bracket that does not close at its end.", column)
         elif skill := row.find(self, name, column):
-            return Mention(skill, "".join(bracketed).strip(" ])"))
+            return SkillMention(skill, "".join(bracketed).strip(" ])"))
         elif len(name) <= limits.NAME:
             row.missing_skills.append(name)
         return None
