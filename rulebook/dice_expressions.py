@@ -27,7 +27,8 @@ class DiceTerm(Dice):
     success: tuple[str, int] | None = None
 
     def __str__(self) -> str:
-        return f"{super().__str__()}{''.join(map(str, self.success or ()))}{'!' * self.explodes}"
+        success, explodes = "".join(map(str, self.success or ())), "!" if self.explodes else ""
+        return f"{super().__str__()}{success}{explodes}"
 
     @property
     def most_dice(self) -> int:

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from campaign.forms.pictures import PictureForm
 from campaign.models import Invite, Member, Picture
 from campaign.services.campaigns import COVER_SIDE, set_cover
-from campaign.services.pictures import CONTENT_TYPE
 from campaign.web.access import gm_view, member_view
+from campaign.web.downloads import picture_reply
 from campaign.web.pages import bind, form_page, refusals_on, url_in
 
 
@@ -43,7 +43,5 @@ def edit(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 
 def _picture(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    """With `?preview`, it is the smaller copy if there is one."""
     picture = get_object_or_404(Picture.objects.only("preview"), cover__campaign=campaign_id)
-    content = ("preview" in request.GET and picture.preview) or picture.content
-    return HttpResponse(bytes(content), content_type=CONTENT_TYPE)
+    return picture_reply(request, picture)

@@ -10,8 +10,8 @@ from campaign.presenters.calendars import next_game_calendar
 from campaign.presenters.links import public_link
 from campaign.services.sessions import schedule_next_game
 from campaign.web.access import gm_view, member_view
+from campaign.web.downloads import text_download
 from campaign.web.pages import bind, form_page, refusals_on
-from campaign.web.spreadsheets import attachment
 
 
 @gm_view
@@ -33,8 +33,5 @@ def calendar(request: HttpRequest, viewer: Member) -> HttpResponse:
     if campaign.upcoming_game is None:
         raise Http404
     link = public_link(request, campaign.get_absolute_url())
-    return HttpResponse(
-        next_game_calendar(campaign, campaign.upcoming_game, link),
-        content_type="text/calendar; charset=utf-8",
-        headers=attachment(f"{campaign}.ics"),
-    )
+    entry = next_game_calendar(campaign, campaign.upcoming_game, link)
+    return text_download(f"{campaign}.ics", entry, "text/calendar")

@@ -37,7 +37,12 @@ def _reversed(prefix: str, name: str, *ids: Any, **query: str) -> str:
 
 def typed_query(request: HttpRequest) -> str:
     """The words in a page's search box."""
-    return request.GET.get("q", "")[: limits.LINE].replace("\0", "").strip()
+    return text_in_query(request, "q", limits.LINE).strip()
+
+
+def text_in_query(request: HttpRequest, name: str, longest: int) -> str:
+    """Cut to length, and without the null characters that PostgreSQL refuses."""
+    return request.GET.get(name, "")[:longest].replace("\0", "")
 
 
 def page_number(request: HttpRequest) -> int:

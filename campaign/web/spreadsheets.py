@@ -4,10 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from itertools import islice
 
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel reads UTF-8 as the local code page
 ROWS_PER_CHUNK = 500
@@ -31,16 +28,3 @@ def csv_chunks(rows: Iterable[Sequence[object]]) -> Iterator[str]:
         chunk = io.StringIO()
         csv.writer(chunk).writerows(map(escape, row) for row in batch)
         yield chunk.getvalue()
-
-
-def csv_download(filename: str, rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
-    chunks = chain([BYTE_ORDER_MARK], csv_chunks(rows))
-    return StreamingHttpResponse(
-        chunks, content_type="text/csv; charset=utf-8", headers=attachment(filename)
-    )
-
-
-def attachment(filename: str) -> dict[str, str]:
-    """The header that saves a response as a file. The name may hold anything that users typed."""
-    plain = re.sub(r"[^\w.]+", "-", filename).strip("-.")
-    return {"Content-Disposition": str(content_disposition_header(True, plain))}

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.models import Member
 from campaign.web.access import even_if_read_only, gm_view, member_view
+from campaign.web.downloads import text_download
 from campaign.web.pages import bind, form_page, url_in
-from campaign.web.spreadsheets import attachment
 from characters.forms.game import ChartForm, GameForm, LoadGameForm
 from characters.presenters.game import odds_chart
 from characters.services.rules.game import change_game, current_definition
@@ -68,8 +68,7 @@ def load(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, viewer: Member) -> HttpResponse:
     definition = _stored(viewer)
-    headers = attachment(f"{definition.name}.toml")
-    return HttpResponse(write_toml(definition), "application/toml; charset=utf-8", headers=headers)
+    return text_download(f"{definition.name}.toml", write_toml(definition), "application/toml")
 
 
 def _stored(viewer: Member) -> Definition:

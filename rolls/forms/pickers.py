@@ -103,11 +103,11 @@ def character_labels(among: CharacterQuerySet) -> dict[str, str]:
     npcs = [row for row in rows if not row.player__name]
     in_turn = (row for pair in zip_longest(party, npcs) for row in pair if row)
     names = Counter(row.name for row in rows)
-    return {
-        str(row.id): f"{row.name} ({hint})" if names[row.name] > 1 and hint else row.name
-        for row in (*in_turn, *rows)
-        for hint in [row.player__name or row.role]
-    }
+    labels = {}
+    for row in (*in_turn, *rows):
+        hint = (row.player__name or row.role) if names[row.name] > 1 else ""
+        labels[str(row.id)] = f"{row.name} ({hint})" if hint else row.name
+    return labels
 
 
 def ability_labels(campaign: Campaign) -> dict[str, str]:

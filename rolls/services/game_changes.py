@@ -57,7 +57,9 @@ def _keep_terms_of_past_calls(gm: Member, before: Game) -> None:
             words = with_edge
         options = past.filter(difficulty=difficulty, dc=dc, edge=edge)
         Call.objects.filter(id__in=options.values("call")).update(closed=True)
-        options.update(difficulty=Truncator(words).chars(room), dc=None, edge=edge * same_edge)
+        options.update(
+            difficulty=Truncator(words).chars(room), dc=None, edge=edge if same_edge else 0
+        )
 
 
 def still_means(dc: int, before: Game, after: Game) -> bool:

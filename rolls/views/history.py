@@ -7,8 +7,8 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Member
 from campaign.web.access import member_view
+from campaign.web.downloads import csv_download
 from campaign.web.pages import cleaned
-from campaign.web.spreadsheets import csv_download
 from rolls.forms.history import RollFilter, ScopeForm
 from rolls.presenters.blocks import blocks_of
 from rolls.presenters.history import charts

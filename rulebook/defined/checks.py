@@ -167,7 +167,10 @@ class DefinedChecks(Resolution):
         elif self.rule.comparison == "under":
             words = f"Rolled {_plain(total)}{helped} against {self.explain(level)}"
         else:
-            read = {"count": f"{total} hit{'s' * (total != 1)}", "highest": f"{total} at {end}"}
+            read = {
+                "count": "1 hit" if total == 1 else f"{total} hits",
+                "highest": f"{total} at {end}",
+            }
             words = (
                 f"Rolled {read.get(self.rule.reading, total)}{helped} with {self.explain(level)}"
             )

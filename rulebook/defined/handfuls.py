@@ -93,10 +93,10 @@ class Handful:
         if self.reading == "sum":
             return Reading(value + face * times)
         if self.reading == "count":
-            return Reading(value + self.is_hit(face) * times)
+            return Reading(value + times if self.is_hit(face) else value)
         if not times or (matches and face < value):
             return reading
-        return Reading(face, times + matches * (face == value))
+        return Reading(face, matches + times if face == value else times)
 
     def is_hit(self, face: int) -> bool:
         return self.hit is not None and face >= self.hit

@@ -76,7 +76,9 @@ class FactFromProse(FromProse, FactForm):
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, viewer=viewer, **kwargs)
         self.fields["question"].help_text = "Players see the question."
-        self.shown = ["question", "answer", "skills", *["kind"] * (len(self.kinds) > 1)]
+        self.shown = ["question", "answer", "skills"]
+        if len(self.kinds) > 1:
+            self.shown.append("kind")
         for name, kinds in self.kinds_reading().items():
             if kinds and name in ("dc", "modifier", "clue", "falsehood"):
                 self.shown.append(name)
@@ -174,10 +176,12 @@ class NpcFromProse(FromProse, forms.Form):
         self.fields["gm_notes"].widget.attrs.update({"rows": 3, "data-selection": True})
 
     def fill_in(self, viewer: Member, words: str) -> None:
-        """A sentence's first word has its capital anyway, so alone it is the last resort."""
+        """Takes capitalised words for the name, but a sentence's first word only if no others."""
         names = [m for m in CAPITALISED.finditer(words) if m[0] not in ("A", "An", "The", "I")]
         best = next((m for m in names if m.start() or " " in m[0]), names[0] if names else None)
-        name = re.sub("['’]s$", "", best[0]) if best else words * (len(words.split()) <= 4)
+        name = words if len(words.split()) <= 4 else ""
+        if best:
+            name = re.sub("['’]s$", "", best[0])
         role = re.match(r", (?:an?|the) ([^,.;:]{3,40})[,.;:]", words[best.end() :] if best else "")
         self.initial.update(
             name=name[: limits.NAME],

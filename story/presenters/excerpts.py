@@ -36,7 +36,11 @@ def excerpt_of(texts: Sequence[str], query: str) -> list[Word]:
     words = sentence.split()
     first = next((place for place, word in enumerate(words) if _mentions(word, wanted)), 0)
     start, end = max(0, first - WORDS_BEFORE), first + WORDS_AFTER
-    shown = [*["…"] * (start > 0), *words[start:end], *["…"] * (end < len(words))]
+    shown = words[start:end]
+    if start > 0:
+        shown.insert(0, "…")
+    if end < len(words):
+        shown.append("…")
     return marked(" ".join(word[:OPENING_LENGTH] for word in shown), query)
 
 

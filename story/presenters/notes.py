@@ -31,12 +31,9 @@ def note_links(viewer: Member) -> list[tuple[str, str]]:
 def notes_on_pages(character: Character, links: PageLinks) -> list[tuple[str, str, SafeString]]:
     """The name, address and words of each. A page that they no longer know has no address."""
     notes = Note.objects.filter(character=character).exclude(about="").order_by("-created_at")
-    return [
-        (
-            page.name if page else note.about,
-            url_in(links.viewer, "story:page", page.id) if page else "",
-            render(note.text, links),
-        )
-        for note in notes[:MOST_NOTES_ON_PAGES]
-        for page in [links.names.pages.get(note.page_id) if note.page_id else None]
-    ]
+    listed = []
+    for note in notes[:MOST_NOTES_ON_PAGES]:
+        page = links.names.pages.get(note.page_id) if note.page_id else None
+        url = url_in(links.viewer, "story:page", page.id) if page else ""
+        listed.append((page.name if page else note.about, url, render(note.text, links)))
+    return listed

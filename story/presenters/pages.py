@@ -74,7 +74,7 @@ def pages_in_order(viewer: Member, kind: str, query: str) -> list[UUID]:
 def cards_of(viewer: Member, page_ids: Sequence[UUID]) -> list[PageCard]:
     columns = ("campaign", "kind", "name", "role", "picture", "hidden", "character__status")
     known = Page.objects.known_to(viewer).select_related("character").only(*columns)
-    pages = known.prefetch_related(*["showings"] * viewer.is_gm).in_bulk(page_ids)
+    pages = (known.prefetch_related("showings") if viewer.is_gm else known).in_bulk(page_ids)
     return [card_of(viewer, pages[page_id]) for page_id in page_ids if page_id in pages]
 
 
@@ -170,9 +170,9 @@ def own_notes(page: Page, links: PageLinks) -> list[OwnNote]:
         for character in sorted(characters, key=sort_key)
         if character.id in texts or character.status != Character.Status.RETIRED
     ]
-    return [
-        OwnNote(f"note-{writer.id}", label, writer, text, render(text, links))
-        for writer in writers
-        for label in [f"{writer}’s notes" if len(writers) > 1 else "Your notes"]
-        for text in [texts.get(writer.id, "")]
-    ]
+    own = []
+    for writer in writers:
+        label = f"{writer}’s notes" if len(writers) > 1 else "Your notes"
+        text = texts.get(writer.id, "")
+        own.append(OwnNote(f"note-{writer.id}", label, writer, text, render(text, links)))
+    return own

@@ -18,6 +18,7 @@ from campaign.web.pages import (
     page_number,
     refresh_or_redirect,
     refusals_on,
+    text_in_query,
     typed_query,
     url_in,
 )
@@ -91,7 +92,7 @@ def person(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResp
 @gm_view
 def new(request: HttpRequest, viewer: Member) -> HttpResponse:
     """A link to nothing leads here, with its name."""
-    name = request.GET.get("name", "")[: limits.NAME].replace("\0", "")
+    name = text_in_query(request, "name", limits.NAME)
     kind = _kind_in(request) or Page.Kind.PERSON
     form = bind(request, NewPageForm, initial={"name": name, "kind": kind})
     if form.is_valid():

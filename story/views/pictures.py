@@ -6,8 +6,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.forms.pictures import PictureForm
 from campaign.models import Member, Picture
-from campaign.services.pictures import CONTENT_TYPE, HANDOUT_SIDE, PORTRAIT_SIDE
+from campaign.services.pictures import HANDOUT_SIDE, PORTRAIT_SIDE
 from campaign.web.access import find, gm_view, member_view
+from campaign.web.downloads import picture_reply
 from campaign.web.pages import bind, cleaned, form_page, refresh_or_redirect, refusals_on, url_in
 from characters.models import Character, Page
 from characters.presenters.avatars import avatar_of
@@ -23,12 +24,10 @@ from story.services.portraits import may_see_picture, replace_portrait
 @member_view
 @require_safe
 def picture(request: HttpRequest, viewer: Member, picture_id: UUID) -> HttpResponse:
-    """With `?preview`, it is the smaller copy if there is one."""
     if not may_see_picture(viewer, picture_id):
         raise Http404
     stored = find(viewer, Picture.objects.only("campaign", "preview"), picture_id)
-    content = ("preview" in request.GET and stored.preview) or stored.content
-    return HttpResponse(bytes(content), content_type=CONTENT_TYPE)
+    return picture_reply(request, stored)
 
 
 @gm_view

@@ -8,7 +8,7 @@ from campaign.models import Member
 from campaign.services.writing import writing
 from campaign.text import sorted_names
 from campaign.web.access import gm_view
-from campaign.web.pages import bind, cleaned, form_page, is_htmx, refusals_on, url_in
+from campaign.web.pages import bind, cleaned, form_page, is_htmx, refusals_on, text_in_query, url_in
 from rolls.models import Visibility
 from rolls.services.other_rolls import roll_dice
 from rolls.views.knowledge.shared import refresh_saying
@@ -60,7 +60,7 @@ def make(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = bind(request, form_class, viewer=viewer, auto_id=ids)
     scene = named_in_query(request, viewer, Scene)
     if not form.is_bound:
-        form.fill_in(viewer, request.GET.get("words", "")[:LONGEST_SELECTION].replace("\0", ""))
+        form.fill_in(viewer, text_in_query(request, "words", LONGEST_SELECTION))
     elif form.is_valid():
         with refusals_on(form), writing(viewer.campaign):
             content = form.make(viewer)

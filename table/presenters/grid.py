@@ -138,6 +138,6 @@ def _cell(sheet: Sheet, head: Head, ability: Ability | None) -> Cell | None:
     return Cell(
         value=f"{head.id}:{ability.key}",
         label=f"{head.name}: {ability.name} {level}",
-        level=level + "*" * bool(ability.on_topic),
+        level=f"{level}*" if ability.on_topic else level,
         trained=ability.training is None or ability.key in sheet.lines,
     )

@@ -272,5 +272,5 @@ class TestWhatEachBelieves:
         own = words(gempunks.get(gempunks.player, "story:page", quince))
         assert "Dov told Mother Quince: “We are insurers.”" in own
         assert "Fooled" not in own
-        (belief,) = texts(gempunks.get(gempunks.gm, "story:page", quince), "#own-beliefs .question")
+        (belief,) = texts(gempunks.get(gempunks.gm, "story:page", quince), "#own-beliefs .belief")
         assert belief.startswith("Dov said “We are insurers.” Fooled")

@@ -36,7 +36,9 @@ def difference(old: str, new: str) -> list[Piece]:
             pieces += [_changed("ins", added[new_from:new_to])]
     pieces.append(_context(before[len(before) - end :], keep_end=False))
     pieces = [piece for piece in pieces if piece.words]
-    return pieces[:MOST_PIECES] + [Piece("", " … and more")] * (len(pieces) > MOST_PIECES)
+    if len(pieces) > MOST_PIECES:
+        pieces[MOST_PIECES:] = [Piece("", " … and more")]
+    return pieces
 
 
 def _changed(tag: str, words: list[str]) -> Piece:
@@ -45,5 +47,7 @@ def _changed(tag: str, words: list[str]) -> Piece:
 
 def _context(words: list[str], *, keep_start: bool = True, keep_end: bool = True) -> Piece:
     if len(words) > 2 * WORDS_AROUND:
-        words = [*words[:WORDS_AROUND] * keep_start, " …", *words[-WORDS_AROUND:] * keep_end]
+        start = words[:WORDS_AROUND] if keep_start else []
+        end = words[-WORDS_AROUND:] if keep_end else []
+        words = [*start, " …", *end]
     return _changed("", words)

@@ -54,13 +54,7 @@ def preview_of(plan: Plan) -> dict[str, Any]:
         "more_taken": sum(not item.is_edited_here for item in unlisted),
         "more_left": sum(item.is_edited_here for item in unlisted),
         "replaced": [str(file.path) for file in plan.attachments if file.replaces][:MOST_NAMED],
-        "handouts": [
-            (item.words["name"], Truncator(text).chars(READ_LENGTH))
-            for item in handouts[:MOST_HANDOUTS]
-            for text in [
-                plain_text(item.words["players_text"][: 4 * READ_LENGTH], for_players=True)
-            ]
-        ],
+        "handouts": [(item.words["name"], _opening(item)) for item in handouts[:MOST_HANDOUTS]],
         "remarks": [(item.key, item.remark) for item in plan.new if item.remark][:MOST_NAMED],
         "left_out": [
             (reason, len(names), names_in_words(names, MOST_NAMED))
@@ -83,6 +77,11 @@ def summary_of(plan: Plan, changed: Sequence[Item]) -> str:
         ],
         most=len(counts),
     )
+
+
+def _opening(handout: Item) -> str:
+    text = plain_text(handout.words["players_text"][: 4 * READ_LENGTH], for_players=True)
+    return Truncator(text).chars(READ_LENGTH)
 
 
 def _doubtful_first(changed: list[Item]) -> list[Item]:

@@ -27,8 +27,8 @@ def _paragraphs(viewer: Member, character: Character) -> Iterator[str]:
         for _, question, text, at, is_handout, speaker, heard_from in in_session:
             local = timezone.localtime(at)
             sources = [
-                f"said by {speaker}" * bool(speaker),
-                f"heard from {heard_from}" * bool(heard_from),
+                speaker and f"said by {speaker}",
+                heard_from and f"heard from {heard_from}",
             ]
             about = ", ".join(filter(None, [f"{local.day} {local:%B %Y}", *sources]))
             yield f"### {as_markdown(question or 'Told')}"

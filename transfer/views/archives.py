@@ -1,5 +1,5 @@
 import re
-from tempfile import TemporaryFile
+from functools import partial
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Member, User
 from campaign.web.access import account_view, gm_view, responds_once_itself
+from campaign.web.downloads import zip_download
 from campaign.web.idempotency import TOKEN_FIELD
 from campaign.web.pages import bind, cleaned, form_page, is_htmx, leave_for, refusals_on, url_in
-from campaign.web.spreadsheets import attachment
 from transfer.forms import ArchiveForm
 from transfer.services.archives.packing import write_archive
 from transfer.services.archives.unpacking import import_archive, progress_of
@@ -19,12 +19,7 @@ from transfer.services.archives.unpacking import import_archive, progress_of
 @gm_view
 @require_safe
 def download(request: HttpRequest, viewer: Member) -> FileResponse:
-    """Written first, so that a slow download holds no snapshot of the database open."""
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write_archive(viewer, file)
-    file.seek(0)
-    headers = attachment(f"{viewer.campaign}.zip")
-    return FileResponse(file, content_type="application/zip", headers=headers)
+    return zip_download(f"{viewer.campaign}.zip", partial(write_archive, viewer))
 
 
 @account_view

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Member
 from campaign.web.access import find, gm_view, member_view
-from campaign.web.spreadsheets import attachment, csv_download
+from campaign.web.downloads import csv_download, text_download
 from characters.services.sheets import load_sheet
 from characters.views.finding import controlled, readable
 from rolls.models import Fact
@@ -70,5 +70,4 @@ def adventure(request: HttpRequest, viewer: Member, adventure_id: UUID) -> HttpR
 
 
 def _markdown(filename: str, text: str) -> HttpResponse:
-    content_type = "text/markdown; charset=utf-8"
-    return HttpResponse(text, content_type=content_type, headers=attachment(filename))
+    return text_download(filename, text, "text/markdown")

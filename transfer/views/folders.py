@@ -1,6 +1,6 @@
 """The story as a zipped folder of Markdown, in and out."""
 
-from tempfile import TemporaryFile
+from functools import partial
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import Member
 from campaign.web.access import gm_view, responds_once_itself
+from campaign.web.downloads import zip_download
 from campaign.web.pages import bind, form_page, refusals_on, url_in
-from campaign.web.spreadsheets import attachment
 from transfer.forms import FOLDER_KINDS, FolderForm
 from transfer.presenters.folders import preview_of, summary_of
 from transfer.services.folders import zips
@@ -25,11 +25,7 @@ MOST_PROBLEMS = 20
 @gm_view
 @require_safe
 def download(request: HttpRequest, viewer: Member) -> FileResponse:
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write_folder(viewer, file)
-    file.seek(0)
-    headers = attachment(f"{viewer.campaign} story.zip")
-    return FileResponse(file, content_type="application/zip", headers=headers)
+    return zip_download(f"{viewer.campaign} story.zip", partial(write_folder, viewer))
 
 
 @gm_view

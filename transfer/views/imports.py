@@ -101,4 +101,5 @@ def _add_missing_skills(request: HttpRequest, viewer: Member) -> None:
     for wanted in list(dict.fromkeys(request.POST.getlist("add_skill")))[:50]:
         code, _, name = wanted.replace("\0", "").partition("=")
         if name.strip():
-            add_skill(viewer, short_name(name), type=code * bool(viewer.campaign.game.skill_types))
+            skill_type = code if viewer.campaign.game.skill_types else ""
+            add_skill(viewer, short_name(name), type=skill_type)

@@ -16,7 +16,7 @@ from characters.services.consequences import Changes, require_agreement
 from characters.services.ledger import new_line, write_lines
 from characters.services.rules.catalogue import restamping
 from characters.services.rules.house_rules import set_house_rules
-from characters.services.rules.repricing import differences, shown_levels
+from characters.services.rules.repricing import differences, players_first, shown_levels
 from characters.services.sheets import Sheet, load_sheets
 from characters.signals import game_changed
 from rulebook.defined.definition import Definition, SkillEntry
@@ -49,7 +49,7 @@ def current_definition(campaign: Campaign) -> Definition:
         skills=tuple((skills | {skill.name: skill for skill in named.values()}).values()),
         lies=lies,
         advancement=change(
-            stored.advancement, points=campaign.points * bool(stored.advancement.costs)
+            stored.advancement, points=campaign.points if stored.advancement.costs else 0
         ),
     )
 
@@ -74,7 +74,7 @@ def change_game(
             raise Refusal("Players read the game's sentence, so take your own notes out of it.")
         before = DefinedGame(current_definition(campaign))
         after = DefinedGame(definition)
-        characters = sorted(Character.objects.filter(campaign=campaign), key=_players_first)
+        characters = sorted(Character.objects.filter(campaign=campaign), key=players_first)
         # Their own copy of the campaign keeps the old game, by which they are compared.
         sheets = load_sheets(Campaign.objects.get(id=campaign.id), characters)
         notes = changes_between(before, after)
@@ -91,10 +91,6 @@ def change_game(
         game_changed.send(Campaign, gm=gm, before=before, renamed=renamed, notes=affected)
         if characters or affected:
             require_agreement({"The game": notes + affected, **moved}, agreed)
-
-
-def _players_first(character: Character) -> tuple:
-    return character.is_npc, sort_key(character.name), character.created_at
 
 
 def _lapse_requests(gm: Member, before: DefinedGame, after: DefinedGame) -> list[str]:

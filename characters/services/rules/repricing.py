@@ -38,7 +38,7 @@ def repricing(gm: Member, what: str, agreed: str | None = None) -> Iterator[None
                 changes.setdefault(character, []).append(
                     f"Points left: {points[character]} → {left}"
                 )
-        changes = dict(sorted(changes.items(), key=lambda change: _players_first(change[0])))
+        changes = dict(sorted(changes.items(), key=lambda change: players_first(change[0])))
         require_agreement(changes, agreed)
         lines = [
             new_line(character, LedgerLine.Kind.CHANGE, f"{what}. {'; '.join(moved)}")
@@ -143,5 +143,5 @@ def _points_left(campaign: Campaign, spenders: dict[Character, UUID]) -> dict[Ch
     return {character: pools[pool].left for character, pool in spenders.items()}
 
 
-def _players_first(character: Character) -> tuple:
+def players_first(character: Character) -> tuple:
     return character.is_npc, sort_key(character.name), character.created_at

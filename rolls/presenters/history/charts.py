@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.template.defaultfilters import pluralize
+
 from rolls.presenters.history.statistics import Statistics
 from rulebook import fairness
 from rulebook.fairness import Fairness, Luck, Verdict
@@ -119,7 +121,7 @@ def _columns(counts: Mapping[int, int], expected: Mapping[int, float]) -> list[C
 
 
 def _answer(judged: Fairness) -> tuple[str, str]:
-    throws = f"{judged.throws:,} throw{'s' * (judged.throws != 1)}"
+    throws = f"{judged.throws:,} throw{pluralize(judged.throws)}"
     chance = judged.chance or 0
     match judged.verdict:
         case Verdict.TOO_FEW:

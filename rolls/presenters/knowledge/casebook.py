@@ -63,11 +63,11 @@ def cases(viewer: Member, rows: Sequence[JournalEntry]) -> list[Case]:
         together.get(_question_of(row), []).append(row)
     drawn = told_all(viewer, [row for group in together.values() for row in group])
     by_id = {told.id: told for told in drawn}
-    return [
-        Case(accounts[0].id, by_id[group[0].id].session, accounts)
-        for group in together.values()
-        for accounts in [sorted((by_id[row.id] for row in group), key=lambda told: told.at)]
-    ]
+    listed = []
+    for group in together.values():
+        accounts = sorted((by_id[row.id] for row in group), key=lambda told: told.at)
+        listed.append(Case(accounts[0].id, by_id[group[0].id].session, accounts))
+    return listed
 
 
 def only_character(viewer: Member) -> str:

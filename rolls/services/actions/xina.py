@@ -1,5 +1,7 @@
 """Checks whose rank comes from more than one skill, and Fast Arm's time."""
 
+from django.template.defaultfilters import pluralize
+
 from characters.services.sheets import Ability, Sheet, ability_key
 from rolls.models import Roll
 from rolls.services.actions.context import ActionContext, rule_of
@@ -59,7 +61,7 @@ def throw_weapon(context: ActionContext, weapon: str) -> Roll:
 def don_armour(context: ActionContext, rounds: int, pieces: int) -> Roll:
     check = context.throw()
     taken = rules.rounds_to_arm(rounds, pieces, check.result.score)
-    effect = f"Takes {taken} round{'s' * (taken != 1)}: usually {rounds}, at least {pieces}."
+    effect = f"Takes {taken} round{pluralize(taken)}: usually {rounds}, at least {pieces}."
     return context.record(check, "Donning armour", effect)
 
 

@@ -62,23 +62,15 @@ def _untold_revelations(search: Search) -> list[tuple[Scene, LooseEnd]]:
     set_aside = search._replace(dismissed=True).among(wordings, "revelation")
     dismissed = dict(set_aside.values_list("digest", "revelation"))
     url = url_in(gm, "story:bring_secret_along")
-    return [
-        (
-            scene,
-            LooseEnd(
-                dismissed.get(digest) or UUID(digest),
-                words,
-                f"{scene.title} · a secret",
-                scene.get_absolute_url(),
-                {"url": url, "secret": line},
-            ),
-        )
-        for words, (scene, line) in boxes.items()
-        for digest in [digest_of(words)]
-        if words not in told
-        and line not in notes_ahead
-        and (digest in dismissed) == search.dismissed
-    ]
+    ends = []
+    for words, (scene, line) in boxes.items():
+        digest = digest_of(words)
+        if words in told or line in notes_ahead or (digest in dismissed) != search.dismissed:
+            continue
+        about, detail = dismissed.get(digest) or UUID(digest), f"{scene.title} · a secret"
+        step = {"url": url, "secret": line}
+        ends.append((scene, LooseEnd(about, words, detail, scene.get_absolute_url(), step)))
+    return ends
 
 
 @prepared

@@ -75,7 +75,8 @@ class AdventureImporter(Importer):
     def summary(self) -> str:
         counts = Counter(str(record["type"]) for record in self.records)
         words = [counted(n, *NOUNS.get(kind, (kind, "s"))) for kind, n in counts.items()]
-        words += [f"changes to {counted(self.updated, 'thing')}"] * bool(self.updated)
+        if self.updated:
+            words.append(f"changes to {counted(self.updated, 'thing')}")
         return ", ".join(words) or "things that are there already to its scenes and mysteries"
 
     @property
@@ -340,5 +341,6 @@ class AdventureImporter(Importer):
 
     def _name_what_is_left(self) -> None:
         if left := self.stored.adventure and [quoted(str(x)) for x in self.stored.unclaimed]:
-            left[MOST_NAMED:] = [f"{len(left) - MOST_NAMED} more"] * (len(left) > MOST_NAMED)
+            if len(left) > MOST_NAMED:
+                left[MOST_NAMED:] = [f"{len(left) - MOST_NAMED} more"]
             self.report.whole.note(f"Not in the file, and kept: {names_in_words(left)}.")

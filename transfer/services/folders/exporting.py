@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import IO
 from uuid import UUID
@@ -68,7 +68,7 @@ def _file_name(name: str) -> str:
 
 def _free(taken: set[str], stem: str, suffix: str) -> str:
     """Some disks take names that differ only in their case for the same."""
-    paths = (f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
+    paths = chain([f"{stem}{suffix}"], (f"{stem} {number}{suffix}" for number in count(2)))
     path = next(path for path in paths if fold(path) not in taken)
     taken.add(fold(path))
     return path

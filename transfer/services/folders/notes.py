@@ -117,7 +117,9 @@ def in_parts(text: str, longest: int, spare: int) -> Iterator[str]:
 
     If it is cut at all, each part has `spare` characters left.
     """
-    start, longest = 0, longest - spare * (len(text) > longest)
+    if len(text) > longest:
+        longest -= spare
+    start = 0
     while len(text) - start > longest:
         cuts = (
             text.rfind(gap, start + longest // 2, start + longest) for gap in ("\n#", "\n", " ")

@@ -93,15 +93,16 @@ class Pictures:
         return EMBED.sub(attach, text)
 
     def is_same(self, file: PictureFile, picture_id: UUID | None) -> bool:
-        """Whether it was exported from this picture. Two others all but never share a length."""
+        """Whether it was exported from this picture. Different ones rarely have the same size."""
         return bool(picture_id) and self._sizes.get(picture_id) == file.size
 
     def _name_for(self, file: PictureFile, source: str) -> str:
         record = self.records.get(str(file.path))
         is_unique = len(self._by_name[fold(file.path.name)]) == 1
-        as_written = [source] * (not source.startswith((".", "/")) and ("/" in source or is_unique))
-        options = [*[file.path.name] * is_unique, *as_written, str(file.path)]
-        for option in (*options, f"{file.digest}/{file.path.name}"):
+        options = [file.path.name] if is_unique else []
+        if not source.startswith((".", "/")) and ("/" in source or is_unique):
+            options.append(source)
+        for option in (*options, str(file.path), f"{file.digest}/{file.path.name}"):
             name = fold(option)[-limits.LINE :]
             attachment_id, picture_id = self._stored.get(name, (None, None))
             is_its_own = record is not None and record.row_id == attachment_id

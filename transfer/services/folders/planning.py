@@ -222,7 +222,8 @@ class Plan:
             item = Item(
                 str(part.path), kind, words, digest(content), picture=own, remark=part.remark
             )
-            item.adventure = note.adventure if note.kind else folder * (kind == SCENE)
+            if note.kind or kind == SCENE:
+                item.adventure = note.adventure if note.kind else folder
             if count > 1 and not number:
                 item.remark = f"It is too long for one, so it comes in {count} parts."
             yield item, part

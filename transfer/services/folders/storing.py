@@ -156,12 +156,14 @@ class Writer:
         self.row_ids[item.key] = row_id
         record = ImportedFile(campaign=self.campaign, path=item.key, row_id=row_id, kind=item.kind)
         record.file_digest, record.stored_digest = item.file_digest, digest(stored)
+        changing = ["row_id", "kind", "file_digest", "stored_digest"]
+        if item.stored is None:
+            changing.append("picture_digest")
         ImportedFile.objects.bulk_create(
             [record],
             update_conflicts=True,
             unique_fields=["campaign", "path"],
-            update_fields=["row_id", "kind", "file_digest", "stored_digest"]
-            + ["picture_digest"] * (item.stored is None),
+            update_fields=changing,
         )
 
 

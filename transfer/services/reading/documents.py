@@ -35,6 +35,8 @@ class InlineMarkdown(MarkdownIt):
         return bool(re.search(r"://|\.\w|^[#/]", url))
 
 
+# campaign.markdown's parser draws a text, and drops what only lays out a page. An import must
+# account for every line as typed, so it reads plain CommonMark and draws nothing.
 # An indented line is no code in anybody's notes, and a link's definition would vanish.
 _blocks = MarkdownIt("commonmark", {"html": False}).enable("table")
 _blocks.disable(["code", "reference", "inline"])
@@ -152,7 +154,8 @@ def plain(source: str, *, links: bool = False) -> str:
     pieces, kept = [""], []
     for token in _inline.parseInline(re.sub(r"<br ?/?>", "\n", source))[0].children or ():
         if token.type in ("em_open", "strong_open"):
-            kept.append(token.markup * pieces[-1][-1:].isalnum())  # 2*3*4 is arithmetic
+            is_in_a_word = pieces[-1][-1:].isalnum()  # 2*3*4 is arithmetic
+            kept.append(token.markup if is_in_a_word else "")
             pieces.append(kept[-1])
         elif token.type in ("em_close", "strong_close"):
             pieces.append(kept.pop())

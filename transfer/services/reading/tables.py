@@ -173,7 +173,9 @@ def _ask_meaning(row: Row, place: int, title: str, free: list[str], columns: Col
         name, problem = str(place + 1), f"Two columns hold {columns.titles.get(title)}."
     elif title:
         near = columns.titles.nearest(title)
-        problem = f"Column {quoted(title)} is not known." + f" Did you mean {near}?" * bool(near)
+        problem = f"Column {quoted(title)} is not known."
+        if near:
+            problem += f" Did you mean {near}?"
     else:
         problem = f"Column {name} has no title."
     options = {LEAVE_OUT: f"Leave out column {name}"}

@@ -130,10 +130,10 @@ def _shown(cell: Any) -> str:
     digits = re.search(r"[#,]*0+(?:\.(0+))?", pattern)
     if not digits or "E" in pattern:
         return f"{value:.15g}"
-    grouping, decimals = "," * ("," in digits[0]), len(digits[1] or "")
+    grouping, decimals = "," if "," in digits[0] else "", len(digits[1] or "")
     number = f"{value * (100 if '%' in pattern else 1):{grouping}.{decimals}f}"
     before, after = (re.sub("[_*].", "", part) for part in pattern.split(digits[0], 1))
-    return f"{before * (value >= 0)}{number}{after}"
+    return f"{before}{number}{after}" if value >= 0 else f"{number}{after}"
 
 
 def _date(value: date | time, pattern: str) -> str:
