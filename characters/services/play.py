@@ -1,9 +1,11 @@
 """How a draft enters play."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from uuid import UUID
 
-from campaign.models import Campaign, Member
+from campaign.models import Act, Campaign, Member, Unread
+from campaign.models.acts import act_in_progress
 from campaign.services.writing import publish
 from characters.models import Character, Debut, Request
 from characters.services.advancement.budgets import budgets, overruling_budgets, pool_of
@@ -11,6 +13,8 @@ from characters.services.advancement.requests import close_request, lapse
 from characters.services.ledger import note
 from characters.services.permissions import changing, changing_as_gm, refuse_if_retired
 from rulebook.refusal import Refusal
+
+FIRST_ROLL = "It entered play with its first roll."
 
 
 def admit_to_roll(character: Character, *, counts: bool, is_open: bool = False) -> None:
@@ -85,6 +89,31 @@ def accept(gm: Member, character: Character, *, agreed: str | None = "") -> None
         publish(gm, character.acquaintances)
 
 
+def act_that_admitted(character: Character) -> Act | None:
+    """The latest in which a roll brought it into play."""
+    acts = Act.objects.filter(campaign=character.campaign_id)
+    return acts.filter(data__has_key=_key_of(character)).first()
+
+
+def return_to_draft(character: Character, since: datetime) -> bool:
+    """For one whose rolls since then no longer count. Returns False if its sheet has moved on."""
+    changes = (character.ledger.all(), character.requests.exclude(kind=Request.Kind.PLAY))
+    if any(rows.filter(created_at__gte=since).exists() for rows in changes):
+        return False
+    character.status, character.entered_play_unseen = Character.Status.DRAFT, False
+    character.save(update_fields=["status", "entered_play_unseen"])
+    lapsed = character.requests.filter(reason=FIRST_ROLL, decided_at__gte=since)
+    Unread.objects.filter(subject_id__in=lapsed.values("id")).delete()
+    lapsed.update(status=Request.Status.WAITING, reason="", decided_by=None, decided_at=None)
+    publish(character.campaign, character.readers)
+    return True
+
+
+def _key_of(character: Character) -> str:
+    """Names it in an act's data. Its id would not do, since an archive gives it a new one."""
+    return f"admitted {character.created_at.astimezone(UTC):%Y%m%d%H%M%S%f}"
+
+
 def _first_characters(players: set[UUID]) -> dict[UUID, UUID | None]:
     """The id of each player's first character, or None where it has been deleted."""
     newest_first = Character.objects.filter(player__in=players).order_by("-created_at")
@@ -97,7 +126,11 @@ def _enter_by_rolling(draft: Character) -> None:
     """It leaves no ledger line, since the roll may be hidden and the ledger opened later."""
     _enter_play(draft, unseen=True)
     if draft.player:
-        lapse(draft.player, _asking_to_play(draft), "It entered play with its first roll.")
+        lapse(draft.player, _asking_to_play(draft), FIRST_ROLL)
+    if act := act_in_progress.get():
+        stored = Act.objects.filter(id=act.id)  # it is there already if this roll answers a call
+        act.data |= {**(stored.values_list("data", flat=True).first() or {}), _key_of(draft): True}
+        stored.update(data=act.data)
     publish(draft.campaign, draft.readers)
 
 

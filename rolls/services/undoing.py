@@ -11,6 +11,9 @@ from campaign.services.acts import Undo, recording
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
 from campaign.text import sorted_names
+from characters.models import Character
+from characters.services.advancement.practice import unspent_practice
+from characters.services.play import act_that_admitted, return_to_draft
 from rolls.models import (
     Attempt,
     Call,
@@ -183,14 +186,59 @@ def _take_back_rolls(undo: Undo) -> None:
         undo.notify(roll.author_id, what)
     if answered:
         undo.remarks.append(f"{sorted_names({roll.who for roll in answered})} had rolled.")
+    _remark_on_spent_practice(undo)
+    hide_and_void(undo.gm, rolls, f"Undone by {undo.gm}.")
+    for character in dict.fromkeys(roll.character for roll in rolls if roll.player_id):
+        if character and character.status == Character.Status.IN_PLAY:
+            _take_out_of_play(undo, character)
     # The GM may have answered a call that is not part of this act.
     elsewhere = Callee.objects.filter(roll__act=undo.act).exclude(call__act=undo.act)
     elsewhere.update(roll=None, declined=True)
-    hide_and_void(undo.gm, rolls, f"Undone by {undo.gm}.")
     settled = Observer.objects.filter(settled_in=undo.act)
     for sleight in Roll.objects.filter(id__in=settled.values("roll")):
         give_effect(undo.gm, sleight, "")
     settled.update(settled_in=None)
+
+
+def _remark_on_spent_practice(undo: Undo) -> None:
+    """What a player has bought is their own doing, so it stays."""
+    practised = Roll.objects.filter(act=undo.act, practised=True).not_voided()
+    for roll in practised.select_related("character"):
+        if (
+            roll.character
+            and roll.skill_id
+            and not unspent_practice(
+                roll.character, roll.skill_id, roll.subject_id, roll.created_at
+            )
+        ):
+            undo.remarks.append(
+                f"{roll.who} has since used this roll of {roll.what} to advance. "
+                "That stays, unless you change their sheet."
+            )
+
+
+def _take_out_of_play(undo: Undo, character: Character) -> None:
+    """A draft that entered play by an undone roll stays only if a later roll would admit it."""
+    admission = act_that_admitted(character)
+    if not (admission and (admission == undo.act or admission.undone_at)):
+        return
+    later = Roll.objects.filter(
+        Q(session__isnull=False) | Q(kind__in=Roll.AT_A_SECRET),
+        campaign=undo.gm.campaign,
+        character=character,
+        created_at__gte=admission.created_at,
+    )
+    seen_as = set(later.order_by().values_list("visibility", flat=True)) - {Visibility.GM}
+    # Where sheets are open, staying in play for a hidden roll would tell the others of it.
+    has_rolled = Visibility.OPEN in seen_as or (seen_as and not undo.gm.campaign.open_sheets)
+    if not has_rolled and return_to_draft(character, admission.created_at):
+        undo.remarks.append(f"{character} is a draft again.")
+        return
+    if has_rolled and Visibility.OPEN not in seen_as:
+        Character.objects.filter(id=character.id).update(entered_play_unseen=True)
+    if admission == undo.act:
+        since = "they have rolled" if has_rolled else "their sheet has changed"
+        undo.remarks.append(f"This brought {character} into play, where they stay: {since} since.")
 
 
 def _restore_secret(undo: Undo) -> None:

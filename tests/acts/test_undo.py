@@ -9,7 +9,9 @@ from campaign.services.acts import undo_act
 from campaign.services.sessions import end_session, start_session
 from campaign.services.unread import mark_read
 from characters.services.lifecycle import copy_character
+from characters.services.rules.house_rules import set_house_rules
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Research, Treatment
+from rolls.services.calls import roll_outstanding
 from rolls.services.knowledge import journal
 from rolls.services.knowledge.attempts import ask, roll_for
 from rolls.services.knowledge.deceptions import make_deception
@@ -19,6 +21,7 @@ from rolls.services.knowledge.offers import decline
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
 from tests.cast import account
+from tests.characters.planning import create, plan
 from tests.helpers import at_once, soup, words
 from tests.rolls.playing import act, attempt, call, last_roll, roll, told
 from tests.site.visiting import content_of
@@ -272,3 +275,59 @@ class TestOneEntry:
         assert "Petra Voss: Locked" in str(soup(evening.get(evening.gm, "rolls:facts")))
         assert "has taken back" in words(evening.get(evening.player, "table:table"))
         assert "It flooded. Petra Voss had read it." in words(evening.get(evening.gm, "rolls:acts"))
+
+
+class TestWhatARollDidToASheet:
+    @pytest.fixture
+    def draft(self, xina):
+        xina.start_session()
+        draft = create(xina)
+        plan(xina, xina.player, draft, {"Bow": 2})
+        return draft
+
+    def status(self, character):
+        character.refresh_from_db()
+        return character.status
+
+    @pytest.mark.parametrize("by", ["roll", "answer", "fact"])
+    def test_a_draft_that_it_brought_into_play_is_a_draft_again(self, xina, draft, by):
+        if by == "roll":
+            roll(xina, xina.gm, draft, "Bow")
+        elif by == "answer":
+            roll_outstanding(xina.gm, call(xina, draft, skill="Bow"))
+        else:
+            xina.lore = "Bow"
+            roll_for(xina.gm, prepare(xina, QUESTION, **TEXTS), [draft])
+        assert self.status(draft) == "in_play"
+        assert "Wren is a draft again." in words(tap_undo(xina))
+        assert self.status(draft) == "draft"
+
+    def test_it_stays_in_play_until_its_later_rolls_are_undone_too(self, xina, draft):
+        for _ in range(2):
+            roll(xina, xina.gm, draft, "Bow")
+        second, first = Act.objects.all()
+        assert "they have rolled since" in undo_act(xina.gm, first).remark
+        assert self.status(draft) == "in_play"
+        undo_act(xina.gm, second)
+        assert self.status(draft) == "draft"
+
+    @pytest.mark.parametrize("opened", ["before", "after"])
+    def test_an_open_sheet_does_not_stay_in_play_for_a_hidden_roll(self, xina, draft, opened):
+        set_house_rules(xina.gm, open_sheets=opened == "before")
+        roll(xina, xina.gm, draft, "Bow")
+        roll(xina, xina.player, draft, "Bow", visibility="private")
+        tap_undo(xina)
+        set_house_rules(xina.gm, open_sheets=True)
+        assert self.status(draft) == "draft"
+
+    def test_practice_that_was_spent_stays_and_the_gm_is_told(self, xina):
+        wren = create(xina)
+        plan(xina, xina.player, wren, {"Bow": 2})
+        xina.start_session()
+        roll(xina, xina.gm, wren, "Bow")
+        end_session(xina.gm, xina.campaign.open_session())
+        plan(xina, xina.player, wren, {"Bow": 4})
+        remark = undo_act(xina.gm, Act.objects.get()).remark
+        assert "has since used this roll of Bow to advance" in remark
+        assert "their sheet has changed" in remark
+        assert self.status(wren) == "in_play"

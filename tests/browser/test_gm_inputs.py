@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rolls.models import Attempt, Call, Fact, JournalEntry, Roll
 from story.models import NoteToSelf
-from tests.browser.acts import GMTable, Screen
+from tests.browser.acts import DOUBLE_TAP_MS, GMTable, Screen
 from tests.browser.conftest import LAPTOP
 from tests.table.evening import QUESTION, set_the_evening
 
@@ -160,5 +160,6 @@ def test_a_second_tap_reaches_the_rest_of_the_party_only_if_the_gm_says_so(gm, t
     assert questions == ["The last tap was for Quill. Is this one for everyone?"]
     assert [entry.character for entry in JournalEntry.objects.all()] == [table.quill]
     gm.page.once("dialog", lambda dialog: dialog.accept())
+    gm.page.wait_for_timeout(DOUBLE_TAP_MS)
     gm.act(show)
     assert JournalEntry.objects.count() == 4

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from campaign.models import Member
 from campaign.services.permissions import require_own_campaign
@@ -39,13 +39,19 @@ def record_practice(
         )
 
 
+def unspent_practice(
+    character: Character, skill_id: UUID, subject_id: UUID | None, rolled_at: datetime
+) -> QuerySet[Practice]:
+    """A row that began after the roll means that the roll's practice is already spent."""
+    return Practice.objects.filter(
+        character=character, skill=skill_id, subject=subject_id, created_at__lte=rolled_at
+    )
+
+
 def take_back_practice(
     character: Character, skill_id: UUID, subject_id: UUID | None, rolled_at: datetime
 ) -> None:
-    """A row that began after the roll means that the roll's practice is already spent."""
-    unspent = Practice.objects.filter(
-        character=character, skill=skill_id, subject=subject_id, created_at__lte=rolled_at
-    )
+    unspent = unspent_practice(character, skill_id, subject_id, rolled_at)
     unspent.filter(rolls__gt=0).update(rolls=F("rolls") - 1)
     unspent.filter(rolls=0, marked=False).delete()
 

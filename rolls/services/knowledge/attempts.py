@@ -12,11 +12,11 @@ from django.utils import timezone
 from campaign.models import GMS, Act, Audience, Event, Member
 from campaign.services.acts import continuing, recording
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
-from campaign.services.writing import publish, writing
+from campaign.services.writing import publish
 from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control
-from characters.services.play import admit_to_roll
+from characters.services.play import obstacle_to_play
 from characters.services.sheets import Ability, load_sheet
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Roll, Visibility
 from rolls.services.checks import throw, unsaved_roll
@@ -274,12 +274,8 @@ def _note_retry(member: Member, secret: Fact | Deception, character: Character) 
 def _may_roll(character: Character) -> bool:
     if character.status == Character.Status.IN_PLAY or character.is_npc:
         return True
-    try:
-        with writing(character.campaign):
-            admit_to_roll(character, counts=True)
-    except Refusal:
-        return False
-    return True
+    character.refresh_from_db(fields=["status"])
+    return character.status != Character.Status.RETIRED and not obstacle_to_play(character)
 
 
 def _roll_one(
