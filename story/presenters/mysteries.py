@@ -15,7 +15,7 @@ from story.models import Evidence, Mystery, Scene, Way
 from story.presenters.rows import Listing, listing_of
 from story.services.contents import EVIDENCE_KINDS, KINDS
 from story.services.mystery_odds import LoadedParty, Progress, WayProgress, progress_of
-from story.services.revelations import digest_of, secrets_in
+from story.services.revelations import revelations_among, secrets_in
 
 MOST_NAMES = 4
 MOST_CHANCES = 8
@@ -114,22 +114,19 @@ def way_rows(progress: Progress) -> list[WayRow]:
 
 def in_scene(scene: Scene) -> Q:
     """Selects the mysteries to which something in the scene, or a tick box in its notes, leads."""
-    return _by_contents(scene) | Q(id__in=_by_tick_boxes(scene))
+    return _led_to_by(scene, _revelations_in(scene))
 
 
-def _by_tick_boxes(scene: Scene) -> list[UUID]:
-    digests = [digest_of(words) for words in secrets_in(scene.notes)]
-    ways = Way.objects.filter(
-        revelation__wordings__campaign=scene.campaign_id, revelation__wordings__digest__in=digests
-    )
-    return list(ways.values_list("mystery", flat=True)) if digests else []
+def _revelations_in(scene: Scene) -> list[UUID]:
+    return list(revelations_among(scene.campaign, secrets_in(scene.notes)).values())
 
 
-def _by_contents(scene: Scene) -> Q:
+def _led_to_by(scene: Scene, revelation_ids: list[UUID]) -> Q:
     ways = Way.objects.filter(
         Q(fact__in=scene.items.values("fact"))
         | Q(deception__in=scene.items.values("deception"))
         | Q(handout__in=scene.items.values("handout"))
+        | Q(revelation__in=revelation_ids)
     )
     return Q(id__in=ways.values("mystery"))
 
@@ -138,15 +135,15 @@ def at_the_table(
     campaign: Campaign, scene: Scene | None, loaded: LoadedParty | None = None
 ) -> list[MysteryRow]:
     """The scene's mysteries, and any other that the latest rolls have left with too few ways."""
-    of_scene = _open_in(scene, _by_tick_boxes(scene)) if scene else []
+    of_scene = _open_in(scene, _revelations_in(scene)) if scene else []
     lately = _with_ids([mystery_id for mystery_id, _ in _lately_rolled_at(campaign)])
     rows = mystery_rows(campaign, dict.fromkeys([*of_scene, *lately]), loaded)
     return rows[: len(of_scene)] + [row for row in rows[len(of_scene) :] if row.stranded]
 
 
 @prepared
-def _open_in(scene: Scene, also: list[UUID]) -> QuerySet[Mystery]:
-    led_to = _by_contents(scene) | Q(id__in=also)
+def _open_in(scene: Scene, revelation_ids: list[UUID]) -> QuerySet[Mystery]:
+    led_to = _led_to_by(scene, revelation_ids)
     return Mystery.objects.filter(led_to, closed=False)[:MOST_OF_THE_SCENE]
 
 

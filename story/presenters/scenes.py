@@ -56,22 +56,17 @@ class AdventureRow(NamedTuple):
 
 
 def contents_of(scene: Scene) -> Contents:
-    """What the scene holds, sorted by kind, in three queries at most."""
+    """What the scene holds, sorted by kind."""
     held = [item.content for item in _items(scene)]
     for content in held:
         content.campaign = scene.campaign
-    contents = Contents(
+    return Contents(
         [content for content in held if isinstance(content, Fact)],
         [content for content in held if isinstance(content, Character)],
         [content for content in held if isinstance(content, Deception)],
         [content for content in held if isinstance(content, Handout)],
         [content for content in held if isinstance(content, PreparedCheck)],
     )
-    skills = FactSkill.objects.select_related("skill", "subject")
-    options = PreparedOption.objects.select_related("skill", "subject")
-    prefetch_related_objects(contents.facts, Prefetch("skills", skills))
-    prefetch_related_objects(contents.checks, Prefetch("options", options))
-    return contents
 
 
 @prepared
@@ -81,10 +76,15 @@ def _items(scene: Scene) -> QuerySet[SceneItem]:
 
 
 def sections_of(scene: Scene) -> list[Section]:
-    contents: Iterable[list[Any]] = contents_of(scene)
+    contents = contents_of(scene)
+    skills = FactSkill.objects.select_related("skill", "subject")
+    options = PreparedOption.objects.select_related("skill", "subject")
+    prefetch_related_objects(contents.facts, Prefetch("skills", skills))
+    prefetch_related_objects(contents.checks, Prefetch("options", options))
+    by_kind: Iterable[list[Any]] = contents
     return [
         Section(kind.label, list(map(listing_of, held)))
-        for kind, held in zip(KINDS.values(), contents, strict=True)
+        for kind, held in zip(KINDS.values(), by_kind, strict=True)
         if held
     ]
 

@@ -137,25 +137,28 @@ def progress_of(
         *_seen_through([secret.detail for secret in secrets]),
         *_heard_or_shown([way.key for way in ways if not way.secret]),
     }
-
-    def progress_with(chances: dict[UUID, Chances]) -> list[Progress]:
-        def by_way(way: Way) -> WayProgress:
-            holders = [who for who in party if (way.key, who.id, False) in held]
-            hearers = [who for who in party if (way.key, who.id, True) in held]
-            own = chances.get(way.secret.id, {}) if way.secret else {}
-            return WayProgress(way, holders, hearers, own)
-
-        return [
-            Progress(mystery, party, list(map(by_way, ways_to[mystery.id])))
-            for mystery in mysteries
-        ]
-
+    holders, hearers = defaultdict(list), defaultdict(list)
+    places = {character.id: place for place, character in enumerate(party)}
+    for key, character_id, altered in sorted(held, key=lambda row: places.get(row[1], 0)):
+        if character_id in places:
+            (hearers if altered else holders)[key].append(party[places[character_id]])
     if not every_way:
-        unsettled = (
-            way for progress in progress_with({}) if progress.missing for way in progress.ways
-        )
-        secrets = {way.way.secret for way in unsettled if way.way.secret and not way.holders}
-    return progress_with(answer_chances(campaign, secrets, party, sheets) if secrets else {})
+        secrets = {
+            way.secret
+            for mystery in mysteries
+            if len({way.key for way in ways_to[mystery.id] if holders[way.key]}) < mystery.needed
+            for way in ways_to[mystery.id]
+            if way.secret and not holders[way.key]
+        }
+    chances = answer_chances(campaign, secrets, party, sheets) if secrets else {}
+
+    def by_way(way: Way) -> WayProgress:
+        own = chances.get(way.secret.id, {}) if way.secret else {}
+        return WayProgress(way, holders[way.key], hearers[way.key], own)
+
+    return [
+        Progress(mystery, party, list(map(by_way, ways_to[mystery.id]))) for mystery in mysteries
+    ]
 
 
 @prepared

@@ -7,13 +7,15 @@ from difflib import get_close_matches
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from campaign import limits
 from campaign.markdown import parse, plain_text
 from campaign.markdown.secrecy import FOOTNOTE
 from campaign.models import Campaign, GameSession, Member
+from campaign.models.statements import prepared
 from campaign.text import searchable, sorted_names
 from characters.models import Character, Page
 from rolls.models import Deception, Fact, JournalEntry
@@ -90,25 +92,41 @@ def tell_secret(gm: Member, words: str, characters: Iterable[Character]) -> list
 
 def holders_of(campaign: Campaign, secrets: Collection[str]) -> dict[str, str]:
     """By each secret's words, the names of those who were told it, or heard it retold unchanged."""
-    wordings = RevelationWording.objects.filter(
-        campaign=campaign, digest__in=[digest_of(words) for words in secrets]
-    )
-    if not (revelations := dict(wordings.values_list("digest", "revelation"))):
-        return {}
-    entries, holders = JournalEntry.objects.filter(altered=False).order_by(), defaultdict(set)
+    revelations, holders = revelations_among(campaign, secrets), defaultdict(set)
+    for revelation_id, character_id, name in _holders(list(revelations.values())):
+        holders[revelation_id].add((character_id, name))
+    return {
+        words: sorted_names([name for _, name in holders[revelation_id]], most=4)
+        for words, revelation_id in revelations.items()
+        if revelation_id in holders
+    }
+
+
+def revelations_among(campaign: Campaign, secrets: Collection[str]) -> dict[str, UUID]:
+    """By their words, the ids of those that have been told, or made a way."""
+    digests = {words: digest_of(words) for words in secrets}
+    stored = dict(_wordings(campaign, digests=tuple(digests.values())))
+    return {words: stored[digest] for words, digest in digests.items() if digest in stored}
+
+
+@prepared
+def _wordings(
+    campaign: Campaign, *, digests: tuple[str, ...]
+) -> QuerySet[RevelationWording, tuple[str, UUID]]:
+    wordings = RevelationWording.objects.filter(campaign=campaign, digest__in=digests)
+    return wordings.values_list("digest", "revelation")
+
+
+@prepared
+def _holders(revelation_ids: list[UUID]) -> QuerySet[JournalEntry, tuple[UUID, UUID, str]]:
+    entries = JournalEntry.objects.filter(altered=False).order_by()
     first_hand, retold = (
-        entries.filter(**{f"{path}__in": revelations.values()}).values_list(
+        entries.filter(**{f"{path}__in": revelation_ids}).values_list(
             path, "character", "character__name"
         )
         for path in ("disclosure__revelation", "original__disclosure__revelation")
     )
-    for revelation_id, character_id, name in first_hand.union(retold).order_by():
-        holders[revelation_id].add((character_id, name))
-    return {
-        words: sorted_names([name for _, name in held], most=4)
-        for words in secrets
-        if (held := holders.get(revelations.get(digest_of(words))))
-    }
+    return first_hand.union(retold).order_by()
 
 
 def follow_edits(

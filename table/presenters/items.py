@@ -17,7 +17,9 @@ from rolls.models import Deception, Fact
 from rolls.models.calls import terms_in_words
 from rolls.presenters.knowledge.holdings import Holding, holdings, terms_of
 from rolls.presenters.roller import choices_of, common_skills
-from story.models import Handout, PreparedCheck, Showing
+from rolls.services.knowledge.scopes import skills_of
+from rolls.services.knowledge.secret_resolution import Allowed
+from story.models import Handout, PreparedCheck, PreparedOption, Showing
 from story.presenters.excerpts import opening_of
 from story.presenters.handouts import tag_of
 from story.presenters.scenes import Contents
@@ -119,10 +121,13 @@ def secret_items(
     viewer: Member, secrets: Sequence[Fact | Deception], seated: Sequence[Character]
 ) -> list[SecretItem]:
     held = holdings(secrets, seated) if secrets else {}
-    return [_secret_item(viewer, secret, held[secret.id]) for secret in secrets]
+    skills = skills_of([secret for secret in secrets if isinstance(secret, Fact)])
+    return [_secret_item(viewer, secret, held[secret.id], skills[secret.id]) for secret in secrets]
 
 
-def _secret_item(viewer: Member, secret: Fact | Deception, held: list[Holding]) -> SecretItem:
+def _secret_item(
+    viewer: Member, secret: Fact | Deception, held: list[Holding], allowed: Allowed
+) -> SecretItem:
     noun = "fact" if isinstance(secret, Fact) else "deception"
     is_spoken = isinstance(secret, Deception) and secret.rules.is_spoken
     return SecretItem(
@@ -130,7 +135,7 @@ def _secret_item(viewer: Member, secret: Fact | Deception, held: list[Holding]) 
         question=secret.question,
         is_fact=isinstance(secret, Fact),
         title=in_quotes(secret.question) if is_spoken else secret.question,
-        terms=terms_of(secret),
+        terms=terms_of(secret, allowed),
         holdings=held,
         can_roll=any(holding.can_roll for holding in held),
         url=url_in(viewer, f"rolls:{noun}", secret.id),
@@ -224,14 +229,23 @@ def _showings(handout_ids: list[UUID], character_ids: list[UUID]) -> QuerySet[Sh
 
 
 def _check_items(viewer: Member, checks: Sequence[PreparedCheck]) -> list[PlainItem]:
-    game = viewer.campaign.game
-    return [
-        PlainItem(
-            check.id,
-            check.task,
-            f"{terms_in_words(game, check.options.all())} · {check.get_visibility_display()}",
-            url_in(viewer, "story:edit_check", check.id),
-            url_in(viewer, "story:call_check", check.id),
+    game, options = viewer.campaign.game, _options([check.id for check in checks])
+    items = []
+    for check in checks:
+        own = (option for option in options if option.prepared_check_id == check.id)
+        items.append(
+            PlainItem(
+                check.id,
+                check.task,
+                f"{terms_in_words(game, own)} · {check.get_visibility_display()}",
+                url_in(viewer, "story:edit_check", check.id),
+                url_in(viewer, "story:call_check", check.id),
+            )
         )
-        for check in checks
-    ]
+    return items
+
+
+@prepared
+def _options(check_ids: list[UUID]) -> QuerySet[PreparedOption]:
+    options = PreparedOption.objects.filter(prepared_check__in=check_ids)
+    return options.select_related("skill", "subject")

@@ -13,7 +13,7 @@ from campaign.models.statements import prepared
 from characters.models import Character
 from rolls.models import Attempt, Deception, Fact, JournalEntry
 from rolls.services.knowledge.offers import made_by
-from rolls.services.knowledge.secret_resolution import allowed_by, names_of
+from rolls.services.knowledge.secret_resolution import Allowed, allowed_by, names_of
 from rulebook.knowledge import DECEPTION_KINDS, Band
 from rulebook.numbers import signed
 
@@ -76,13 +76,13 @@ def result_of(attempt: Attempt) -> Mark:
     return mark_of(attempt.secret, attempt.band) if attempt.band else Mark(LOCKED, "Locked")
 
 
-def terms_of(secret: Fact | Deception) -> str:
-    """`Items, DC 7` or `A lie`."""
+def terms_of(secret: Fact | Deception, allowed: Allowed | None = None) -> str:
+    """`Items, DC 7` or `A lie`. Pass a fact's skills if they are at hand."""
     if isinstance(secret, Deception):
         return secret.rules.if_honest if secret.honest else secret.rules.if_false
     dc = secret.rules.dc(secret.dc)
     terms = [
-        names_of(allowed_by(secret)) or "Any skill",
+        names_of(allowed_by(secret) if allowed is None else allowed) or "Any skill",
         "" if dc is None else secret.campaign.game.dc_words(dc),
         f"at {signed(secret.modifier)}" if secret.modifier else "",
     ]

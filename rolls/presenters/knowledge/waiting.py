@@ -209,8 +209,13 @@ def _cards(
         groups[fact_id].setdefault((at, band), []).append((attempt_id, name, heard))
     # The newest, unlike the other lists: the table is waiting for the question just rolled.
     latest = list(groups)[-most:]
-    facts = Fact.objects.in_bulk(latest) if latest else {}
+    facts = {fact.id: fact for fact in _facts(latest)}
     return [_card(facts[fact_id], groups[fact_id], prefilled) for fact_id in reversed(latest)]
+
+
+@prepared
+def _facts(fact_ids: list[UUID]) -> QuerySet[Fact]:
+    return Fact.objects.filter(id__in=fact_ids)
 
 
 def _card(fact: Fact, results: dict[tuple[datetime, str], list[tuple]], prefilled: bool) -> Held:

@@ -27,15 +27,6 @@ class Scope:
     same_as: Fact | None = None  # whose locks it comes to share
     is_new_detail: bool = False  # the GM says so, even if another fact has the same words
 
-    @classmethod
-    def of(cls, fact: Fact) -> "Scope":
-        return cls(
-            skills=skills_allowed(fact),
-            subfields=list(fact.subfields.all()),
-            subjects=[subject.name for subject in fact.subjects.all()],
-            foreign_for=list(fact.foreign_for.all()),
-        )
-
 
 def topic_keys(topic: TopicChoice, *, cybergems: bool) -> list[tuple[str, str]]:
     """What a fact must name for a sheet's topic to count: each with its key in a form."""

@@ -6,16 +6,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Prefetch, prefetch_related_objects
-
 from campaign.models import Campaign
 from campaign.text import fold
 from characters.models import Character, Skill, Subfield
 from characters.services.rules.loading import load_rules
 from characters.services.sheets import Ability, Sheet, load_sheets
-from rolls.models import Deception, Fact, FactSkill
+from rolls.models import Deception, Fact, MakerCheck
 from rolls.services.checks import Circumstances
 from rolls.services.knowledge.facts import Scope, skills_allowed
+from rolls.services.knowledge.scopes import checks_of, scopes_of, subfields_of
 from rulebook.game import Result
 from rulebook.knowledge import Band
 from rulebook.levels import Level
@@ -163,10 +162,12 @@ class DeceptionResolution(SecretResolution):
 
     secret: Deception
 
-    def __init__(self, deception: Deception) -> None:
-        self.secret, self.rules, self.allowed = deception, deception.rules, allowed_by(deception)
-        self.dcs: dict[Hashable, int | None] = {c.skill_id: c.dc for c in deception.checks.all()}
-        self.subfields = list(deception.subfields.all())
+    def __init__(
+        self, deception: Deception, checks: Sequence[MakerCheck], subfields: Sequence[Subfield]
+    ) -> None:
+        self.secret, self.rules, self.subfields = deception, deception.rules, subfields
+        self.allowed = [(check.skill, "") for check in checks]
+        self.dcs: dict[Hashable, int | None] = {check.skill_id: check.dc for check in checks}
 
     def circumstances(self, character: Character, ability: Ability) -> Circumstances:
         assert ability.skill
@@ -198,16 +199,17 @@ def sheets_for(
 
 
 def resolution_of(secret: Fact | Deception) -> SecretResolution:
-    if isinstance(secret, Fact):
-        return FactResolution(secret, Scope.of(secret))
-    return DeceptionResolution(secret)
+    return resolutions_of([secret])[0]
 
 
 def resolutions_of(secrets: Sequence[Fact | Deception]) -> list[SecretResolution]:
     """Takes the same few queries for any number of secrets."""
     facts = [secret for secret in secrets if isinstance(secret, Fact)]
     deceptions = [secret for secret in secrets if isinstance(secret, Deception)]
-    skills = Prefetch("skills", FactSkill.objects.select_related("skill", "subject"))
-    prefetch_related_objects(facts, "campaign", skills, "subfields", "subjects", "foreign_for")
-    prefetch_related_objects(deceptions, "campaign", "checks__skill", "subfields")
-    return [resolution_of(secret) for secret in secrets]
+    scopes, checks, subfields = scopes_of(facts), checks_of(deceptions), subfields_of(deceptions)
+    return [
+        FactResolution(secret, scopes[secret.id])
+        if isinstance(secret, Fact)
+        else DeceptionResolution(secret, checks[secret.id], subfields[secret.id])
+        for secret in secrets
+    ]

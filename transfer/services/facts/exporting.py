@@ -1,4 +1,3 @@
-from dataclasses import replace
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -6,7 +5,7 @@ from django.db.models import QuerySet
 from characters.models import Subfield
 from rolls.models import Fact
 from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
-from rolls.services.knowledge.facts import Scope
+from rolls.services.knowledge.facts import Scope, skills_allowed
 from transfer.services.importing import Record
 from transfer.services.reading.cells import listed, yes
 from transfer.services.reading.skill_names import with_subject
@@ -43,15 +42,23 @@ def fact_records(facts: QuerySet[Fact]) -> dict[UUID, Record]:
     """Oldest first. Of those that are the same detail, the later ones name the first."""
     first: dict[UUID, Fact] = {}
     return {
-        fact.id: fact_record(
-            fact, replace(Scope.of(fact), same_as=first.setdefault(fact.detail, fact))
-        )
+        fact.id: fact_record(fact, _scope_of(fact, same_as=first.setdefault(fact.detail, fact)))
         for fact in facts.select_related("campaign")
         .order_by("created_at")
         .prefetch_related(
             "skills__skill", "skills__subject", "subfields__skill", "subjects", "foreign_for"
         )
     }
+
+
+def _scope_of(fact: Fact, same_as: Fact) -> Scope:
+    return Scope(
+        skills=skills_allowed(fact),
+        subfields=list(fact.subfields.all()),
+        subjects=[subject.name for subject in fact.subjects.all()],
+        foreign_for=list(fact.foreign_for.all()),
+        same_as=same_as,
+    )
 
 
 def fact_record(fact: Fact, scope: Scope) -> Record:
