@@ -14,8 +14,8 @@ PASSWORD = "a long test phrase"
 
 
 def account(name):
-    found = User.objects.filter(username=name).first()
-    return found or User.objects.create_user(name, password=PASSWORD)
+    existing = User.objects.filter(username=name).first()
+    return existing or User.objects.create_user(name, password=PASSWORD)
 
 
 def note_a_change(campaign):

@@ -13,8 +13,8 @@ import pytest
 def program(*names):
     path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
     for name in names:
-        if found := shutil.which(name, path=path):
-            return found
+        if location := shutil.which(name, path=path):
+            return location
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     return give_up(f"This test needs {names[0]} on PATH. For example: apt-get install {names[0]}")
 

@@ -145,16 +145,16 @@ def discard_with_their_rows() -> None:
 def _encode(folder: Path, side: int) -> tuple[int, int]:
     """Returns the size. A large transparent picture may fit in memory only at the second side."""
     for attempted in (side, side * 2 // 3):
-        done = _run_encoder((folder, attempted))
-        if done.returncode != Failure.OUT_OF_MEMORY:
+        process = _run_encoder((folder, attempted))
+        if process.returncode != Failure.OUT_OF_MEMORY:
             break
-    if done.returncode in REFUSALS:
-        raise Refusal(REFUSALS[done.returncode])
-    if done.returncode:
+    if process.returncode in REFUSALS:
+        raise Refusal(REFUSALS[process.returncode])
+    if process.returncode:
         # Short of memory, some decoders abort, and the system kills others.
-        logger.error("The picture encoder ended with %s: %s", done.returncode, done.stderr)
+        logger.error("The picture encoder ended with %s: %s", process.returncode, process.stderr)
         raise Refusal("The server could not open that picture. Save it smaller, or tell the host.")
-    width, height = map(int, done.stdout.split())
+    width, height = map(int, process.stdout.split())
     return width, height
 
 

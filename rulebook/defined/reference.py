@@ -47,7 +47,7 @@ def charts(game: "DefinedGame") -> list[Chart]:
     levels, costs = game.levels, game.growth.costs
     steps = game.definition.difficulty.steps
     prices = game.rank_names or map(game.show, range(1, len(costs) + 1))
-    every = [
+    candidates = [
         Chart(
             f"Odds{_against(game)}",
             [levels.name.capitalize(), *game.outcomes],
@@ -77,7 +77,7 @@ def charts(game: "DefinedGame") -> list[Chart]:
             list(zip(prices, costs, strict=False)),
         ),
     ]
-    return [chart for chart in every if chart.rows]
+    return [chart for chart in candidates if chart.rows]
 
 
 def sample_levels(game: "DefinedGame") -> range:

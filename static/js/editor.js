@@ -75,15 +75,15 @@
     const caret = Object.assign(document.createElement("span"), { textContent: "|" });
     copy.append(field.value.slice(0, place), caret);
     document.body.append(copy);
-    const found = caret.getBoundingClientRect();
+    const caretBox = caret.getBoundingClientRect();
     copy.remove();
-    return found;
+    return caretBox;
   }
 
   const selected = () => list.querySelector("[aria-selected=true]");
 
   function select(option) {
-    for (const each of list.children) each.setAttribute("aria-selected", each === option);
+    for (const item of list.children) item.setAttribute("aria-selected", item === option);
     open.field.setAttribute("aria-activedescendant", option.id);
   }
 

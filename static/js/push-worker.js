@@ -29,6 +29,6 @@ async function renew() {
 // What waits can be answered on any page of its campaign, so one that is open already will do.
 async function open(url) {
   const pages = await clients.matchAll({ type: "window", includeUncontrolled: true });
-  const page = pages.find((each) => each.url.startsWith(url));
+  const page = pages.find((client) => client.url.startsWith(url));
   return page ? page.focus() : clients.openWindow(url);
 }

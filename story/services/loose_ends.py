@@ -45,7 +45,7 @@ def bring_revelation_along(gm: Member, line: str) -> Scene:
         if words_told(line) not in secrets_in(scene.notes):
             box = "- [ ] " + line.replace("\n", "\n  ")
             scene.notes = f"{scene.notes}\n\n{box}".lstrip()
-            if len(scene.notes) > limits.LONG_TEXT:
+            if len(scene.notes) > limits.PAGE_TEXT:
                 raise Refusal(f"The notes of {scene} have no room for it.")
             scene.save(update_fields=["notes"])
         return scene

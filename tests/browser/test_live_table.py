@@ -139,7 +139,7 @@ def test_a_tap_tumbles_the_dice_at_once_and_two_taps_are_one_roll(wren, table):
     wren.page.wait_for_timeout(DOUBLE_TAP_MS)
     assert Roll.objects.count() == 1
     wren.roll("Lockpicking")
-    assert [each.target for each in Roll.objects.reverse()] == [10, 12]
+    assert [roll.target for roll in Roll.objects.reverse()] == [10, 12]
 
 
 def test_a_refusal_is_shown_and_keeps_the_typing(wren):
@@ -156,8 +156,8 @@ def test_an_action_takes_the_choices_above_the_rows(wren, table):
     wren.page.get_by_label("Modifier").fill("-1")
     wren.open_action("Jump")
     wren.act("Roll", "#action")
-    made = Roll.objects.get()
-    assert (made.visibility, made.target) == ("private", 8)
+    stored = Roll.objects.get()
+    assert (stored.visibility, stored.target) == ("private", 8)
     expect(wren.strip).to_contain_text("Difficult −3")
     expect(wren.page.locator("#action")).to_be_hidden()
     expect(wren.page.locator(".roller").get_by_label("Who sees it")).to_have_value("open")

@@ -96,7 +96,7 @@ class Evening:
 
     def retell(self, player):
         if entry := self._pick(JournalEntry.objects.filter(character=player.character)):
-            hearers = [each.character for each in self.players if each is not player]
+            hearers = [other.character for other in self.players if other is not player]
             retell(player.member, entry, hearers, "Or so I heard.")
 
     def change_status(self, player):
@@ -182,7 +182,7 @@ class Evening:
         self.second_tab[1].goto(self.chance.choice(reader.other_pages))
 
     def expect_every_page_fresh(self, after):
-        for person, page in [*((each, each.page) for each in self.everyone), self.second_tab]:
+        for person, page in [*((viewer, viewer.page) for viewer in self.everyone), self.second_tab]:
             expect_fresh(page, person.fresh_tab, f"{person.member}'s page, after {after}")
 
 
@@ -203,7 +203,7 @@ def test_after_every_act_each_open_page_equals_a_fresh_load(site, browse, monkey
     # The opening gives the later acts some rolls, calls and journal entries to work on.
     for act in ["call", "offer", "roll", *chance.sample(acts, len(acts))]:
         actor = chance.choice(evening.players) if act in PLAYERS_ACTS else evening.gm
-        others = [each for each in evening.everyone if each is not actor]
+        others = [person for person in evening.everyone if person is not actor]
         busy = [] if act in REDRAWING_ACTS else others
         evening.open_a_second_tab(chance.choice(others))
         for person in busy:

@@ -60,7 +60,7 @@ def test_the_gm_s_acts_are_within_their_budgets(browse, table):
     assert places == [gm.page.locator(part).bounding_box() for part in ("#party-grid", "#call")]
     call = Call.objects.get()
     assert names(call.callees.all()) == everyone
-    assert [(each.dc, each.difficulty) for each in call.options.all()] == [
+    assert [(option.dc, option.difficulty) for option in call.options.all()] == [
         (6, "") if is_gempunks else (None, "Complex")
     ]
 

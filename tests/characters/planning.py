@@ -58,7 +58,7 @@ def subfield(table, name):
 
 def levels(character):
     sheet = load_sheet(Character.objects.get(id=character.id))
-    return {each.name: each.level and each.level.value for each in sheet.trained}
+    return {ability.name: ability.level and ability.level.value for ability in sheet.trained}
 
 
 def left(character):

@@ -34,7 +34,7 @@ def test_agreeing_to_some_changes_agrees_to_no_others(xina, wren):
 
 
 def test_a_trademark_list_reprices_other_classes(xina):
-    classes = {each.name: each for each in CharacterClass.objects.all()}
+    classes = {row.name: row for row in CharacterClass.objects.all()}
     bard = in_play(xina, {"Bow": 4}, character_class=classes["Bard"].id)
     confirm(
         edit(xina, xina.gm, "characters:edit_class", classes["Ranger"], trademarks=xina.key("Bow"))
@@ -99,9 +99,9 @@ def test_subfields_are_added_and_kept_while_a_sheet_or_a_fact_uses_them(gempunks
     caves, forests, cities = (subfield(gempunks, name) for name in ("caves", "forests", "cities"))
     plan(gempunks, gempunks.player, create(gempunks), {"Nature": {"amount": 8, "subfield0": caves}})
     write_fact(gempunks, subfields=forests)
-    for each in (caves, forests, cities):
-        gempunks.post(gempunks.gm, "characters:delete_subfield", each)
-    assert {each.id for each in Subfield.objects.filter(id__in=[caves, forests, cities])} == {
+    for subfield_id in (caves, forests, cities):
+        gempunks.post(gempunks.gm, "characters:delete_subfield", subfield_id)
+    assert {row.id for row in Subfield.objects.filter(id__in=[caves, forests, cities])} == {
         caves,
         forests,
     }
@@ -139,7 +139,7 @@ def test_an_edit_is_followed_through_defaults_and_caps(xina):
 
 
 def test_changing_a_draft_s_class_shows_what_it_reprices(xina):
-    classes = {each.name: each for each in CharacterClass.objects.all()}
+    classes = {row.name: row for row in CharacterClass.objects.all()}
     catalogue.edit_class(xina.gm, classes["Ranger"], trademarks=[xina.skill("Bow")])
     draft = create(xina)
     plan(xina, xina.player, draft, {"Bow": 4})
@@ -188,5 +188,8 @@ def test_the_common_skills_come_in_one_tap_marked_as_ours(xina):
 
 
 def test_the_rules_are_searched_by_any_words_in_any_order(xina):
-    found = xina.get(xina.player, "characters:rules", q="SADDLE shooting").context["reference"]
-    assert ([skill.name for skill in found.skills], found.chapters) == (["Mounted Archery"], [])
+    reference = xina.get(xina.player, "characters:rules", q="SADDLE shooting").context["reference"]
+    assert ([skill.name for skill in reference.skills], reference.chapters) == (
+        ["Mounted Archery"],
+        [],
+    )

@@ -14,7 +14,7 @@ def tam(gempunks):
 
 
 def topics(character):
-    return [name for each in load_sheet(character).trained for name in each.training.topics]
+    return [name for ability in load_sheet(character).trained for name in ability.training.topics]
 
 
 def test_a_player_s_characters_share_one_pool(gempunks, tam):
@@ -106,9 +106,9 @@ def test_an_npc_takes_a_preset(gempunks):
     for preset, _ in page.context["form"].fields["preset"].choices[1:]:
         data = {"name": preset, "preset": preset, "known_for": "Items"}
         gempunks.post(gempunks.gm, "characters:create_npc", **data)
-    made = [levels(npc) for npc in Character.objects.order_by("created_at")]
-    assert made[:3] == [{"Items": 2}, {"Items": 4}, {"Items": 7}]
-    assert all({"Items": 4, other: 7} in made for other in ("People", "Bluff", "Arcana"))
+    npc_levels = [levels(npc) for npc in Character.objects.order_by("created_at")]
+    assert npc_levels[:3] == [{"Items": 2}, {"Items": 4}, {"Items": 7}]
+    assert all({"Items": 4, other: 7} in npc_levels for other in ("People", "Bluff", "Arcana"))
 
 
 def test_in_play_a_bonus_rises_at_any_time_but_falls_only_by_request(gempunks, tam):

@@ -95,6 +95,6 @@ def test_a_copy_has_its_own_topics_and_a_ledger_that_adds_up(xina):
     }
     original = in_play(xina, rows)
     xina.post(xina.player, "characters:copy", original)
-    both = [load_sheet(each).lines for each in Character.objects.all()]
+    both = [load_sheet(character).lines for character in Character.objects.all()]
     assert both[0] == both[1]
     assert (Topic.objects.count(), unbalanced_skills()) == (2, [])

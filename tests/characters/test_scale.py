@@ -43,7 +43,7 @@ def make_club(table):
 def pages(skill, character):
     named = [("list",), ("rules",), ("approvals",), ("create_npc",), ("house_rules",), ("award",)]
     named += [("edit_skill", skill), ("sheet", character), ("plan", character)]
-    return named + [("edit_class", each) for each in CharacterClass.objects.all()[:1]]
+    return named + [("edit_class", row) for row in CharacterClass.objects.all()[:1]]
 
 
 @pytest.mark.parametrize("game", ["xina", "gempunks"])

@@ -14,13 +14,13 @@ def wren(xina):
 
 @pytest.fixture
 def classes(xina):
-    found = {each.name: each for each in CharacterClass.objects.filter(campaign=xina.campaign)}
+    by_name = {row.name: row for row in CharacterClass.objects.filter(campaign=xina.campaign)}
     edit_class(
-        xina.gm, found["Ranger"], trademarks=map(xina.skill, ("Bow", "Acrobatics", "Fencing"))
+        xina.gm, by_name["Ranger"], trademarks=map(xina.skill, ("Bow", "Acrobatics", "Fencing"))
     )
-    edit_class(xina.gm, found["Warrior"], trademarks=map(xina.skill, ("Bow", "Fencing")))
-    edit_class(xina.gm, found["Bard"], trademarks=[xina.skill("Fencing")])
-    return found
+    edit_class(xina.gm, by_name["Warrior"], trademarks=map(xina.skill, ("Bow", "Fencing")))
+    edit_class(xina.gm, by_name["Bard"], trademarks=[xina.skill("Fencing")])
+    return by_name
 
 
 def test_a_new_campaign_has_the_whole_catalogue(xina):
@@ -81,8 +81,8 @@ def test_optional_and_approved_specializations(xina, wren):
     plan(xina, xina.player, wren, rows)
     assert levels(wren) == {"Bow": 12, "Science": 11}
     xina.post(xina.gm, "characters:approve", waiting())
-    found = {a.name: (a.on_topic.value, a.level.value) for a in load_sheet(wren).trained}
-    assert found == {"Science": (15, 11), "Bow": (13, 10)}
+    by_name = {a.name: (a.on_topic.value, a.level.value) for a in load_sheet(wren).trained}
+    assert by_name == {"Science": (15, 11), "Bow": (13, 10)}
 
 
 def test_first_aid_defaults_to_a_better_physician(xina):
@@ -129,7 +129,7 @@ def test_a_new_npc_s_skill_can_have_a_subject(xina):
     typed = {"name": "Dray", "skill0_number": 13, "skill1": "riding (camels)", "skill1_number": 11}
     refused = xina.post(xina.gm, "characters:create_npc", skill0="Riding", **typed)
     assert "Type it as “Riding [subject]”" in words(refused)
-    made = xina.post(xina.gm, "characters:create_npc", skill0="Riding [horses]", **typed)
-    sheet = words(xina.client(xina.gm).get(made.url))
+    reply = xina.post(xina.gm, "characters:create_npc", skill0="Riding [horses]", **typed)
+    sheet = words(xina.client(xina.gm).get(reply.url))
     assert "Riding [horses]" in sheet
     assert "Riding [camels]" in sheet

@@ -49,7 +49,7 @@ def share_that_answers(table, secret, hero, dice):
     roll()
     del dice.randint
     # The order of two dice can matter, as tens and units. Of more, it never does.
-    throws = [each if len(each) <= 2 else tuple(sorted(each)) for each in product(*ranges)]
+    throws = [throw if len(throw) <= 2 else tuple(sorted(throw)) for throw in product(*ranges)]
     return Fraction(sum(band_of(faces) == Band.ANSWER for faces in throws), len(throws))
 
 
@@ -64,7 +64,7 @@ def test_two_clues_of_four_with_linked_facts_and_a_falsehood(db, dice, game):
     reworded = fact(table, "Whose hand?", skill, same_as=usual, **harder)
     record_away_rolls(table.gm, misled, [hero], Band.FALSEHOOD)
 
-    at_usual, at_hard = (share_that_answers(table, each, hero, dice) for each in (usual, hard))
+    at_usual, at_hard = (share_that_answers(table, fact, hero, dice) for fact in (usual, hard))
     chances = [max(at_usual, at_hard), at_usual, at_hard]
     counted = sum(
         prod(chance if hit else 1 - chance for chance, hit in zip(chances, hits, strict=True))

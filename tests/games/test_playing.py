@@ -56,9 +56,9 @@ def test_partial_successes_are_coloured_filtered_and_counted(playing, dice):
     dice(2, 3)
     roll(table, table.player, wren, "Sneak")
     history = soup(table.get(table.other, "rolls:history"))
-    assert [each.strong.text for each in history.select(".is-partial")] == ["Partial success"]
+    assert [entry.strong.text for entry in history.select(".is-partial")] == ["Partial success"]
     partial = soup(table.get(table.other, "rolls:history", outcome="partial"))
-    assert [each.b.text for each in partial.select(".line")] == ["Tam"]
+    assert [entry.b.text for entry in partial.select(".line")] == ["Tam"]
     assert "2 of 3 succeeded (1 of them in part)" in words(table.get(table.gm, "rolls:statistics"))
     assert "2 of 2 succeed, 1 in part" in words(table.get(table.gm, "table:table", play=""))
     assert b"partly" in content_of(table.get(table.gm, "rolls:export_history"))

@@ -38,15 +38,15 @@ def offences_in(nodes):
                     yield statement
             case ast.Compare():
                 if any(
-                    isinstance(each, ast.Constant) and each.value in GAMES
-                    for each in ast.walk(node)
+                    isinstance(child, ast.Constant) and child.value in GAMES
+                    for child in ast.walk(node)
                 ):
                     yield ast.unparse(node)
 
 
 def test_no_shared_module_imports_a_game_or_compares_its_key():
-    found = {str(path): [*offences_in(nodes)] for path, nodes in shared_modules()}
-    assert {path: offences for path, offences in found.items() if offences} == {}
+    by_module = {str(path): [*offences_in(nodes)] for path, nodes in shared_modules()}
+    assert {path: offences for path, offences in by_module.items() if offences} == {}
 
 
 def test_no_template_names_a_game():

@@ -40,8 +40,8 @@ One star is inked over.
     "text", ["Sailing (Wis, 2): Boats.", "name,attribute,base,description\nSailing,wisdom,2,Boats."]
 )
 def test_a_skill_has_its_attribute_and_base(playing, text):
-    found = read(playing("d20"), "skills", text, "name", "type", "base", "description")
-    assert found == [("Sailing", "Wisdom", 2, "Boats.")]
+    rows = read(playing("d20"), "skills", text, "name", "type", "base", "description")
+    assert rows == [("Sailing", "Wisdom", 2, "Boats.")]
 
 
 def test_a_stat_block_gives_whole_bonuses_from_which_ranks_follow(playing):
@@ -87,7 +87,7 @@ def test_an_adventure_goes_in_and_out(playing, key, edge, dc):
     bring(table, "adventure", ADVENTURE.format(edge=edge))
     carry(table, elsewhere, "adventure", "adventure", Adventure.objects.get())
     options = PreparedOption.objects.filter(campaign=elsewhere.campaign)
-    assert [(each.dc, each.edge) for each in options] == [(dc, 1), (None, 0)]
+    assert [(option.dc, option.edge) for option in options] == [(dc, 1), (None, 0)]
     assert Fact.objects.get(campaign=elsewhere.campaign).dc == dc
     assert story_of(elsewhere.campaign) == story_of(table.campaign)
     assert facts_of(elsewhere.campaign) == facts_of(table.campaign)

@@ -49,9 +49,9 @@ def test_each_filter_and_their_combinations(evening):
 
 def test_a_player_cannot_filter_their_way_to_a_blind_result(evening):
     for query in ({"outcome": "critical"}, {"q": "Critical success"}):
-        found = titles(evening.get(evening.player, "rolls:history", **query))
-        assert "Wren DX" in found
-        assert "Wren IQ" not in found
+        listed = titles(evening.get(evening.player, "rolls:history", **query))
+        assert "Wren DX" in listed
+        assert "Wren IQ" not in listed
 
 
 def test_days_and_times_are_the_viewer_s_own(evening):

@@ -88,7 +88,7 @@ def test_a_search_pages_both_ways_and_exports(xina):
 
     def page(query):
         shown = soup(xina.client(xina.player).get(xina.url("rolls:history") + query))
-        return [int(each.text.split()[1]) for each in shown.select(".entry-about")], shown
+        return [int(about.text.split()[1]) for about in shown.select(".entry-about")], shown
 
     newest, shown = page("?q=arrow")
     oldest, shown = page(shown.select_one("[rel=next]")["href"])

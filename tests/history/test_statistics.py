@@ -83,8 +83,8 @@ def test_the_running_tallies_equal_a_recount_for_each_viewer_and_scope(xina, see
             statistics = Statistics.of(viewer, **scope)
             totals = statistics.overall()
             assert totals.rolls == len(rolls) > 0
-            assert totals.luck.successes == sum(each.success for each in rolls)
+            assert totals.luck.successes == sum(roll.success for roll in rolls)
             assert totals.luck.expected == pytest.approx(
-                sum(each.chance for each in rolls), abs=0.001
+                sum(roll.chance for roll in rolls), abs=0.001
             )
-            assert statistics.throws() == {False: Counter(each.thrown for each in rolls)}
+            assert statistics.throws() == {False: Counter(roll.thrown for roll in rolls)}

@@ -43,7 +43,7 @@ def lay_table():
 
 
 def rolls():
-    return [str(each) for each in Roll.objects.values_list("id", flat=True)]
+    return [str(roll_id) for roll_id in Roll.objects.values_list("id", flat=True)]
 
 
 def audit():

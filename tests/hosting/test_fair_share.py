@@ -108,10 +108,10 @@ def test_too_large_an_upload_is_refused_before_it_is_sent(begin, site):
 def test_stalled_downloads_hold_nobody_up_and_are_cut_off(
     xina, visit, begin, rolls, replace_view, settings
 ):
-    made = []
+    downloads = []
 
     def history(request, **ids):
-        made.append(request)
+        downloads.append(request)
         return StreamingHttpResponse(bytes(MEGABYTE) for _ in range(20))
 
     settings.STALLED_AFTER_SECONDS = 1
@@ -120,7 +120,7 @@ def test_stalled_downloads_hold_nobody_up_and_are_cut_off(
     clients = [begin(f"GET {url}") for _ in range(CROWD)]
     assert rolls()
     assert len(visit(xina.other).get(url).content) == 20 * MEGABYTE
-    wait_until(lambda: len(made) == CROWD + 1)
+    wait_until(lambda: len(downloads) == CROWD + 1)
     assert len(clients[0].makefile("rb").read()) < 20 * MEGABYTE
 
 

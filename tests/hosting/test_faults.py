@@ -76,10 +76,10 @@ def test_killing_the_server_under_eight_writers_loses_and_doubles_nothing(used, 
             for job in jobs:
                 job.result()
 
-    found = used.ask("audit")
-    assert sorted(found["rolls"]) == sorted(roll for each in writers for roll in each.rolls)
-    assert found["unbalanced"] == 0
-    assert found["sheets"] == {
+    audit = used.ask("audit")
+    assert sorted(audit["rolls"]) == sorted(roll for writer in writers for roll in writer.rolls)
+    assert audit["unbalanced"] == 0
+    assert audit["sheets"] == {
         writer.sheet: {"points": writer.points, "purchases": writer.points} for writer in writers
     }
 

@@ -156,7 +156,7 @@ class TestAPlayerSLie:
         lie = Deception(campaign=gempunks.campaign, kind="statement", maker=quill, question="Hm.")
         dice(4)
         make_deception(gempunks.player, lie, addressed_to=[guard])
-        assert [each.listeners for each in unsettled_deceptions(gempunks.campaign)] == ["Guard"]
+        assert [card.listeners for card in unsettled_deceptions(gempunks.campaign)] == ["Guard"]
         return lie
 
     def test_is_settled_in_one_act(self, gempunks, lie, dice):

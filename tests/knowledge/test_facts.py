@@ -202,7 +202,7 @@ class TestPlotHooks:
     def test_when_someone_makes_it_only_they_know(self, hook):
         _, party, offered = hook(7, 6, 6)
         assert offered == []
-        assert [told(each) for each in party] == [["The mayor."], [NO_IDEA], [NO_IDEA]]
+        assert [told(character) for character in party] == [["The mayor."], [NO_IDEA], [NO_IDEA]]
 
 
 class TestJournals:

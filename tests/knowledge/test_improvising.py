@@ -52,7 +52,7 @@ class TestAnExistingFact:
 
 class TestSuggestions:
     def found(self, table, typed):
-        return [each.question for each in suggestions(table.campaign, typed)]
+        return [suggestion.question for suggestion in suggestions(table.campaign, typed)]
 
     def test_a_rare_shared_word_is_enough_and_a_common_one_is_not(self, gempunks):
         write_fact(gempunks, "Who built the old chapel?")

@@ -81,12 +81,12 @@ def test_a_link_closes_the_offers_of_those_whom_it_locks(gempunks, fact, misled,
 
 def test_a_withdrawn_offer_says_so_and_clears_its_buttons(gempunks, fact, quill):
     offer(gempunks, fact, quill)
-    found = offer_of(fact, quill)
-    gempunks.post(gempunks.gm, "rolls:withdraw", found)
-    reply = gempunks.post(gempunks.player, "rolls:offer", found, htmx=True)
+    asked = offer_of(fact, quill)
+    gempunks.post(gempunks.gm, "rolls:withdraw", asked)
+    reply = gempunks.post(gempunks.player, "rolls:offer", asked, htmx=True)
     assert words(reply) == "The GM has taken that question back."
     assert "changed" in reply["HX-Trigger"]
-    assert "taken that question back" in words(gempunks.get(gempunks.player, "rolls:offer", found))
+    assert "taken that question back" in words(gempunks.get(gempunks.player, "rolls:offer", asked))
 
 
 def test_a_refused_retry_clears_its_buttons(gempunks, fact, quill):

@@ -85,9 +85,9 @@ def test_a_player_retells_only_their_own_entries_and_only_to_the_party(gempunks,
 
 def test_the_gm_tells_anyone_anything_and_the_feed_has_it_once(xina):
     party = [xina.character(name, xina.player) for name in ("Odo", "Ilsa")]
-    ids = [each.id for each in party]
+    ids = [character.id for character in party]
     xina.post(xina.gm, "rolls:tell_anything", characters=ids, text="You are followed.")
-    assert [told(each) for each in party] == [["You are followed."]] * 2
+    assert [told(character) for character in party] == [["You are followed."]] * 2
     (telling,) = soup(xina.get(xina.gm, "table:log")).select(".act")
     assert [p.text for p in telling.select("p")] == ["You told Ilsa and Odo", "You are followed."]
 

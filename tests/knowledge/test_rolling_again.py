@@ -134,4 +134,4 @@ class TestRewording:
         gempunks.post(gempunks.gm, "rolls:link_fact", twin, same_as=fact.id)
         assert Attempt.objects.get(locks=True) == lock
         gempunks.post(gempunks.gm, "rolls:link_fact", fact, unlink="")
-        assert {each.fact for each in Attempt.objects.filter(locks=True)} == {*Fact.objects.all()}
+        assert {lock.fact for lock in Attempt.objects.filter(locks=True)} == {*Fact.objects.all()}

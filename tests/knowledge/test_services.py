@@ -24,9 +24,9 @@ from tests.rolls.playing import write_fact
 
 
 def deception(table, kind, total=None, **terms):
-    made = Deception(campaign=table.campaign, kind=kind, question="Hm.", **terms)
-    deceptions.make_deception(table.gm, made, total=total)
-    return made
+    unsaved = Deception(campaign=table.campaign, kind=kind, question="Hm.", **terms)
+    deceptions.make_deception(table.gm, unsaved, total=total)
+    return unsaved
 
 
 def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam):
@@ -111,7 +111,7 @@ class TestChances:
             deception(gempunks, "code", 5),
         ]
         chances = answer_chances(gempunks.campaign, secrets, [tam])
-        assert [chances[each.id][tam.id] for each in secrets] == [Fraction(1, 3), 0, 0, 1, 0]
+        assert [chances[secret.id][tam.id] for secret in secrets] == [Fraction(1, 3), 0, 0, 1, 0]
 
 
 @pytest.mark.parametrize("roll_now", [False, True])
@@ -122,9 +122,9 @@ def test_a_crowd_takes_no_more_queries_than_a_few(gempunks, roll_now):
     def queries(question, characters):
         fact = Fact(campaign=gempunks.campaign, kind="useful_fact", question=question, **TEXTS)
         scope = facts.Scope(skills=[(gempunks.skill("History"), "")])
-        with CaptureQueriesContext(connection) as made:
+        with CaptureQueriesContext(connection) as captured:
             improvising.improvise(gempunks.gm, fact, scope, characters, roll_now=roll_now)
-        return len(made)
+        return len(captured)
 
     queries("Warming up?", party)
     assert queries("Few?", party[:2]) == queries("Many?", party)

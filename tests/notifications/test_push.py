@@ -164,7 +164,7 @@ def test_a_campaign_s_pushes_share_a_topic_and_a_token(table, outside, phone):
     for _ in range(2):
         call(table, table.wren)
         deliver()
-    first, second = ((each["Topic"], each["Authorization"]) for each in phone.headers)
+    first, second = ((headers["Topic"], headers["Authorization"]) for headers in phone.headers)
     assert first == second
 
 

@@ -155,8 +155,8 @@ def test_passwords_and_invites_still_work(upgraded, shown):
 
 @pytest.mark.parametrize("game", ["xina", "gempunks"])
 def test_an_archive_becomes_the_same_campaign(upgraded, files, shown, game):
-    found = upgraded.ask("import_beside_the_original", str(files / f"{game}.zip"), module=INSIDE)
-    assert found == {"differences": [], "sheets": shown["sheets"][game]}
+    copy = upgraded.ask("import_beside_the_original", str(files / f"{game}.zip"), module=INSIDE)
+    assert copy == {"differences": [], "sheets": shown["sheets"][game]}
 
 
 def test_a_backup_restores(files, released, tmp_path):

@@ -16,7 +16,9 @@ def act(table, who, character, action, skill, subject=None, /, **fields):
 
 
 def call(table, *characters, skill="Items", **terms):
-    return call_cells(table.gm, [(each, table.key(skill)) for each in characters], **terms)
+    return call_cells(
+        table.gm, [(character, table.key(skill)) for character in characters], **terms
+    )
 
 
 def last_roll():
@@ -51,9 +53,9 @@ def offer_of(secret, character):
 
 
 def attempt(table, secret, character, skill, **more):
-    found = offer_of(secret, character)
+    asked = offer_of(secret, character)
     who = character.player or table.gm
-    return table.post(who, "rolls:offer", found, htmx=True, roll_with=table.key(skill), **more)
+    return table.post(who, "rolls:offer", asked, htmx=True, roll_with=table.key(skill), **more)
 
 
 def told(character):

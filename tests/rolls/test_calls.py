@@ -27,8 +27,8 @@ def page(table, who):
 
 
 def buttons(table, who):
-    found = soup(page(table, who)).select("[name=roll_with]")
-    return {" ".join(button.text.split()): button["value"] for button in found}
+    elements = soup(page(table, who)).select("[name=roll_with]")
+    return {" ".join(button.text.split()): button["value"] for button in elements}
 
 
 def lines(reply):
@@ -44,8 +44,8 @@ def first_way(table, who):
     return next(iter(buttons(table, who).values()))
 
 
-def wrap_up(table, made, **button):
-    return table.post(table.gm, "rolls:wrap_up_call", made, htmx=True, **button)
+def wrap_up(table, called, **button):
+    return table.post(table.gm, "rolls:wrap_up_call", called, htmx=True, **button)
 
 
 def test_each_character_rolls_the_cell_that_was_ticked_for_them(gempunks, tam, petra):
@@ -62,11 +62,11 @@ def test_a_player_is_told_only_what_was_asked_of_their_own(gempunks, tam, petra)
 
 
 def test_a_call_is_announced_to_those_who_have_to_answer(gempunks, tam, petra):
-    made = call(gempunks, tam)
+    called = call(gempunks, tam)
     call(gempunks, tam, petra, roll_now=True)
     event = Event.objects.get(kind=Event.Kind.CALLED)
-    assert (event.subject_id, event.audience.players) == (made.id, {tam.player_id})
-    assert gempunks.get(petra.player, "rolls:show_call", made).status_code == 404
+    assert (event.subject_id, event.audience.players) == (called.id, {tam.player_id})
+    assert gempunks.get(petra.player, "rolls:show_call", called).status_code == 404
 
 
 def test_a_made_up_check_shows_its_dcs_cost_and_odds_before_the_roll(gempunks, petra):
@@ -143,7 +143,7 @@ def test_a_void_answer_can_be_rolled_again_while_the_call_waits(gempunks, tam, p
 
 
 def test_a_blind_call_can_be_revealed_after_another_is_made(gempunks, tam, dice):
-    made = call(gempunks, tam, visibility="blind", dc=5)
+    called = call(gempunks, tam, visibility="blind", dc=5)
     dice(4)
     assert (
         answer(gempunks, tam.player, tam, roll_with=first_way(gempunks, tam.player)).content == b""
@@ -151,8 +151,8 @@ def test_a_blind_call_can_be_revealed_after_another_is_made(gempunks, tam, dice)
     assert lines(page(gempunks, tam.player)) == ["Tam Only the GM sees the dice"]
     call(gempunks, tam)
     for name in ("table:table", "rolls:history"):
-        assert soup(gempunks.get(gempunks.gm, name)).select(f"#block-{made.id} [name=reveal]")
-    wrap_up(gempunks, made, reveal="")
+        assert soup(gempunks.get(gempunks.gm, name)).select(f"#block-{called.id} [name=reveal]")
+    wrap_up(gempunks, called, reveal="")
     shown = words(gempunks.get(gempunks.other, "rolls:history"))
     assert "Tam Items +3, DC 5 · Revealed 4 7 Success" in shown
 
@@ -175,30 +175,30 @@ def test_a_subfield_counts_in_a_roll_for_them_only_if_the_gm_named_it(gempunks, 
 def test_a_subfield_that_the_gm_named_settles_only_its_own_skill(gempunks, tam, dice):
     gempunks.train(tam, "Nature", 4, topics=["forests"])
     items, nature = gempunks.key("Items"), gempunks.key("Nature")
-    made = call_cells(gempunks.gm, [(tam, items), (tam, nature)], on_topic={(tam.id, items)})
+    called = call_cells(gempunks.gm, [(tam, items), (tam, nature)], on_topic={(tam.id, items)})
     assert [*buttons(gempunks, tam.player)] == [
         "Roll Items (vehicles) +5",
         "Roll Nature +4",
         "Roll Nature (forests) +6",
     ]
     dice(1)
-    wrap_up(gempunks, made, roll="")
+    wrap_up(gempunks, called, roll="")
     assert (last_roll().what, last_roll().total) == ("Items", 6)
 
 
 def test_whoever_passed_hears_that_the_call_is_closed(gempunks, tam, petra):
-    made = call(gempunks, tam, petra)
+    called = call(gempunks, tam, petra)
     answer(gempunks, tam.player, tam, decline="")
     heard = Event.objects.known_to(tam.player).count()
-    wrap_up(gempunks, made, close="")
+    wrap_up(gempunks, called, close="")
     assert Event.objects.known_to(tam.player).count() == heard + 1
 
 
 def test_the_gm_rolls_for_one_and_then_for_the_rest(gempunks, tam, petra):
-    made = call(gempunks, tam, petra)
-    wrap_up(gempunks, made, roll_for=made.callees.get(character=petra).id)
+    called = call(gempunks, tam, petra)
+    wrap_up(gempunks, called, roll_for=called.callees.get(character=petra).id)
     assert [roll.who for roll in Roll.objects.all()] == ["Petra"]
-    wrap_up(gempunks, made, roll="")
+    wrap_up(gempunks, called, roll="")
     rolled = [(roll.who, roll.author) for roll in Roll.objects.all()]
     assert rolled == [("Tam", gempunks.gm), ("Petra", gempunks.gm)]
 
@@ -206,12 +206,12 @@ def test_the_gm_rolls_for_one_and_then_for_the_rest(gempunks, tam, petra):
 def test_the_gm_is_told_why_a_draft_could_not_roll(gempunks, tam):
     gempunks.start_session()
     draft = gempunks.character("Cog", tam.player, status="draft")
-    made = call(gempunks, tam, draft)
-    wrap_up(gempunks, made, roll="")
+    called = call(gempunks, tam, draft)
+    wrap_up(gempunks, called, roll="")
     assert [roll.who for roll in Roll.objects.all()] == ["Tam"]
     assert "Cog is a draft" in lines(page(gempunks, gempunks.gm))[1]
-    callee = made.callees.get(character=draft)
-    assert "Cog is a draft" in words(wrap_up(gempunks, made, roll_for=callee.id))
+    callee = called.callees.get(character=draft)
+    assert "Cog is a draft" in words(wrap_up(gempunks, called, roll_for=callee.id))
 
 
 class TestLackingTheSkill:
@@ -243,9 +243,9 @@ class TestLackingTheSkill:
 
 def test_rolling_for_many_takes_the_same_queries_and_counts_as_practice(xina, settings):
     def queries(characters):
-        with CaptureQueriesContext(connection) as made:
-            call_cells(xina.gm, [(each, filch) for each in characters], roll_now=True)
-        return len(made)
+        with CaptureQueriesContext(connection) as captured:
+            call_cells(xina.gm, [(character, filch) for character in characters], roll_now=True)
+        return len(captured)
 
     settings.ROLLS_PER_MINUTE = 5
     xina.start_session()
@@ -269,9 +269,9 @@ def test_a_gm_only_call_is_rolled_at_once_and_never_shown(gempunks, tam):
 
 
 def test_a_closed_call_takes_no_answer(gempunks, tam):
-    made = call(gempunks, tam)
+    called = call(gempunks, tam)
     way = first_way(gempunks, tam.player)
-    wrap_up(gempunks, made, close="")
+    wrap_up(gempunks, called, close="")
     assert "closed" in words(answer(gempunks, tam.player, tam, roll_with=way))
     assert lines(page(gempunks, tam.player)) == ["Tam did not answer"]
     assert buttons(gempunks, tam.player) == {}

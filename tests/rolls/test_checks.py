@@ -81,7 +81,9 @@ def test_eight_people_roll_at_once(transactional_db, xina):
 def test_nobody_rolls_for_another_player_but_the_gm(xina, wren):
     assert roll(xina, xina.other, wren, "DX").status_code == 403
     roll(xina, xina.gm, wren, "DX")
-    assert [(each.player, each.author) for each in Roll.objects.all()] == [(xina.player, xina.gm)]
+    assert [(stored.player, stored.author) for stored in Roll.objects.all()] == [
+        (xina.player, xina.gm)
+    ]
 
 
 def test_a_roll_keeps_the_names_and_numbers_that_it_was_made_with(xina, wren):

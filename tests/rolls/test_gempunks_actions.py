@@ -21,7 +21,7 @@ class TestFrighten:
     def scare(self, gempunks, petra, dice):
         def make(total, *targets, by=gempunks.player):
             dice(total - 2)
-            act(gempunks, by, petra, "frighten", "Bluff", targets=[each.id for each in targets])
+            act(gempunks, by, petra, "frighten", "Bluff", targets=[target.id for target in targets])
             return last_roll().effect
 
         return make

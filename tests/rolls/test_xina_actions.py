@@ -127,7 +127,7 @@ class TestHealing:
 
     def test_each_skill_heals_once_a_battle_and_the_two_do_not_stack(self, treat):
         care = [("First Aid", faces) for faces in (self.FAIL, self.SUCCEED, self.SUCCEED)]
-        effects = [treat(*each) for each in (*care, ("Physician", self.CRITICAL))]
+        effects = [treat(*treatment) for treatment in (*care, ("Physician", self.CRITICAL))]
         assert [int(effect.split()[1]) for effect in effects] == [0, 1, 0, 2]
         assert effects[-1].endswith("Takes 5 minutes. Daily HT recovery roll +2.")
 

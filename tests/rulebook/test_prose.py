@@ -9,11 +9,12 @@ SKILLS += ["Lockpicking", "Climbing", "Area Lore", "Spot Hidden", "Thieves' Tool
 
 def checks(game, text):
     finder = CheckFinder(game_named(game), {name: name for name in SKILLS})
-    found = finder.checks_in(text)
-    for check in found:
+    written = finder.checks_in(text)
+    for check in written:
         assert [again.options for again in finder.checks_in(check.words)] == [check.options]
     return [
-        (text[check.start : check.end], " | ".join(map(in_words, check.options))) for check in found
+        (text[check.start : check.end], " | ".join(map(in_words, check.options)))
+        for check in written
     ]
 
 

@@ -40,13 +40,13 @@ class Route(NamedTuple):
 
 
 def routes(patterns=None, prefix="", namespace=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        path = prefix + str(each.pattern)
-        if isinstance(each, URLResolver):
-            inner = f"{each.namespace}:" if each.namespace else namespace
-            yield from routes(each.url_patterns, path, inner)
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        path = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            inner = f"{pattern.namespace}:" if pattern.namespace else namespace
+            yield from routes(pattern.url_patterns, path, inner)
         else:
-            yield Route(namespace + each.name, path)
+            yield Route(namespace + pattern.name, path)
 
 
 def _values(name, campaign, rows_of, most):

@@ -19,8 +19,8 @@ def refused_buttons(table, who):
 
 
 def test_no_page_has_a_button_that_would_be_refused(samples):
-    found = set()
+    refused = set()
     for table in samples:
         table.configure(archived=True)
-        found |= {*refused_buttons(table, table.gm), *refused_buttons(table, table.player)}
-    assert not found, "\n".join(sorted(found))
+        refused |= {*refused_buttons(table, table.gm), *refused_buttons(table, table.player)}
+    assert not refused, "\n".join(sorted(refused))

@@ -14,21 +14,21 @@ IN_CAMPAIGN = [route for route in routes() if route.in_campaign]
 
 
 def statuses(client, urls):
-    found = set()
+    codes = set()
     for url in urls:
         with undone(client):
-            found |= {client.get(url).status_code, client.post(url).status_code}
-    return found
+            codes |= {client.get(url).status_code, client.post(url).status_code}
+    return codes
 
 
 def answers(client, campaign, chosen, most=1, **more):
     """The statuses that each route gives, for the routes that have something to name."""
-    found = {r.name: statuses(client, r.urls(campaign, most=most, **more)) for r in chosen}
-    return {name: codes for name, codes in found.items() if codes}
+    by_route = {r.name: statuses(client, r.urls(campaign, most=most, **more)) for r in chosen}
+    return {name: codes for name, codes in by_route.items() if codes}
 
 
-def other_than(found, *expected):
-    return {name: codes for name, codes in found.items() if codes - set(expected)}
+def other_than(by_route, *expected):
+    return {name: codes for name, codes in by_route.items() if codes - set(expected)}
 
 
 def test_the_samples_give_every_url_something_to_name(samples):
@@ -58,16 +58,19 @@ def test_a_member_gets_a_page_or_a_reasoned_refusal(samples, who):
     for table in samples:
         client = table.client(getattr(table, who))
         allowed = [route for route in routes() if who == "gm" or route.name in REACHABLE]
-        found = answers(client, table.campaign, allowed, most=2)
-        assert other_than(found, 200, 204, 302, 403, 404, 405, 409, 422) == {}
-        assert 200 in found["table:table"] & found["rolls:history"] & found["characters:rules"]
+        by_route = answers(client, table.campaign, allowed, most=2)
+        assert other_than(by_route, 200, 204, 302, 403, 404, 405, 409, 422) == {}
+        assert (
+            200
+            in by_route["table:table"] & by_route["rolls:history"] & by_route["characters:rules"]
+        )
 
 
 def test_a_player_is_refused_every_route_that_is_not_listed_for_players(samples):
     unlisted = [route for route in routes() if route.name not in REACHABLE]
     for table in samples:
-        found = answers(table.client(table.player), table.campaign, unlisted, most=3)
-        assert other_than(found, 403, 404) == {}
+        by_route = answers(table.client(table.player), table.campaign, unlisted, most=3)
+        assert other_than(by_route, 403, 404) == {}
 
 
 def test_the_list_for_players_names_only_routes_that_exist():
@@ -78,18 +81,18 @@ def test_a_player_reaches_nothing_of_another_player_s_character(samples):
     for table in samples:
         Character.objects.filter(player=table.other).update(player=table.player)
         owned = [r for r in IN_CAMPAIGN if any(name in r.path for name in OWNER_S)]
-        found = answers(table.client(table.other), table.campaign, owned, most=2)
+        by_route = answers(table.client(table.other), table.campaign, owned, most=2)
         # The party knows each other's names, faces and descriptions.
-        assert 302 in found.pop("story:person")
-        assert other_than(found, 403, 404, 405) == {}
+        assert 302 in by_route.pop("story:person")
+        assert other_than(by_route, 403, 404, 405) == {}
 
 
 def test_a_gm_reaches_no_row_of_another_campaign_through_their_own(samples):
     naming_rows = [route for route in IN_CAMPAIGN if route.path.count("<uuid:") > 1]
     for table, elsewhere in (samples, samples[::-1]):
         client = table.client(table.gm)
-        found = answers(client, table.campaign, naming_rows, rows_of=elsewhere.campaign)
-        assert other_than(found, 404, 405) == {}
+        by_route = answers(client, table.campaign, naming_rows, rows_of=elsewhere.campaign)
+        assert other_than(by_route, 404, 405) == {}
 
 
 def test_every_page_is_private_and_under_a_strict_policy(samples):

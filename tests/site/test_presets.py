@@ -69,7 +69,7 @@ def words_lacking_in(game):
 
 
 def test_every_page_opens_with_no_word_that_the_game_lacks(table):
-    lacking, found, opened = words_lacking_in(table.campaign.game), {}, set()
+    lacking, offences, opened = words_lacking_in(table.campaign.game), {}, set()
     for who in (table.gm, table.player):
         for route in IN_CAMPAIGN:
             for url in route.urls(table.campaign, most=1):
@@ -79,9 +79,9 @@ def test_every_page_opens_with_no_word_that_the_game_lacks(table):
                     opened.add(route.name)
                     text = " ".join((soup(reply).main or soup(reply)).get_text(" ").split())
                     for match in lacking.finditer(text):
-                        found[text[max(0, match.start() - 30) : match.end() + 20]] = route.name
+                        offences[text[max(0, match.start() - 30) : match.end() + 20]] = route.name
     assert {"table:table", "characters:plan", "rolls:statistics", "story:mystery"} <= opened
-    assert not found, "\n".join(f"{name}: {words}" for words, name in found.items())
+    assert not offences, "\n".join(f"{name}: {words}" for words, name in offences.items())
 
 
 def test_every_button_works_or_says_why_not(table):

@@ -65,20 +65,20 @@ def costs(table, earlier=None):
     A page's first button of a kind can come to name a different sort of row, such as a code where
     there was a letter. So one that costs more is tried again as it was `earlier`.
     """
-    found = {}
+    by_page = {}
     for who in (table.gm, table.player):
         client = table.client(who)
         for route in routes():
             for url in route.urls(table.campaign, most=1)[:1]:
-                found[who.name, route.name, "page"] = cost_of(table, client, client.get, url)
+                by_page[who.name, route.name, "page"] = cost_of(table, client, client.get, url)
         for key, button in forms_shown(table, client).items():
             cost = cost_of(table, client, send, client, *button)._replace(button=button)
             before = earlier and earlier.get((who.name, *key))
             if before and cost.queries > before.queries:
                 again = cost_of(table, client, send, client, *before.button)
                 cost = again if again.status == cost.status else cost
-            found[who.name, *key] = cost
-    return found
+            by_page[who.name, *key] = cost
+    return by_page
 
 
 @pytest.mark.parametrize("game", [0, 1], ids=["xina", "gempunks"])

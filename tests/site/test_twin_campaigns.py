@@ -40,9 +40,9 @@ def leaks(site, dice):
     def compare(game, kept, settings=None, **how):
         twins = [play(game, kept, settings or {}, second, **how) for second in (False, True)]
         exposed = [
-            (place, f"holds the id of a {found[1]}")
+            (place, f"holds the id of a {match[1]}")
             for place, got in (*twins[0], *twins[1])
-            if (found := SECRET_IDS.search(got))
+            if (match := SECRET_IDS.search(got))
         ]
         return exposed + [
             (place or other, "\n".join(unified_diff(first.split("\n"), second.split("\n"), n=0)))
@@ -56,16 +56,16 @@ def leaks(site, dice):
 @pytest.mark.parametrize("settings", [{}, OPENED], ids=["by default", "opened"])
 @pytest.mark.parametrize("game", secrets.SECRETS)
 def test_a_player_cannot_tell_the_twins_apart(leaks, game, settings):
-    found = leaks(game, secrets.SECRETS[game], settings)
-    assert not found, "\n".join(f"{place}\n{difference}" for place, difference in found[:8])
+    leaked = leaks(game, secrets.SECRETS[game], settings)
+    assert not leaked, "\n".join(f"{place}\n{difference}" for place, difference in leaked[:8])
 
 
 @pytest.mark.parametrize("game", PRESET_KEYS)
 def test_nor_in_a_preset(leaks, game):
     """Every other one has its settings opened, and one has every button pressed too."""
     settings = OPENED if PRESET_KEYS.index(game) % 2 else {}
-    found = leaks(game, preset_secrets.SECRETS, settings, posts=game == "percentile")
-    assert not found, "\n".join(f"{place}\n{difference}" for place, difference in found[:8])
+    leaked = leaks(game, preset_secrets.SECRETS, settings, posts=game == "percentile")
+    assert not leaked, "\n".join(f"{place}\n{difference}" for place, difference in leaked[:8])
 
 
 class TestAPlantedLeakIsCaught:

@@ -66,9 +66,9 @@ class Twin(Table):
 
 def record(twin, site, secrets, *, posts=True):
     """Pairs of a place and what the player got there, with each id replaced by a label."""
-    found = list(_visit(twin, site, secrets, posts))
+    visited = list(_visit(twin, site, secrets, posts))
     label = IdLabels()
-    return [(UUIDS.sub("#", place), UUIDS.sub(label, got)) for place, got in found]
+    return [(UUIDS.sub("#", place), UUIDS.sub(label, got)) for place, got in visited]
 
 
 class IdLabels:

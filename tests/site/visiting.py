@@ -29,7 +29,7 @@ class Form(NamedTuple):
     def searches(self, words):
         """The URLs of a search or a filter, with each option and each word in turn."""
         tries = [(name, value) for name in self.data for value in self.options.get(name, words)]
-        return [f"{self.url.split('?')[0]}?{urlencode([each])}" for each in tries]
+        return [f"{self.url.split('?')[0]}?{urlencode([pair])}" for pair in tries]
 
 
 def content_of(response):
@@ -112,7 +112,7 @@ def _typed(field):
 
 
 def _chosen(offered, as_shown):
-    values = [_value(each) for each in offered if {"selected", "checked"} & set(each.attrs)]
+    values = [_value(option) for option in offered if {"selected", "checked"} & set(option.attrs)]
     if as_shown or any(values) or len(offered) == 1 or offered[0].get("type") == "radio":
         return values
     return [value for value in map(_value, offered) if value][:1]

@@ -31,7 +31,7 @@ def story_of(gm):
             ]
             for row in stored
         )
-        rows[model] = sorted(ID.sub("", str(each)) for each in values)
+        rows[model] = sorted(ID.sub("", str(value)) for value in values)
     mysteries = Mystery.objects.filter(campaign=gm.campaign)
     dismissed = [*map(str, mysteries.filter(id__in=Dismissal.objects.values("about")))]
     odds = mystery_rows(gm.campaign, mysteries)

@@ -34,7 +34,9 @@ def ann(gempunks):
 def all_that_the_player_reads(table, ann):
     names = ("table:table", "rolls:journal", "rolls:history", "characters:list")
     pages = [table.get(table.player, name) for name in names]
-    pages += [table.get(table.player, "rolls:recap", each) for each in GameSession.objects.all()]
+    pages += [
+        table.get(table.player, "rolls:recap", session) for session in GameSession.objects.all()
+    ]
     npcs = Character.objects.filter(player=None, hidden=False)
     pages += [table.get(table.player, "story:page", npc) for npc in npcs]
     assert {page.status_code for page in pages} == {200}
@@ -45,7 +47,7 @@ def all_that_the_player_reads(table, ann):
 def finds(table, query):
     def hits(query):
         pages = (
-            table.get(table.player, each, q=query) for each in ("story:search", "rolls:history")
+            table.get(table.player, view, q=query) for view in ("story:search", "rolls:history")
         )
         return [words(page).count("and oil") for page in pages]
 
@@ -205,7 +207,7 @@ Clue: A ferryman.
 
 def test_an_import_moves_marked_text_and_previews_what_players_will_read(gempunks):
     page = preview(gempunks, "adventure", ADVENTURE)
-    assert [each.text for each in soup(page).select(".import-read .serif")] == [
+    assert [text.text for text in soup(page).select(".import-read .serif")] == [
         *("Seen by North wall.", "Come on Friday.", "Ferryman", "Wet boots.", "He shivers."),
         *("Orrin does.\nHe is paid in salt.", "A ferryman."),
     ]

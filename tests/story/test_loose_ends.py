@@ -30,9 +30,9 @@ def listed(table, kind, **query):
 def press(table, button, query=None, **typed):
     """Sends the form of the first button whose label or words start so."""
     page = soup(table.get(table.gm, "story:loose_ends", **query or {}))
-    found = next(b for b in page("button") if b.get("aria-label", b.text).startswith(button))
-    data = {found["name"]: found.get("value", "")} if found.has_attr("name") else {}
-    form = found.find_parent("form")
+    pressed = next(b for b in page("button") if b.get("aria-label", b.text).startswith(button))
+    data = {pressed["name"]: pressed.get("value", "")} if pressed.has_attr("name") else {}
+    form = pressed.find_parent("form")
     for field in form.select("[type=hidden]"):
         data.setdefault(field["name"], []).append(field["value"])
     for box in form.select("textarea"):
@@ -137,6 +137,15 @@ def test_a_tick_box_that_was_never_told_is_brought_along_or_dismissed(table):
     assert brought_along(table.scene) == ["The clerk has a key."]
     press(table, "Restore", {"dismissed": ""})
     assert len(listed(table, "unused")) == 1
+
+
+def test_a_tick_box_is_brought_along_to_a_scene_with_long_notes(table):
+    table.scene.notes = "Smoke. " * 10_000
+    table.scene.save()
+    mark_played(table.gm, create_scene(table.gm, "The lighthouse", "- [ ] Joss lied."))
+    press(table, "Bring along: Joss")
+    table.scene.refresh_from_db()
+    assert table.scene.notes.endswith("- [ ] Joss lied.")
 
 
 def test_what_was_made_up_is_listed_until_it_has_notes(table):

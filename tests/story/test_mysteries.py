@@ -86,8 +86,8 @@ def test_linked_facts_are_one_way_and_one_roll(gempunks, party, useful):
     reworded = fact(
         gempunks, "Whose seal?", "History", kind="critical_detail", dc=7, same_as=useful
     )
-    found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", [useful, reworded]))
-    assert (found.ways_left, found.chance, found.hangs_on_one_roll) == (1, Fraction(1, 2), True)
+    odds = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", [useful, reworded]))
+    assert (odds.ways_left, odds.chance, odds.hangs_on_one_roll) == (1, Fraction(1, 2), True)
 
 
 def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, party, detail, dice):
@@ -143,13 +143,13 @@ def test_a_plain_handout_needs_only_showing_and_a_forged_one_needs_exposing(gemp
     gm = gempunks.gm
     plain = create_handout(gm, "A map")
     forged = create_handout(gm, "A will", authenticity=Authenticity(honest=False, total=5))
-    by_map, by_will = (mysteries.create_mystery(gm, "It", [each]) for each in (plain, forged))
+    by_map, by_will = (mysteries.create_mystery(gm, "It", [handout]) for handout in (plain, forged))
     assert (progress(gempunks, by_map).chance, progress(gempunks, by_map).held) == (1, 0)
     for handout in (plain, forged):
         show_handout(gm, handout, party[:1])
     assert progress(gempunks, by_map).held_by == {party[0]: 1}
-    found = progress(gempunks, by_will)
-    assert (found.held, found.chance) == (0, 1 - Fraction(4, 6) ** 2)
+    odds = progress(gempunks, by_will)
+    assert (odds.held, odds.chance) == (0, 1 - Fraction(4, 6) ** 2)
 
 
 def test_a_true_statement_needs_only_to_be_heard(gempunks, party):
@@ -218,8 +218,8 @@ def least_total(kind, number):
 def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn, needed):
     with transaction.atomic():
         party = [
-            gempunks.character(f"Hero {n}", gempunks.player, {s: b for s, b in each.items() if b})
-            for n, each in enumerate(bonuses)
+            gempunks.character(f"Hero {n}", gempunks.player, {s: b for s, b in bonus.items() if b})
+            for n, bonus in enumerate(bonuses)
         ]
         evidence, least_faces = [], []
         for number, (kind, terms, skills, locked) in enumerate(drawn):
@@ -236,7 +236,7 @@ def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn, n
                 else:
                     best = max(bonuses[place][skill] for skill in skills)
                     least_faces.append((number, least_total(kind, terms) - best))
-        found = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence, needed))
+        odds = progress(gempunks, mysteries.create_mystery(gempunks.gm, "It", evidence, needed))
         transaction.set_rollback(True)
 
     throws = list(product(range(1, 7), repeat=len(least_faces)))
@@ -245,8 +245,8 @@ def test_the_chance_agrees_with_counting_every_throw(gempunks, bonuses, drawn, n
         >= needed
         for faces in throws
     )
-    assert found.chance == Fraction(reaching, len(throws))
-    assert found.stranded == (reaching == 0)
+    assert odds.chance == Fraction(reaching, len(throws))
+    assert odds.stranded == (reaching == 0)
 
 
 def test_the_table_s_odds_follow_a_raised_skill(gempunks, party, detail):

@@ -121,9 +121,9 @@ def test_nothing_that_follows_the_pixels_is_kept():
         b"<svg xmlns='http://www.w3.org/2000/svg' onload='alert(1)'/>",
         b"<html><script>alert(1)</script></html>",
         picture_file(format="TIFF").read(),
-        *(picture_file(size=(300, 300), format=each).read()[:-40] for each in FORMATS),
+        *(picture_file(size=(300, 300), format=name).read()[:-40] for name in FORMATS),
     ],
-    ids=["SVG", "HTML", "TIFF", *(f"cut-off {each}" for each in FORMATS)],
+    ids=["SVG", "HTML", "TIFF", *(f"cut-off {name}" for name in FORMATS)],
 )
 def test_anything_else_is_refused_with_the_formats_named(content):
     with pytest.raises(Refusal, match="JPEG, PNG"):

@@ -40,8 +40,10 @@ def notes_on(table, name="table:table", *rows):
 
 
 def tap(table, label, *characters, place=0):
-    button = [each for each in notes_on(table)("button") if each.text == label][place]
-    who = ["everyone", *(each.id for each in characters)]
+    button = [candidate for candidate in notes_on(table)("button") if candidate.text == label][
+        place
+    ]
+    who = ["everyone", *(character.id for character in characters)]
     data = {button["name"]: button["value"], "characters": who}
     return table.post(table.gm, "story:play_prose", htmx=True, **data)
 
@@ -62,7 +64,7 @@ def journal(character):
 
 def test_the_table_leads_with_the_whole_notes_and_nothing_is_written_into_them(table):
     notes = notes_on(table)
-    assert [each.text for each in notes.select(".prose-button")] == ["DC 5 Nature", "1d6"]
+    assert [button.text for button in notes.select(".prose-button")] == ["DC 5 Nature", "1d6"]
     assert "remember the tide" in notes.text
     assert holders(table) == ["Tell", "Tell"]
     tap(table, "Tell")
@@ -87,7 +89,7 @@ def test_a_xina_check_keeps_its_difficulty_and_its_subject(xina):
     for label in ("Area Lore [Elves] (Complex)", "DX at −2"):
         tap(xina, label)
     options = [call.options.get() for call in Call.objects.reverse()]
-    assert [(str(each), each.difficulty, each.modifier) for each in options] == [
+    assert [(str(option), option.difficulty, option.modifier) for option in options] == [
         ("Area Lore [Elves]", "Complex", 0),
         ("DX", "", -2),
     ]

@@ -150,7 +150,7 @@ class TestPreparedChecks:
         gempunks.post(gempunks.gm, "story:call_check", check, characters=petra.id)
         call = Call.objects.get()
         assert (call.task, call.visibility) == ("Shore it up", "blind")
-        assert [(str(each), each.dc) for each in call.options.all()] == [
+        assert [(str(option), option.dc) for option in call.options.all()] == [
             ("Items", 6),
             ("Nature", 8),
         ]

@@ -26,7 +26,7 @@ def box(table, typed, **chosen):
 
 
 def texts(page, selector):
-    return [" ".join(each.text.split()) for each in page.select(selector)]
+    return [" ".join(element.text.split()) for element in page.select(selector)]
 
 
 def test_it_offers_what_the_words_are_and_enter_never_tells(table):

@@ -32,17 +32,19 @@ def add(table, who, owner, name, **fields):
 
 
 def change(table, who, *counters, **buttons):
-    ids = [each.id for each in counters]
+    ids = [counter.id for counter in counters]
     return table.post(who, "characters:change_counters", htmx=True, counters=ids, **buttons)
 
 
 def values():
-    return {str(each): each.value for each in Counter.objects.all()}
+    return {str(counter): counter.value for counter in Counter.objects.all()}
 
 
 def shown(table, who):
     page = soup(table.get(who, "table:table"))
-    return [" ".join(each.text.split()) for each in page.select(".counter, .clock .clock-name")]
+    return [
+        " ".join(element.text.split()) for element in page.select(".counter, .clock .clock-name")
+    ]
 
 
 def test_unused_they_draw_nothing(table):

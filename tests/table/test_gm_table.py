@@ -22,7 +22,7 @@ def page_of(table):
 
 
 def texts(page, selector):
-    return [" ".join(each.text.split()) for each in page.select(selector)]
+    return [" ".join(element.text.split()) for element in page.select(selector)]
 
 
 def call(table, **data):
@@ -162,7 +162,7 @@ class TestScene:
     def test_a_fact_that_everyone_has_rolled_can_only_be_told(self, table):
         row = f"#scene-{table.fact.id}"
         assert texts(page_of(table), f"{row} .btn") == ["Roll", "Ask"]
-        present = [each.id for each in Character.objects.present()]
+        present = [character.id for character in Character.objects.present()]
         table.post(table.gm, "rolls:offer_fact", table.fact, characters=present, roll_now="on")
         assert texts(page_of(table), f"{row} .btn") == ["Tell"]
 

@@ -18,7 +18,7 @@ def table(gempunks):
 
 def part_of(table, selector, **query):
     page = soup(table.get(table.player, "table:table", **query))
-    return " ".join(" ".join(each.get_text(" ").split()) for each in page.select(selector))
+    return " ".join(" ".join(element.get_text(" ").split()) for element in page.select(selector))
 
 
 def test_the_next_roller_does_not_push_my_result_out_of_the_strip(table, dice):
@@ -87,6 +87,6 @@ def test_a_long_catalogue_is_searched_and_not_listed(table):
     listed = part_of(table, "#untrained")
     assert "Arcana" in listed
     assert "Craft 150" not in listed
-    found = table.get(table.player, "rolls:untrained", table.petra, q="150 craft")
-    assert words(found) == "Craft 150"
+    reply = table.get(table.player, "rolls:untrained", table.petra, q="150 craft")
+    assert words(reply) == "Craft 150"
     assert "Craft 150" in words(roll(table, table.player, table.petra, "Craft 150"))

@@ -20,7 +20,9 @@ def press(table, page, label, who=None, **typed):
     data = {field["name"]: field.get("value", "") for field in form.select("input[name]")}
     data |= {field["name"]: field.text.removeprefix("\n") for field in form.select("textarea")}
     data |= {option.parent["name"]: option["value"] for option in form.select("option[selected]")}
-    pressed = next((each for each in form.select("button, option") if each.text == label), None)
+    pressed = next(
+        (control for control in form.select("button, option") if control.text == label), None
+    )
     assert pressed, words(page)
     if name := pressed.get("name") or pressed.parent.get("name"):
         data[name] = pressed.get("value", "")

@@ -136,8 +136,8 @@ def test_a_xina_adventure_has_attributes_and_difficulties(xina):
     bring(xina, "adventure", text)
     assert levels(Character.objects.get()) == {"Bow": 14, "Lore [caravans]": 11}
     assert Character.objects.get().scores["DX"] == 13
-    found = [(str(o), o.difficulty, o.modifier) for o in PreparedOption.objects.all()]
-    assert found == [("Climbing", "Complex", 0), ("DX", "Difficult", -1)]
+    options = [(str(o), o.difficulty, o.modifier) for o in PreparedOption.objects.all()]
+    assert options == [("Climbing", "Complex", 0), ("DX", "Difficult", -1)]
     assert Scene.objects.get().notes == "#### If they fall\nThe watch wakes."
 
 
@@ -152,8 +152,8 @@ def test_a_xina_adventure_has_attributes_and_difficulties(xina):
     ],
 )
 def test_what_cannot_be_read_is_a_problem(gempunks, text, problem):
-    (found,) = problems(gempunks, "adventure", f"## Inn\n{text}")
-    assert found.startswith(problem)
+    (reported,) = problems(gempunks, "adventure", f"## Inn\n{text}")
+    assert reported.startswith(problem)
 
 
 def test_a_stray_paragraph_goes_to_the_scene_s_notes_or_its_npc_s(gempunks):
@@ -210,8 +210,8 @@ def test_the_message_of_a_code_is_never_its_text(gempunks):
 def test_brackets_after_a_question_are_read(gempunks):
     bring(gempunks, "adventure", "## Inn\n### Fact: Who stole it? (History, plot hook)")
     fact = Fact.objects.get()
-    found = (fact.question, fact.rules.name.lower(), str(fact.skills.get().skill))
-    assert found == ("Who stole it?", "plot hook", "History")
+    stored = (fact.question, fact.rules.name.lower(), str(fact.skills.get().skill))
+    assert stored == ("Who stole it?", "plot hook", "History")
 
 
 def test_the_samples_export_and_import_as_the_same_document(samples):

@@ -48,12 +48,15 @@ def contents(campaign):
         table: list(table.rows_in(campaign).values(*(f.name for f in table.fields)))
         for table in tables()
     }
-    made = {row["id"]: row["created_at"] for found in rows.values() for row in found if "id" in row}
+    created = {
+        row["id"]: row["created_at"] for stored in rows.values() for row in stored if "id" in row
+    }
     return {
         table.name: sorted(
-            str([made.get(v) if isinstance(v, UUID) else v for v in row.values()]) for row in found
+            str([created.get(v) if isinstance(v, UUID) else v for v in row.values()])
+            for row in stored
         )
-        for table, found in rows.items()
+        for table, stored in rows.items()
     }
 
 
@@ -80,15 +83,15 @@ def test_everything_arrives_intact(samples):
         copy = imported(export(table, "archive"))
         assert contents(copy) == contents(table.campaign)
         tallies = [
-            sorted(Tally.objects.filter(campaign=each, rolls__gt=0).values_list(*SUMS))
-            for each in (copy, table.campaign)
+            sorted(Tally.objects.filter(campaign=campaign, rolls__gt=0).values_list(*SUMS))
+            for campaign in (copy, table.campaign)
         ]
         assert tallies[0] == tallies[1]
-        found = [
-            sorted(RollText.objects.filter(campaign=each).values_list("words", "outcome_words"))
-            for each in (copy, table.campaign)
+        sides = [
+            sorted(RollText.objects.filter(campaign=campaign).values_list("words", "outcome_words"))
+            for campaign in (copy, table.campaign)
         ]
-        assert found[0] == found[1]
+        assert sides[0] == sides[1]
 
 
 def test_a_picture_travels_byte_for_byte(xina):

@@ -75,13 +75,13 @@ def test_they_are_stored_once_and_offered_to_nobody(gempunks):
     ],
 )
 def test_a_problem_names_its_line_and_cause(gempunks, text, problem):
-    (found,) = problems(gempunks, "facts", text)
-    assert found.startswith(problem)
+    (reported,) = problems(gempunks, "facts", text)
+    assert reported.startswith(problem)
 
 
 def test_every_problem_is_given_in_order(gempunks):
     text = "question,kind,skills,dc\nWho?,rumour,Histery,x\n,,Nature,"
-    assert [found[:7] for found in problems(gempunks, "facts", text)] == ["Line 2:"] * 3 + [
+    assert [problem[:7] for problem in problems(gempunks, "facts", text)] == ["Line 2:"] * 3 + [
         "Line 3:"
     ]
 

@@ -38,7 +38,7 @@ def what_was_played():
 
 
 def changes(page):
-    return [(each.name, each.text.strip()) for each in soup(page).select("del, ins")]
+    return [(change.name, change.text.strip()) for change in soup(page).select("del, ins")]
 
 
 def test_each_edit_is_shown_and_taken_and_what_was_told_stands(gempunks):

@@ -66,7 +66,7 @@ WAYS = {
 def test_each_way_gives_the_same_result(xina, kind):
     expected, rows = EXPECTED[kind], TABLES[kind]
     options = {"player": xina.player} if kind == "sheet" else {}
-    found = {
+    results = {
         way: read(xina, kind, save(rows), *expected, **options)[-1] for way, save in WAYS.items()
     }
-    assert found == dict.fromkeys(WAYS, tuple(expected.values()))
+    assert results == dict.fromkeys(WAYS, tuple(expected.values()))

@@ -51,14 +51,14 @@ FORMS = {
 
 def sheets(table, text, **options):
     """Each character as its name, and then whatever is not at 10."""
-    found = []
+    cells = []
     for name, skill, level, topics in read(
         table, "sheet", text, "character", "skill", "level", "specialization", **options
     ):
-        found += [name] if name else []
+        cells += [name] if name else []
         if skill and (level != 10 or len(skill) > 2):
-            found.append(f"{skill} {level}" + (f" ({topics})" if topics else ""))
-    return found
+            cells.append(f"{skill} {level}" + (f" ({topics})" if topics else ""))
+    return cells
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -103,8 +103,8 @@ def test_bonuses_are_read_on_either_side(gempunks, text):
     ],
 )
 def test_a_subfield_answers_to_the_game_s_own_wording(gempunks, skill, worded, name):
-    ((found,),) = read(gempunks, "sheet", f"{skill} +3 ({worded})", "specialization")
-    assert found.strip('"') == name
+    ((topic,),) = read(gempunks, "sheet", f"{skill} +3 ({worded})", "specialization")
+    assert topic.strip('"') == name
 
 
 @pytest.mark.parametrize("worded", ["making maps", "codes", "not forgeries"])
@@ -140,8 +140,8 @@ def test_what_is_not_tracked_goes_into_the_notes(xina):
     ],
 )
 def test_what_cannot_be_read_is_never_guessed(xina, text, problem):
-    (found,) = problems(xina, "sheet", text)
-    assert found.startswith(problem)
+    (reported,) = problems(xina, "sheet", text)
+    assert reported.startswith(problem)
 
 
 def test_a_remark_in_brackets_is_no_specialization(xina):

@@ -28,8 +28,8 @@ UNTYPED = [("Seafaring", "Boats and tides.", "rivers; harbours"), ("Brewing", "A
     ],
 )
 def test_each_form_gives_the_same_typed_skills(xina, text):
-    found = read(xina, "skills", text, "name", "type", "specialization", "description")
-    assert [(*cells, " ".join(words.split())) for *cells, words in found] == TYPED
+    rows = read(xina, "skills", text, "name", "type", "specialization", "description")
+    assert [(*cells, " ".join(words.split())) for *cells, words in rows] == TYPED
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ def test_several_skills_on_a_line_are_several(xina, gempunks):
     ],
 )
 def test_defaults_and_caps_are_read_from_sentences(xina, sentence, defaults, caps):
-    found = read(xina, "skills", f"Sling (PH) - Stones. {sentence}", "defaults", "caps")
-    assert found == [(defaults, caps)]
+    rows = read(xina, "skills", f"Sling (PH) - Stones. {sentence}", "defaults", "caps")
+    assert rows == [(defaults, caps)]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,8 @@ def test_defaults_and_caps_are_read_from_sentences(xina, sentence, defaults, cap
     ],
 )
 def test_what_cannot_be_read_is_a_problem(xina, text, problem):
-    (found,) = problems(xina, "skills", text)
-    assert found.startswith(problem)
+    (reported,) = problems(xina, "skills", text)
+    assert reported.startswith(problem)
 
 
 def test_the_game_s_own_page_adds_no_second_copy_of_a_subfield(gempunks):

@@ -244,7 +244,7 @@ class Acts:
         return self.campaign.members.filter(role="player")
 
     def _recipients(self):
-        return [each.id for each in party_recipients(self.campaign)]
+        return [recipient.id for recipient in party_recipients(self.campaign)]
 
     def _need_room(self):
         if Character.objects.count() >= MOST_CHARACTERS:

@@ -62,7 +62,9 @@ class AdventureWriter:
         ways = Way.objects.filter(campaign=adventure.campaign_id).select_related("mystery")
         for way in ways.prefetch_related("revelation__wordings"):
             digests: list[object] = (
-                [x.digest for x in way.revelation.wordings.all()] if way.revelation else []
+                [wording.digest for wording in way.revelation.wordings.all()]
+                if way.revelation
+                else []
             )
             for key in digests or [way.fact_id or way.deception_id or way.handout_id]:
                 self.ways.setdefault(key, []).append(way.mystery)
@@ -142,7 +144,9 @@ def _label(name: str, value: str) -> str:
 
 def _text(text: str) -> str:
     lines = [plain(line.lstrip(">*+-• ")) for line in text.split("\n")]
-    is_labelled = any(TYPED.fullmatch(x) or split_label(x, LABELS[HANDOUT])[0] for x in lines)
+    is_labelled = any(
+        TYPED.fullmatch(line) or split_label(line, LABELS[HANDOUT])[0] for line in lines
+    )
     is_unsafe = is_labelled or ":" in lines[0][:40] or UNSAFE.search(text.replace("\n\n", "\n"))
     return _verbatim(text) if is_unsafe else text
 

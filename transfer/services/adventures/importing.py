@@ -202,7 +202,9 @@ class AdventureImporter(Importer):
         record = thing.draft.record if thing.draft else {}
         thing.stored = self.stored.claim(section, record)
         thing.mysteries = self._not_yet_ways(thing, row[MYSTERY].split("\n"))
-        thing.tick_boxes = [words for x in row[TICK_BOX].split("\n") if (words := words_told(x))]
+        thing.tick_boxes = [
+            words for box in row[TICK_BOX].split("\n") if (words := words_told(box))
+        ]
         if thing.stored:
             self._compare(section, thing, record if section.said else {})
         for conclusion in thing.mysteries:
@@ -321,7 +323,7 @@ class AdventureImporter(Importer):
             for name in reversed(named):
                 conclusions.setdefault(self.mysteries.get(fold(name), thing), name)
             links = [(self.mysteries[fold(name)], own) for name in thing.mysteries]
-            links += [(thing, boxes.get(digest_of(x), x)) for x in thing.tick_boxes]
+            links += [(thing, boxes.get(digest_of(box), box)) for box in thing.tick_boxes]
             if section.scene and section.type not in (SCENE, MYSTERY):
                 links.append((self.things[section.scene], own))
             for holder, content in links:
@@ -340,7 +342,9 @@ class AdventureImporter(Importer):
                 self.records.append({"type": MYSTERY, "title": conclusion, "details": ways})
 
     def _name_what_is_left(self) -> None:
-        if left := self.stored.adventure and [quoted(str(x)) for x in self.stored.unclaimed]:
+        if left := self.stored.adventure and [
+            quoted(str(thing)) for thing in self.stored.unclaimed
+        ]:
             if len(left) > MOST_NAMED:
                 left[MOST_NAMED:] = [f"{len(left) - MOST_NAMED} more"]
             self.report.whole.note(f"Not in the file, and kept: {names_in_words(left)}.")

@@ -84,7 +84,9 @@ class Outline:
         read_lines = read_markdown(self.report, self.report.lines)
         lines = [line for line in read_lines if isinstance(line, Line)]
         self.commented = _inside_comments(self.report.lines, lines)
-        lines = [replace(x, heading=0) if x.number in self.commented else x for x in lines]
+        lines = [
+            replace(line, heading=0) if line.number in self.commented else line for line in lines
+        ]
         self.headings = [line.number for line in lines if line.heading]
         self._find_levels([line for line in lines if line.heading and not line.depth])
         self.lines = lines
@@ -290,7 +292,9 @@ class Outline:
             return bool(self.writing or line.after_gap or not part.labelled.last_column)
         first = part.row.line
         end = [*self.headings[bisect(self.headings, first) :][:1], first + MOST_LINES][0]
-        span = slice(*(bisect(self.lines, n, key=lambda x: x.number) for n in (first, end - 1)))
+        span = slice(
+            *(bisect(self.lines, n, key=lambda other: other.number) for n in (first, end - 1))
+        )
         labels = {split_label(line.text, part.labelled.labels)[0] for line in self.lines[span]}
         if labels & {"coded_by", "in_code"}:  # its message is its solution, wherever that stands
             return bool(self.writing) and word[1].lower() != "message"

@@ -44,7 +44,7 @@ def stored_records(campaign: Campaign, things: Collection[Any]) -> dict[Any, Rec
                 return own_labels(facts[thing.id])
             case Character():
                 lines = sheets[thing].lines.values()
-                return npc_record(sheets[thing], ((x.training, x.topics) for x in lines))
+                return npc_record(sheets[thing], ((line.training, line.topics) for line in lines))
             case PreparedCheck():
                 return check_record(campaign.game, thing, list(thing.options.all()))
             case Handout():

@@ -60,7 +60,7 @@ class SkillList:
     def read(self, parts: list[Line | Row]) -> list[Row]:
         lines = [part for part in parts if isinstance(part, Line) and part.fence != PROPERTIES]
         self.has_bullets = any(line.bulleted and not self._label(line) for line in lines)
-        self.has_described = any(not x.heading and self._is_described(x) for x in lines)
+        self.has_described = any(not line.heading and self._is_described(line) for line in lines)
         self.is_tight = any(not line.after_gap for line in lines)
         self.first = lines[0] if lines else None
         for part, following in zip(parts, [*parts[1:], None], strict=False):
