@@ -1,7 +1,7 @@
 """Recording what is done at the table, and undoing it.
 
 A service makes its rows inside `recording`, and any that have an `act_field` point to the act.
-Its app receives the signal `act_undone`, and there takes back those of its rows that do.
+Its app receives the signal `act_undone`, and then takes back its rows that point to that act.
 """
 
 from collections.abc import Iterator

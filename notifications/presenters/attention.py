@@ -52,7 +52,7 @@ def counts_for(seat: Member) -> Counter[str]:
 
 
 def total_of(counts: Counter[str]) -> int:
-    """Last session's chronicle is there to be read, but nobody is waiting for that."""
+    """Leaves out an unread chronicle, since nobody is waiting for the player to read it."""
     return counts.total() - counts["previously"]
 
 

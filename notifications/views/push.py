@@ -14,7 +14,7 @@ from campaign.web.pages import cleaned
 from notifications.forms.delivery import SubscriptionForm
 from notifications.services import push
 
-# In the sign-in, which outlasts a subscription that the push service has ended.
+# Kept in the browser's sign-in, which outlasts a subscription that the push service has ended.
 WANTED = "wants_pushes"
 
 

@@ -37,7 +37,7 @@ class JournalEntry(Searchable, CampaignRow):
     is_handout = models.BooleanField(default=False)  # if so, the text is Markdown
     speaker = models.CharField(max_length=limits.NAME, blank=True)  # of a statement
     heard_from = models.CharField(max_length=limits.NAME, blank=True)  # of a retelling
-    how = models.CharField(max_length=limits.LINE, blank=True, default="")  # of research
+    how = models.CharField(max_length=limits.LINE, blank=True, default="")  # how they researched it
     # The text is a stand-in until the GM writes down what they said.
     said_aloud = models.BooleanField(default=False)
     # The page that they were shown, if that is all that this entry says.
@@ -54,7 +54,7 @@ class JournalEntry(Searchable, CampaignRow):
         Deception, models.RESTRICT, null=True, related_name="journalentry_set"
     )
     attempt = models.OneToOneField(Attempt, models.RESTRICT, null=True, related_name="entry")
-    # What seeing through this copy of a handout tells, once the GM has rewritten their own.
+    # If the GM has since rewritten the handout, the truth that this copy was shown with.
     old_truth = models.TextField(max_length=limits.TEXT, null=True, default=None)  # noqa: DJ001
     # What words with no attempt behind them amount to, if that is known.
     band = models.CharField(max_length=10, blank=True, choices=BANDS)

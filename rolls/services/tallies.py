@@ -121,6 +121,6 @@ def rekey_tallies(seat: Member, **kwargs: Any) -> None:
 @lru_cache(maxsize=4096)  # an import meets the same keys in every batch
 def _stored(key: TallyKey) -> tuple[Any, ...]:
     values = [value.hex if isinstance(value, UUID) else value for value in key]
-    # Stored tallies of dice that have no stamp were named without one.
+    # Tallies from before dice had stamps must keep their ids, so an empty stamp is left out.
     named = values[:-1] if key.dice_stamp is None else values
     return (blake2b(" ".join(map(str, named)).encode(), digest_size=16).hexdigest(), *values)

@@ -141,7 +141,7 @@ def _restore_request(undo: Undo) -> None:
 
 
 def _take_back_attempts(undo: Undo) -> None:
-    """With their locks, among them any that a copy of the character inherited."""
+    """Their locks go too, including any that a copy of the character inherited."""
     stored = Attempt.objects.filter(act=undo.act)
     attempts = list(stored.select_related("character", "fact", "deception"))
     if not attempts:
@@ -165,7 +165,7 @@ def _take_back_offers(undo: Undo) -> None:
     offers = Offer.objects.filter(act=undo.act)
     deciding = offers.filter(state=Offer.State.OPEN).values_list("character__player", flat=True)
     publish(undo.gm, Audience.gms_and(*deciding))
-    # One that is older than the act had been passed on before, and was asked again.
+    # An offer that is older than the act had been declined, and the act only reopened it.
     offers.filter(created_at__lt=undo.act.created_at).update(state=Offer.State.DECLINED, act=None)
     offers.delete()
 
@@ -242,7 +242,7 @@ def _take_out_of_play(undo: Undo, character: Character) -> None:
 
 
 def _restore_secret(undo: Undo) -> None:
-    """One that the act made goes with it, unless the GM has since written something for it."""
+    """A secret that the act made up is deleted, unless the GM has since written for it."""
     act = undo.act
     if act.subject_id is None:
         return

@@ -86,7 +86,7 @@ def _period_of(viewer: Member, sessions: Sequence[GameSession]) -> Period:
 
 
 def _scenes(gm: Member, period: Period) -> list[tuple[datetime, str]]:
-    """When each went on the Table, with its title as it is now, from the one already there."""
+    """When each scene was pinned, and its title now. The first was pinned before the period."""
     pinnings = Act.objects.filter(campaign=gm.campaign_id, kind=Act.Kind.SCENE)
     earlier = pinnings.filter(created_at__lt=period.since).values("id")[:1]
     acts = pinnings.filter(Q(id__in=earlier) | period.covers() | period.in_sessions())

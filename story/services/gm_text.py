@@ -148,7 +148,7 @@ def _about(row: Any) -> str:
 
 
 def add_to_notes(row: Any, field: str, note: str) -> bool:
-    """Whether there was room. The caller saves the row."""
+    """Adds the note if there is room, and returns whether there was. The caller saves the row."""
     notes = getattr(row, field)
     if note not in notes:
         notes = f"{notes}\n\n{note}".strip()
@@ -163,7 +163,7 @@ def in_pieces(note: str) -> list[str]:
 
 
 def keep_as_notes_to_self(gm: Member, note: str) -> None:
-    """One telling is stored for each of its hearers, but its note only once."""
+    """Skips repeats, since the same telling is saved once for each of its hearers."""
     for text in in_pieces(note):
         if not NoteToSelf.objects.filter(campaign=gm.campaign, text=text, done=False).exists():
             write_note_to_self(gm, text)

@@ -63,7 +63,7 @@ def _next_scene(gm: Member) -> Scene:
 
 
 def flesh_out(gm: Member, thing: Character | Fact | Deception | Scene, text: str) -> None:
-    """Adds to the notes that only GMs read, so that any written meanwhile are kept."""
+    """Appends to the GM's notes, and does not replace them, in case some were written meanwhile."""
     field = "gm_notes" if isinstance(thing, Character) else "notes"
     with preparing(gm, thing):
         thing.refresh_from_db()

@@ -213,7 +213,7 @@ def _set_other_names(gm: Member, page: Page, names: Sequence[str]) -> None:
 
 
 def _distinct(names: Sequence[str], own_name: str) -> dict[str, str]:
-    """By their words as they are compared."""
+    """Without repeats or the page's own name, and keyed by their folded words."""
     useless = ("", searchable(own_name))
     by_words = {words: name for name in names if (words := searchable(name)) not in useless}
     if len(by_words) > limits.OTHER_NAMES or any(

@@ -41,7 +41,7 @@ LEAST_LIKENESS = 0.65
 MOST_REWORDED = 30
 
 
-@lru_cache(maxsize=512)  # or a long list of boxes would push its own note out of `parse`'s cache
+@lru_cache(maxsize=512)  # otherwise many boxes would crowd their note out of `parse`'s cache
 def words_told(source: str) -> str:
     """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
     if label := LABEL.match(source):
@@ -60,7 +60,7 @@ def digest_of(words: str) -> str:
 
 
 def revelation_of(gm: Member, words: str) -> Revelation:
-    """Finds it, or stores it."""
+    """The revelation that has these words, which is stored if it is new."""
     if not words:
         raise Refusal("All of that line is marked as the GM's own, so there is nothing to tell.")
     with preparing(gm):

@@ -20,7 +20,7 @@ from story.services.revelations import tell_secret
 from story.services.scenes import add_to_scene
 from story.web import named_in_query
 
-LONGEST_SELECTION = 1000  # that an address carries. The page fills in a longer one itself.
+LONGEST_SELECTION = 1000  # in a URL. The page's script fills in a longer one.
 
 
 @gm_view

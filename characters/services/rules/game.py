@@ -191,7 +191,7 @@ def _fit_scores(
 
 
 def _fit_levels(old: Sheet, new: Sheet) -> list[LedgerLine]:
-    """Keeps each level at its new price, which is made good. Banked points go back to be spent."""
+    """Each level stays, and a grant covers any change in its price. Banked points are returned."""
     character, game, lines, banked = new.character, new.game, [], 0
     for key, line in old.lines.items():
         training, level = new.lines[key].training, old.game.bought_level(old.build, line.training)

@@ -128,7 +128,7 @@ def extra_subfields(deception: Deception) -> list[Subfield]:
 
 
 def _save(deception: Deception, subfields: Sequence[Subfield]) -> None:
-    # A code is always a code.
+    # A code has no honest version, since it always hides a message.
     deception.honest = deception.honest and not deception.rules.repeatable
     deception.save()
     usual = Subfield.objects.filter(

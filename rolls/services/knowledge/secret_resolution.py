@@ -65,7 +65,7 @@ def bears_on(ability: Ability, subfields: Sequence[Subfield], subjects: Sequence
 
 
 def _worth_rolling(sheet: Sheet, allowed: Allowed) -> list[Ability]:
-    """Where any skill is allowed it tries only the sheet's, since no other can be better."""
+    """If any skill is allowed, only trained ones and attributes: no other can be better."""
     own = [] if allowed else [row for row in (*sheet.trained, *sheet.attributes) if row.level]
     return own or usable(sheet, allowed)
 

@@ -15,7 +15,7 @@ from rolls.presenters.knowledge.holdings import holding, what_was_learned
 from rulebook.knowledge import Band
 from story.presenters.loose_ends.search import Search, prepared_search
 
-ENTRIES_TO_A_BELIEF = 3  # a guess, by which they are read in batches
+ENTRIES_TO_A_BELIEF = 3  # an estimate, which only sets the size of a batch
 
 
 class FalseBelief(NamedTuple):

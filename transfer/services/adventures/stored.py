@@ -32,7 +32,7 @@ from transfer.services.importing import Record
 from transfer.services.reading.report import Row, differences, quoted
 
 SAME, ANOTHER = "same", "another"
-# The answer that takes the same title for the same thing, and any other for another, unasked.
+# With this answer the import asks nothing more: only the same title means the same thing.
 BY_TITLE = "by title"
 # Enough alike to ask about: two titles letter by letter, or two texts by the words that they share.
 TITLE_LIKENESS, TEXT_LIKENESS, FEWEST_WORDS = 0.8, 0.6, 3
@@ -76,7 +76,7 @@ class StoredThings:
         }
         self.npcs = list(by_type[NPC])
         self.mysteries = {fold(str(mystery)): mystery for mystery in by_type[MYSTERY]}
-        # Each is taken out of here by the section that stands for it.
+        # Stored things that no section has claimed yet, by their type and folded title.
         self.free: dict[tuple[str, str], list[Any]] = {}
         for kind, rows in by_type.items():
             for row in rows:

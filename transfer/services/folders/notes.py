@@ -1,4 +1,4 @@
-"""One note of a folder: as other tools write it, and as we do."""
+"""Reads one note of a folder, from another tool or from our export, and writes ours."""
 
 import re
 from base64 import b64decode

@@ -61,7 +61,7 @@ class Item:
 
     key: str  # its path, by which the next import knows it
     kind: str
-    words: Words  # only those that the note has a say in
+    words: Words  # only the fields that this note can change
     file_digest: str
     adventure: str = ""
     picture: PictureFile | None = None
