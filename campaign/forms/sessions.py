@@ -1,22 +1,14 @@
-from functools import partial
-
 from django import forms
 
 from campaign import limits
 from campaign.forms.fields import MomentField, ProseField
 from campaign.forms.versioned import VersionedForm
 
-TitleField = partial(forms.CharField, max_length=limits.NAME, required=False)
-SummaryField = partial(ProseField, required=False, help_text="Every player can read this.")
-NotesField = partial(
-    ProseField, label="GM notes", required=False, help_text="No player sees these."
-)
-
 
 class RecapForm(VersionedForm):
-    title = TitleField()
-    summary = SummaryField()
-    gm_notes = NotesField()
+    title = forms.CharField(max_length=limits.NAME, required=False)
+    summary = ProseField(required=False, help_text="Every player can read this.")
+    gm_notes = ProseField(label="GM notes", required=False, help_text="No player sees these.")
 
 
 class NextGameForm(forms.Form):

@@ -1,10 +1,13 @@
 """A form that refuses a stale save, says what changed and keeps the typing."""
 
+from datetime import datetime
 from typing import Any
 from zlib import crc32
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.text import Truncator
 
 from rulebook.refusal import Refusal
@@ -80,6 +83,8 @@ def _digest(name: str, value: Any) -> str:
 def _words(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, datetime):  # one moment reads alike, whether it was typed or stored
+        return date_format(timezone.localtime(value), "j M Y, H:i")
     if isinstance(value, list | tuple | QuerySet):
         return ", ".join(map(_words, value))
     return "" if value is None else str(value)

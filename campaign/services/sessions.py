@@ -35,12 +35,12 @@ def end_session(
     session: GameSession,
     *,
     ended_at: datetime | None = None,
-    title: str = "",
-    summary: str = "",
-    gm_notes: str = "",
+    title: str | None = None,
+    summary: str | None = None,
+    gm_notes: str | None = None,
     next_game_at: datetime | None = None,
 ) -> None:
-    """`ended_at` dates the end of a session that was left running.
+    """`ended_at` dates the end of a session that was left running. Texts not given are kept.
 
     The session is named, so that a form left open in another tab cannot end a later one.
     """
@@ -53,8 +53,9 @@ def end_session(
         if ended_at and not session.created_at <= ended_at <= now:
             raise Refusal(f"{session} must end between its start and now.")
         session.ended_at = ended_at or now
-        session.title, session.summary = title or session.title, summary or session.summary
-        session.gm_notes = gm_notes or session.gm_notes
+        session.title = session.title if title is None else title
+        session.summary = session.summary if summary is None else summary
+        session.gm_notes = session.gm_notes if gm_notes is None else gm_notes
         session.save(update_fields=["ended_at", "title", "summary", "gm_notes"])
         session_ended.send(GameSession, gm=gm, session=session, backdated=ended_at is not None)
         publish(gm, EVERYONE, Event.Kind.SESSION_ENDED, session)

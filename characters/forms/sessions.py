@@ -1,16 +1,17 @@
 from typing import Any
 
+from django import forms
+
 from campaign.forms.fields import MomentField, WholeNumberField
-from campaign.forms.sessions import NotesField, SummaryField, TitleField
+from campaign.forms.sessions import RecapForm
 from campaign.models import Campaign
 from characters.forms.campaigns import LARGEST_AWARD, AwardForm
 from rulebook.game import Feature
 
 
-class EndSessionForm(AwardForm):
-    title = TitleField()
-    summary = SummaryField()
-    gm_notes = NotesField()
+class EndSessionForm(AwardForm, RecapForm):
+    # A page that was opened before an upgrade from 0.2 has none, and can still end its session.
+    version = forms.CharField(widget=forms.HiddenInput, required=False)
     next_game_at = MomentField(label="Next game", required=False)
     points = WholeNumberField(
         label="Points for each",

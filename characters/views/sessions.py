@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from campaign.models import GameSession, Member
@@ -36,9 +37,12 @@ def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRespo
     planned = campaign.next_game_at
     if planned and planned <= timezone.now():  # it was this session's own date
         planned = None
+    recap = url_in(viewer, "rolls:recap", session.id)
     intro = "All of this is optional."
     if session.ended_at:
-        intro = f"{session} has already ended."
+        intro = format_html(
+            'It is over, so any more words belong in <a href="{}">its recap</a>.', recap
+        )
     elif LedgerLine.objects.filter(session=session).awards().exists():
         intro = "Points have already been awarded in this session. These would be more."
     initial = {name: getattr(session, name) for name in ("title", "summary", "gm_notes")}
@@ -46,10 +50,12 @@ def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRespo
     form = bind(request, EndSessionForm, campaign=campaign, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            end_session_with_award(viewer, session, **form.cleaned_data)
+            if form.cleaned_data["version"] and not session.ended_at:
+                form.refuse_if_stale()
+            end_session_with_award(viewer, session, **form.values)
             if planned and request.POST.get("next_game_at") == "":
                 sessions.schedule_next_game(viewer, None)
-            return redirect(url_in(viewer, "rolls:recap", session.id))
+            return redirect(recap)
     title, back = f"End session {session.number}", campaign.get_absolute_url()
     return form_page(
         request,

@@ -5,7 +5,7 @@ from django.utils import timezone
 from icalendar import Calendar
 
 from campaign.models import Campaign, Event
-from campaign.services.sessions import end_session, schedule_next_game, start_session
+from campaign.services.sessions import edit_recap, end_session, schedule_next_game, start_session
 from characters.models import LedgerLine
 from rolls.models import Roll
 from rulebook.refusal import Refusal
@@ -13,6 +13,7 @@ from tests.helpers import soup, words
 from tests.rolls.playing import roll
 
 HOUR = timedelta(hours=1)
+SHOWN_FIELDS = ["version", "title", "summary", "gm_notes", "next_game_at"]
 
 
 def end(table, session, **fields):
@@ -102,6 +103,40 @@ def test_rolls_after_an_earlier_end_fall_between_sessions(xina):
 class TestEndSessionPage:
     def end(self, table, session, **typed):
         return table.post(table.gm, "characters:end_session", session, **typed)
+
+    def as_drawn(self, page):
+        form = soup(page)
+        fields = {name: form.select_one(f"main [name={name}]") for name in SHOWN_FIELDS}
+        return {name: field.get("value", field.text).strip() for name, field in fields.items()}
+
+    def test_texts_that_are_emptied_go(self, xina):
+        session = xina.start_session()
+        edit_recap(xina.gm, session, title="The butler", summary="He did it.", gm_notes="Alone")
+        drawn = self.as_drawn(xina.get(xina.gm, "characters:end_session", session))
+        self.end(xina, session, **drawn | {"title": "", "summary": "", "gm_notes": ""})
+        session.refresh_from_db()
+        assert session.ended_at
+        assert (session.title, session.summary, session.gm_notes) == ("", "", "")
+
+    def test_what_was_saved_meanwhile_is_not_overwritten_unseen(self, xina):
+        xina.configure(next_game_at=datetime(2199, 1, 9, 10, 30, tzinfo=UTC))
+        xina.client(xina.gm).cookies["zone"] = "Asia%2FTokyo"
+        wren, session = xina.character("Wren", xina.player), xina.start_session()
+        drawn = self.as_drawn(xina.get(xina.gm, "characters:end_session", session))
+        edit_recap(xina.gm, session, title="", summary="", gm_notes="Kept during play")
+        schedule_next_game(xina.gm, datetime(2199, 1, 16, 10, 30, tzinfo=UTC))
+
+        award = {"points": 3, "recipients": wren.id}
+        refused = self.end(xina, session, **drawn | award | {"summary": "It was cut."})
+        assert "Next game is now “16 Jan 2199, 19:30”" in words(refused)
+        assert soup(refused).select_one("[name=points]")["value"] == "3"
+        assert not LedgerLine.objects.awards().exists()
+
+        self.end(xina, session, **self.as_drawn(refused) | award)
+        session.refresh_from_db()
+        assert (session.summary, session.gm_notes) == ("It was cut.", "Kept during play")
+        assert Campaign.objects.get().next_game_at.day == 16
+        assert LedgerLine.objects.awards().count() == 1
 
     def test_a_past_date_is_the_only_error(self, xina):
         page = words(self.end(xina, xina.start_session(), next_game_at="2020-01-01T19:00"))
