@@ -22,7 +22,7 @@ from rolls.forms.pickers import PickOne, character_labels
 from rolls.models import Reveal, Roll, Visibility, Void
 from rolls.models.rolls import NOT_A_CHECK, NOT_OPEN, RollQuerySet
 from rolls.models.search import matching, search_rolls
-from rolls.models.visibility import Known, knows
+from rolls.models.visibility import Known, knows, seen_by
 from rulebook.game import Game
 from rulebook.resolution import Tone
 
@@ -206,9 +206,12 @@ def _ended_in(viewer: Member, outcome: str) -> Q:
 def _labelled(viewer: Member, visibility: str) -> Q:
     """Follows the entry's label: a revealed roll no longer says how it was hidden."""
     if visibility == REVEALED:
-        return Q(reveal__isnull=False) & _at_times_of(viewer, Reveal)
+        revealed = Q(reveal__isnull=False) & _at_times_of(viewer, Reveal)
+        return revealed | seen_by(viewer, revealed_at__isnull=False)
     labelled = Q(visibility=visibility, reveal__isnull=True)
-    return labelled if visibility == Visibility.OPEN else labelled & NOT_OPEN
+    if visibility == Visibility.OPEN:
+        return labelled | seen_by(viewer, revealed_at__isnull=True)
+    return labelled & NOT_OPEN
 
 
 def _at_times_of(viewer: Member, amendment: type[Void | Reveal]) -> Q:

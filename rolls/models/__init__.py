@@ -7,6 +7,7 @@ from rolls.models.search import RollText
 from rolls.models.secrets import Deception, Fact, FactSkill, MakerCheck, Secret
 from rolls.models.tallies import Tally
 from rolls.models.visibility import Visibility
+from rolls.models.witnesses import Witness
 
 __all__ = [
     "Attempt",
@@ -31,4 +32,5 @@ __all__ = [
     "Treatment",
     "Visibility",
     "Void",
+    "Witness",
 ]

@@ -1,15 +1,16 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import FilteredRelation, Q
 
 from campaign import limits
 from campaign.models import Campaign, CampaignRow, GameSession, Member, act_field
 from characters.models import Character, Skill, Subject
 from rolls.models.visibility import Visibility, VisibilityQuerySet
+from rolls.models.witnesses import Witness
 from rulebook.resolution import Tone
 
 TONES = [(tone.value, tone.capitalize()) for tone in Tone]
@@ -22,6 +23,11 @@ NOT_OPEN = ~Q(visibility=Visibility.OPEN.value)
 class RollQuerySet(VisibilityQuerySet["Roll"]):
     def not_voided(self) -> Self:
         return self.filter(void__isnull=True)
+
+    def with_witness(self, viewer: Member) -> Self:
+        """Joins the viewer's own `Witness`, where there is one, as `witness`."""
+        own = Q(witnesses__player=Witness.player_for(viewer))
+        return self.annotate(witness=FilteredRelation("witnesses", condition=own))
 
     def older_than(self, at: datetime, roll_id: UUID) -> Self:
         # The first condition alone is what lets the database seek in its index.
@@ -108,6 +114,8 @@ class Roll(CampaignRow):
     critical = models.BooleanField(default=False)
     effect = models.TextField(blank=True)  # never holds an NPC's number or a hidden name
     practised = models.BooleanField(default=False)
+
+    unsaved_witnesses: Sequence[Witness] = ()  # `record_all` stores them with the roll
 
     objects = RollQuerySet.as_manager()
 

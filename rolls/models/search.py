@@ -1,6 +1,7 @@
 """Finding rolls by their words, whatever the case, accents, apostrophes or order."""
 
 from functools import lru_cache
+from uuid import UUID
 
 from django.db import connection, models
 from django.db.models import Q
@@ -10,8 +11,11 @@ from campaign.models import Campaign, Member
 from campaign.text import is_unspaced, search_words
 from rolls.models.rolls import Roll, RollQuerySet
 from rolls.models.visibility import Known, knows
+from rolls.models.witnesses import Witness
 
 LONGEST_WORD = 100  # PostgreSQL cannot index a word of over 2 kB
+# For each word of a query, the rolls that have it in a witness's `about`, and in their `effect`.
+Witnessed = dict[str, tuple[list[UUID], list[UUID]]]
 
 
 class RollText(models.Model):
@@ -44,8 +48,10 @@ def folded(*texts: str | None) -> str:
 
 def search_rolls(viewer: Member, query: str, rolls: RollQuerySet | None = None) -> RollQuerySet:
     """The rolls that the viewer knows of and that match, newest first. Take a slice of them."""
-    rolls = matching(viewer, query, Roll.objects.all() if rolls is None else rolls)
-    starts = [word for word in _words(query) if not is_unspaced(word)]
+    witnessed = _witnessed(viewer, query)
+    rolls = _matching(viewer, witnessed, Roll.objects.all() if rolls is None else rolls)
+    # The indexes lack the words that only witnesses read.
+    starts = [word for word, ids in witnessed.items() if not (is_unspaced(word) or any(ids))]
     if not starts:
         return rolls
     through_index = _through_gin if connection.vendor == "postgresql" else _through_fts5
@@ -57,15 +63,34 @@ def matching(viewer: Member, query: str, rolls: RollQuerySet) -> RollQuerySet:
 
     This alone reads every roll, which suits an export. The indexes only narrow it down.
     """
-    words = _words(query)
-    if not words:
+    return _matching(viewer, _witnessed(viewer, query), rolls)
+
+
+def _matching(viewer: Member, witnessed: Witnessed, rolls: RollQuerySet) -> RollQuerySet:
+    if not witnessed:
         return rolls.none()
     conditions = []
-    for word in words:
-        text = word if is_unspaced(word) else f" {word}"
-        in_outcome = Q(text__outcome_words__contains=text) & knows(viewer, Known.OUTCOME)
-        conditions.append(Q(text__words__contains=text) | in_outcome)
+    for word, (by_about, by_effect) in witnessed.items():
+        in_words = Q(text__words__contains=_start_of(word)) | Q(id__in=by_about)
+        in_outcome = Q(text__outcome_words__contains=_start_of(word)) | Q(id__in=by_effect)
+        conditions.append(in_words | in_outcome & knows(viewer, Known.OUTCOME))
     return rolls.known_to(viewer).filter(*conditions, text__isnull=False)
+
+
+def _witnessed(viewer: Member, query: str) -> Witnessed:
+    own = Witness.objects.filter(campaign=viewer.campaign_id, player=Witness.player_for(viewer))
+    rows = own.exclude(about="", effect="").values_list("roll", "about", "effect")
+    return {
+        word: (
+            [roll for roll, about, _ in rows if _start_of(word) in folded(about)],
+            [roll for roll, _, effect in rows if _start_of(word) in folded(effect)],
+        )
+        for word in _words(query)
+    }
+
+
+def _start_of(word: str) -> str:
+    return word if is_unspaced(word) else f" {word}"
 
 
 def _words(text: str) -> list[str]:

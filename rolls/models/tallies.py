@@ -1,12 +1,12 @@
 """Running totals of the rolls that stand, so that statistics never read the rolls themselves."""
 
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 
 from campaign.models import Campaign, GameSession, Member
 from characters.models import Character, Skill
-from rolls.models.visibility import Visibility, VisibilityQuerySet
+from rolls.models.visibility import Known, Visibility, VisibilityQuerySet, knows_of_players
 
 # Chances are kept in millionths, so that a void takes back exactly what its roll added.
 MILLION = 1_000_000
@@ -18,6 +18,12 @@ def _copy_of(model: type[models.Model]) -> Any:
     return models.ForeignKey(
         model, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
+
+
+class TallyQuerySet(VisibilityQuerySet["Tally"]):
+    def _knowing(self, viewer: Member, part: Known) -> Self:
+        """A player's counts leave NPCs out, since a tally does not say who saw a hidden one."""
+        return self.filter(knows_of_players(viewer, part), campaign=viewer.campaign_id)
 
 
 class Tally(models.Model):
@@ -49,7 +55,7 @@ class Tally(models.Model):
     expected = models.BigIntegerField()
     variance = models.BigIntegerField()
 
-    objects = VisibilityQuerySet.as_manager()
+    objects = TallyQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "session"], name="tally_by_scope")]

@@ -1,7 +1,8 @@
 """Who may know what about a roll.
 
 The rule is the two constants `OWN_PLAYER_KNOWS` and `ALL_KNOW_OF_AN_NPC`. The check of one row,
-the filter on a query and the audience of an event are each read from them.
+the filter on a query and the audience of an event are each read from them. A hidden NPC's roll
+is public only to its witnesses.
 """
 
 from enum import Flag, auto
@@ -12,6 +13,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaign.models import EVERYONE, GMS, Audience, Member
+from rolls.models.witnesses import Witness
 
 M = TypeVar("M", bound=models.Model)
 
@@ -46,6 +48,7 @@ OWN_PLAYER_KNOWS: dict[str, Known] = {
 }
 # An NPC's dice and outcome together would give away its level.
 ALL_KNOW_OF_AN_NPC = Known.HAPPENED | Known.OUTCOME
+PUBLIC = Q(visibility=Visibility.OPEN) | Q(reveal__isnull=False)
 
 
 def is_public(visibility: str, *, revealed: bool) -> bool:
@@ -62,14 +65,25 @@ def known_of(viewer: Member, visibility: str, player_id: UUID | None, *, reveale
 
 
 def knows(viewer: Member, part: Known) -> Q:
-    """The rolls, or tallies, of which the viewer may know this part."""
-    if viewer.is_gm:
-        return Q()
-    public = Q(visibility=Visibility.OPEN) | Q(reveal__isnull=False)
-    if part not in ALL_KNOW_OF_AN_NPC:
-        public &= Q(player__isnull=False)
+    """The rolls of which the viewer may know this part."""
+    if viewer.is_gm or part not in ALL_KNOW_OF_AN_NPC:
+        return knows_of_players(viewer, part)
+    return PUBLIC | _own(viewer, part) | seen_by(viewer)
+
+
+def knows_of_players(viewer: Member, part: Known) -> Q:
+    """`knows`, but a player gets no NPC's rolls. It selects tallies too."""
+    return Q() if viewer.is_gm else PUBLIC & Q(player__isnull=False) | _own(viewer, part)
+
+
+def seen_by(player: Member, **conditions: bool) -> Q:
+    """The rolls by hidden NPCs that are as good as public to this player."""
+    return Q(id__in=Witness.objects.filter(player=player, saw=True, **conditions).values("roll"))
+
+
+def _own(player: Member, part: Known) -> Q:
     own = [visibility for visibility, known in OWN_PLAYER_KNOWS.items() if part in known]
-    return public | Q(player=viewer.id, visibility__in=own)
+    return Q(player=player.id, visibility__in=own)
 
 
 def audience_of(visibility: str, player_id: UUID | None, *, revealed: bool = False) -> Audience:

@@ -7,12 +7,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from campaign.models import Member
 from campaign.models.statements import prepared
-from rolls.models import Reveal, Roll, Visibility
+from characters.models import PageShowing
+from rolls.models import Reveal, Roll, Visibility, Witness
 from rolls.models.rolls import RollQuerySet
 from rolls.models.visibility import Known, is_public, known_of, knows
 from rolls.services.arithmetic import arithmetic_of, open_arithmetic_of
@@ -27,12 +28,14 @@ OWN_COLUMNS = (
     *("wording", "pushed_from_id"),
 )
 JOINED_COLUMNS = (
-    *("void__reason", "reveal__created_at", "character__hidden"),
+    *("void__reason", "reveal__created_at", "character__hidden", "is_shown_to_some"),
+    *("witness__saw", "witness__revealed_at", "witness__about", "witness__effect"),
     *("callee__call", "callee__created_at"),
 )
 # Plain rows of these cost a fraction of what model instances do.
 COLUMNS = (*OWN_COLUMNS, *JOINED_COLUMNS)
 VISIBILITY_LABELS = dict(Visibility.choices)
+WITNESSED = "Those who know them"
 MOST_DICE_DRAWN = 12
 
 
@@ -110,7 +113,14 @@ class Entry:
 
 
 def entries(viewer: Member, rolls: RollQuerySet, limit: int | None = None) -> list[Entry]:
-    return [entry_for(viewer, row) for row in rolls.known_to(viewer).values(*COLUMNS)[:limit]]
+    rows = with_columns(viewer, rolls.known_to(viewer)).values(*COLUMNS)[:limit]
+    return [entry_for(viewer, row) for row in rows]
+
+
+def with_columns(viewer: Member, rolls: RollQuerySet) -> RollQuerySet:
+    """Adds those of `COLUMNS` that are no field."""
+    showings = PageShowing.objects.filter(page=OuterRef("character"))
+    return rolls.with_witness(viewer).annotate(is_shown_to_some=Exists(showings))
 
 
 def latest_entries(viewer: Member, limit: int) -> list[Entry]:
@@ -132,7 +142,9 @@ def answers_to(viewer: Member, calls: Collection[UUID]) -> list[Entry]:
 
 
 def fresh_entry(viewer: Member, roll: Roll) -> Entry:
-    """For the reply to whoever just rolled, which needs no query."""
+    """For the reply to whoever just rolled, which seldom needs a query."""
+    if roll.unsaved_witnesses:
+        return entries(viewer, Roll.objects.filter(id=roll.id))[0]
     row = {column: getattr(roll, column) for column in OWN_COLUMNS}
     return entry_for(viewer, row | dict.fromkeys(JOINED_COLUMNS))
 
@@ -140,7 +152,10 @@ def fresh_entry(viewer: Member, roll: Roll) -> Entry:
 def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
     """`row` holds the `COLUMNS` of a roll that the viewer knows of."""
     game, visibility = viewer.campaign.game, row["visibility"]
-    revealed = row["reveal__created_at"] is not None
+    revealed_at = row["reveal__created_at"] or row["witness__revealed_at"]
+    revealed = revealed_at is not None
+    if row["witness__saw"]:
+        visibility = Visibility.OPEN
     known = known_of(viewer, visibility, row["player_id"], revealed=revealed)
     assert Known.HAPPENED in known
     result: dict[str, Any] = {}
@@ -148,9 +163,11 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         result |= _dice(row) | (_numbers if Known.NUMBERS in known else _open_numbers)(game, row)
     if Known.OUTCOME in known:
         result |= _outcome(row)
-        if revealed and not (row["outcome"] or row["effect"]):
+        if revealed and not (result["outcome"] or result["effect"]):
             result["total"] = row["total"]  # an NPC's roll with no DC has nothing else to reveal
     is_secret = not is_public(visibility, revealed=revealed)
+    audience = "Revealed" if revealed else audience_in_words(visibility)
+    is_unknown = row["character__hidden"] and not row["is_shown_to_some"]
     return Entry(
         id=row["id"],
         campaign_id=viewer.campaign_id,
@@ -158,11 +175,11 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         kind=row["kind"],
         who=row["who"],
         what=row["what"],
-        about=row["about"],
-        audience="Revealed" if revealed else audience_in_words(visibility),
+        about=row["witness__about"] or row["about"],
+        audience=WITNESSED if viewer.is_gm and row["witness__saw"] else audience,
         void_reason=row["void__reason"],
-        revealable=viewer.is_gm and is_secret and not row["character__hidden"],
-        known_since=(not viewer.is_gm and row["reveal__created_at"]) or row["created_at"],
+        revealable=viewer.is_gm and is_secret and not is_unknown,
+        known_since=(not viewer.is_gm and revealed_at) or row["created_at"],
         is_own=row["player_id"] == viewer.id,
         contest=row["contest"],
         act_id=row["act_id"] if viewer.is_gm else None,
@@ -175,25 +192,28 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
 
 @prepared
 def _latest(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
-    return Roll.objects.known_to(viewer).values_list(*COLUMNS)[:limit]
+    return with_columns(viewer, Roll.objects.known_to(viewer)).values_list(*COLUMNS)[:limit]
 
 
 @prepared
 def _latest_revealed(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
     reveals = Reveal.objects.filter(campaign=viewer.campaign_id).order_by("-created_at")
-    return Roll.objects.filter(id__in=reveals.values("roll")[:limit]).values_list(*COLUMNS)
+    own = Witness.objects.filter(player=viewer, revealed_at__isnull=False).order_by("-revealed_at")
+    latest = Q(id__in=reveals.values("roll")[:limit]) | Q(id__in=own.values("roll")[:limit])
+    return with_columns(viewer, Roll.objects.filter(latest)).values_list(*COLUMNS)
 
 
 @prepared
 def _latest_by(viewer: Member, row_id: UUID, *, by: str) -> QuerySet[Roll, tuple]:
-    return Roll.objects.known_to(viewer).filter(**{by: row_id}).values_list(*COLUMNS)[:1]
+    rolls = Roll.objects.known_to(viewer).filter(**{by: row_id})
+    return with_columns(viewer, rolls).values_list(*COLUMNS)[:1]
 
 
 @prepared
 def _answers(viewer: Member, calls: Collection[UUID]) -> QuerySet[Roll, tuple]:
     """It does not filter by campaign, because SQLite would then read all of its rolls."""
     rolls = Roll.objects.filter(knows(viewer, Known.HAPPENED), callee__call__in=calls)
-    return rolls.order_by().values_list(*COLUMNS)
+    return with_columns(viewer, rolls).order_by().values_list(*COLUMNS)
 
 
 def _entries_of(viewer: Member, rows: list[tuple]) -> list[Entry]:
@@ -216,7 +236,7 @@ def _outcome(row: dict[str, Any]) -> dict[str, Any]:
         "outcome": row["outcome"],
         "tone": row["tone"],
         "critical": row["critical"],
-        "effect": row["effect"],
+        "effect": row["witness__effect"] or row["effect"],
     }
 
 

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
 from campaign import limits
-from campaign.models import Act, Campaign, Event, Member
+from campaign.models import GMS, Act, Campaign, Event, Member
 from campaign.services.acts import continuing, recording
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
@@ -196,8 +196,9 @@ def roll_outstanding(gm: Member, call: Call) -> None:
 def reveal_results(gm: Member, call: Call) -> None:
     with acting_as_gm(gm):
         require_own_campaign(gm, call)
-        hidden = Roll.objects.filter(callee__call=call, reveal=None, character__hidden=False)
-        rolls = list(hidden.exclude(visibility=Visibility.OPEN))
+        hidden = Roll.objects.filter(callee__call=call, reveal=None).select_related("character")
+        unseen = hidden.exclude(visibility=Visibility.OPEN).exclude(witnesses__saw=True)
+        rolls = [roll for roll in unseen if roll.character and roll.character.acquaintances != GMS]
         if not rolls:
             raise Refusal("Nothing is left to reveal. A hidden NPC must be shown first.")
         reveal_all(gm, rolls)

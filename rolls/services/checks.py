@@ -10,6 +10,7 @@ from characters.services.sheets import Ability
 from rolls.models import Roll, Visibility
 from rolls.services.arithmetic import wording_to_keep
 from rolls.services.recording import record_all
+from rolls.services.witnesses import Wording, word_roll
 from rulebook.dice import Dice, Faces, RandomSource
 from rulebook.dice_expressions import Expression
 from rulebook.game import Game, Result
@@ -109,7 +110,9 @@ def record(author: Member, check: Check, kind: str = Roll.Kind.CHECK, **more: An
     return record_all(author, [unsaved_roll(author, check, kind=kind, **more)])[0]
 
 
-def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
+def unsaved_roll(
+    author: Member, check: Check, *, about: Wording = "", effect: Wording = "", **more: Any
+) -> Roll:
     """`more` adds to, or replaces, the fields that the check itself gives."""
     character, ability, result = check.character, check.ability, check.result
     game = character.campaign.game
@@ -119,7 +122,7 @@ def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
         "campaign": author.campaign,
         "author": author,
         "kind": Roll.Kind.CHECK,
-        "visibility": Visibility.GM if character.hidden else check.circumstances.visibility,
+        "visibility": check.circumstances.visibility,
         "player_id": character.player_id,
         "character": character,
         "skill_id": ability.skill and ability.skill.id,
@@ -148,6 +151,11 @@ def unsaved_roll(author: Member, check: Check, **more: Any) -> Roll:
         more |= dict.fromkeys(("thrown", "chance", "margin"))
         more |= {"kind": Roll.Kind.REGIMENT, "tone": ""}
     roll = Roll(**snapshot | more)
+    is_seen = character.hidden and roll.visibility == Visibility.OPEN
+    seen_by = character.acquaintances.players if is_seen else ()
+    roll.unsaved_witnesses = word_roll(roll, about, effect, seen_by)
+    if character.hidden:
+        roll.visibility = Visibility.GM
     if game.is_editable:
         roll.wording = wording_to_keep(game, roll)
     return roll

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from campaign.models import EVERYONE, Audience, Event, Member
+from django.utils import timezone
+
+from campaign.models import EVERYONE, GMS, Audience, Event, Member
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
 from characters.models import Character
@@ -19,11 +21,13 @@ from rolls.models import (
     Treatment,
     Visibility,
     Void,
+    Witness,
 )
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import audience_of, is_public
 from rolls.services.indexing import reindex_words
 from rolls.services.tallies import recounting
+from rolls.services.witnesses import Wording, reveal_to, reword_effect, who_saw
 from rulebook.refusal import Refusal
 
 # The GM's own reason stays with the side that they voided, which may be an NPC's hidden roll.
@@ -61,6 +65,8 @@ def hide_and_void(gm: Member, rolls: Sequence[Roll], reason: str) -> None:
         stored.update(visibility=Visibility.GM)
     reindex_words(stored)
     _take_back_effects(gm, not_voided)
+    publish(gm, who_saw(rolls))
+    Witness.objects.filter(roll__in=ids).update(saw=False, revealed_at=None)
     for roll in rolls:
         publish(gm, audience_of(roll.visibility, roll.player_id, revealed=roll.id in revealed))
 
@@ -70,26 +76,33 @@ def reveal_roll(gm: Member, roll: Roll) -> None:
         require_own_campaign(gm, roll)
         if is_public(roll.visibility, revealed=_is_revealed(roll)):
             raise Refusal("Everyone can see that roll already.")
-        if roll.character and roll.character.hidden:
+        if who_saw([roll]) != GMS:
+            raise Refusal(f"Those who knew of {roll.who} can see that roll already.")
+        if roll.character and roll.character.acquaintances == GMS:
             raise Refusal(f"{roll.character} is hidden. Show them to the players first.")
         reveal_all(gm, [roll])
 
 
 def reveal_all(gm: Member, rolls: Sequence[Roll]) -> None:
-    """For rolls that the caller has found to be hidden, and not a hidden character's."""
+    """For rolls that no player but their own has seen. An NPC's goes to those who know the NPC."""
     with acting_as_gm(gm), recounting(Roll.objects.filter(id__in=[roll.id for roll in rolls])):
         require_own_campaign(gm, *rolls)
-        Reveal.objects.bulk_create(
-            Reveal(campaign=gm.campaign, roll=roll, author=gm) for roll in rolls
-        )
-        publish(gm, EVERYONE)
+        now = timezone.now()
+        for roll in rolls:
+            audience = roll.character.acquaintances if roll.character else EVERYONE
+            if audience.public:
+                Reveal.objects.create(campaign=gm.campaign, roll=roll, author=gm, created_at=now)
+            else:
+                reveal_to(roll, audience.players, now)
+            publish(gm, audience)
 
 
-def give_effect(gm: Member, roll: Roll, effect: str) -> None:
+def give_effect(gm: Member, roll: Roll, effect: Wording) -> None:
     """For a roll whose effect had to wait for the GM."""
     with acting_as_gm(gm):
-        roll.effect, stored = effect, Roll.objects.filter(id=roll.id)
-        stored.update(effect=effect)
+        reword_effect(roll, effect)
+        stored = Roll.objects.filter(id=roll.id)
+        stored.update(effect=roll.effect)
         reindex_words(stored)
         publish(gm, _audience(roll))
 
@@ -131,7 +144,8 @@ def _ask_again(gm: Member, roll: Roll) -> None:
 
 
 def _audience(roll: Roll) -> Audience:
-    return audience_of(roll.visibility, roll.player_id, revealed=_is_revealed(roll))
+    audience = audience_of(roll.visibility, roll.player_id, revealed=_is_revealed(roll))
+    return audience | who_saw([roll])
 
 
 def _is_revealed(roll: Roll) -> bool:

@@ -14,6 +14,7 @@ from campaign.services.writing import writing
 from rolls.models import Reveal, Roll, RollText, Tally, Void
 from rolls.models.rolls import RollQuerySet
 from rolls.models.search import folded
+from rolls.models.witnesses import UNSEEN
 from rolls.services.tallies import Counted, add_to_tallies, recounting
 
 ROLLS_PER_BATCH = 1000
@@ -95,4 +96,6 @@ class Words(NamedTuple):
 
 
 def _words_of(roll_id: UUID, campaign_id: UUID, outcome: str, effect: str, *others: str) -> Words:
-    return Words(roll_id, campaign_id, folded(*others), folded(outcome, effect))
+    # A witness reads a name there, and must not find the roll by what the others read.
+    known_to_all = (text.removesuffix(UNSEEN) for text in others if text)
+    return Words(roll_id, campaign_id, folded(*known_to_all), folded(outcome, effect))

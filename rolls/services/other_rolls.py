@@ -10,6 +10,7 @@ from characters.services.sheets import Ability
 from rolls.models import Roll, Visibility
 from rolls.services.checks import Check, Circumstances, faces_of, throw, unsaved_roll
 from rolls.services.recording import record_all
+from rolls.services.witnesses import naming
 from rulebook.dice_notation import read_dice
 from rulebook.refusal import Refusal
 
@@ -61,13 +62,12 @@ def roll_opposed(gm: Member, first: Side, second: Side, task: str = "") -> list[
 
 def _side(gm: Member, own: Check, other: Check, contest: UUID, task: str) -> Roll:
     mine, theirs = (gm.campaign.game.score(check.result) for check in (own, other))
-    against = f"Against {'an unseen opponent' if other.character.hidden else other.character}"
     return unsaved_roll(
         gm,
         own,
         kind=Roll.Kind.OPPOSED,
         contest=contest,
-        about=" · ".join(filter(None, [task, against]))[: limits.LINE],
+        about=naming(f"{task} · Against" if task else "Against", other.character),
         effect="Wins."
         if mine > theirs
         else "Loses."

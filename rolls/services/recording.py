@@ -12,7 +12,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.models import Act, Campaign, Event, GameSession, Member
+from campaign.models import Act, Audience, Campaign, Event, GameSession, Member
 from campaign.models.acts import id_of_act_in_progress
 from campaign.models.statements import prepared
 from campaign.services.acts import recording
@@ -23,7 +23,7 @@ from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.advancement.practice import record_practice
 from characters.services.play import admit_to_roll
-from rolls.models import Roll, Visibility
+from rolls.models import Roll, Visibility, Witness
 from rolls.models.visibility import audience_of
 from rolls.services.indexing import index_new_rolls
 from rulebook.game import Feature
@@ -55,8 +55,12 @@ def record_all(author: Member, rolls: Sequence[Roll]) -> list[Roll]:
         storing_in_bulk.send(Roll, rows=rolls)
         stored = Roll.objects.bulk_create(rolls)
         index_new_rolls(stored)
+        Witness.objects.bulk_create(w for roll in stored for w in roll.unsaved_witnesses)
         for roll in stored:
-            publish(author, audience_of(roll.visibility, roll.player_id), Event.Kind.ROLLED, roll)
+            saw = Audience.gms_and(*(w.player_id for w in roll.unsaved_witnesses if w.saw))
+            publish(
+                author, audience_of(roll.visibility, roll.player_id) | saw, Event.Kind.ROLLED, roll
+            )
     return stored
 
 
@@ -87,7 +91,8 @@ def _as_an_act(author: Member, rolls: Sequence[Roll]) -> AbstractContextManager[
     if not author.is_gm or first.kind == Roll.Kind.DECEPTION:
         return acting(author)
     words = f"{sorted_names({roll.who for roll in rolls})} rolled {first.what}"
-    return recording(author, Act.Kind.ROLL, words, text=first.about)
+    for_gms = next((w.about for w in first.unsaved_witnesses if w.player_id is None), "")
+    return recording(author, Act.Kind.ROLL, words, text=for_gms or first.about)
 
 
 def _require_right_to(author: Member, roll: Roll) -> None:

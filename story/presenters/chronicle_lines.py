@@ -37,7 +37,7 @@ GM_COLUMNS = (
 )
 ROLL_COLUMNS = (
     *("id", "created_at", "session", "who", "what", "about", "outcome", "effect", "contest"),
-    *("visibility", "player", "reveal", "callee__call"),
+    *("visibility", "player", "reveal", "callee__call", "witness__about", "witness__effect"),
 )
 
 
@@ -159,11 +159,14 @@ def _add_verdict(line: Line, entry: dict[str, Any]) -> None:
 def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
     """Criticals, contests, actions, and the calls for which the GM named a task."""
     for_a_task = Q(callee__isnull=False) & ~Q(about="") & ~Q(outcome="")
-    had_effect = Q(kind__in=[Roll.Kind.ACTION, Roll.Kind.OPPOSED]) & ~Q(effect="")
+    had_effect = Q(kind__in=[Roll.Kind.ACTION, Roll.Kind.OPPOSED]) & (
+        ~Q(effect="") | Q(witness__effect__gt="")
+    )
     rolls = Roll.objects.outcome_known_to(viewer).not_voided().filter(period.in_sessions())
-    rolls = rolls.filter(Q(critical=True) | for_a_task | had_effect)
+    rolls = rolls.with_witness(viewer).filter(Q(critical=True) | for_a_task | had_effect)
     groups: dict[UUID, list[dict[str, Any]]] = defaultdict(list)
     for row in rolls.exclude(kind__in=Roll.AT_A_SECRET).reverse().values(*ROLL_COLUMNS):
+        row |= {name: row[f"witness__{name}"] or row[name] for name in ("about", "effect")}
         groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
     for group in groups.values():
         first = group[0]
@@ -194,6 +197,8 @@ def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
     hidden = [
         row for row in rolls if not is_public(row["visibility"], revealed=bool(row["reveal"]))
     ]
+    if any(row["witness__about"] or row["witness__effect"] for row in rolls):
+        return GMS  # a hidden NPC is named
     if not hidden:
         return EVERYONE
     knowers = {row["player"] if row["visibility"] == Visibility.PRIVATE else None for row in hidden}

@@ -29,6 +29,7 @@ from tests.site import (
     story_secrets,
     tracking_secrets,
     undo_secrets,
+    witness_secrets,
 )
 
 TEXTS = ("answer", "clue", "lead", "falsehood")
@@ -269,6 +270,7 @@ IN_BOTH_GAMES = (
     another_player_s_hidden_rolls,
     hidden_npcs,
     a_shown_npc_s_numbers,
+    witness_secrets.who_else_knows_an_npc,
     gm_notes,
     another_player_s_sheet,
     *story_secrets.IN_BOTH_GAMES,

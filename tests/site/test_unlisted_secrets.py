@@ -41,6 +41,7 @@ READABLE = {
     "Notice": "words",
     "Page": "name role description",
     "Roll": "who what about outcome effect",
+    "Witness": "about effect",
     "SheetSkill": "spelling",
     "Skill": "name description",
     "Specialization": "spelling",

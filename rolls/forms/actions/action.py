@@ -14,8 +14,6 @@ from rolls.models import Roll, Visibility
 from rolls.services.actions.context import ActionContext
 from rulebook.refusal import Refusal
 
-ONLY_SHOWN = "An NPC is listed once the GM has shown them to the players."
-
 Fields = dict[str, forms.Field]
 Applies = Callable[[Sheet, Ability], bool]
 
@@ -47,9 +45,12 @@ def on_skill(*keys: str) -> Applies:
 
 
 def patient_field(context: ActionContext) -> PickCharacter:
-    """Anyone whom the players know of, since the roll names its patient."""
-    visible = Character.objects.known_to(context.author).active().filter(hidden=False)
-    return PickCharacter(visible, help_text=ONLY_SHOWN)
+    known = Character.objects.known_to(context.author).active()
+    return PickCharacter(known, help_text=who_is_listed(context))
+
+
+def who_is_listed(context: ActionContext) -> str:
+    return "" if context.author.is_gm else "An NPC is listed once the GM has shown them to you."
 
 
 def other_characters(context: ActionContext) -> CharacterQuerySet:

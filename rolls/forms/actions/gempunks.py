@@ -4,12 +4,12 @@ from django import forms
 
 from characters.models import Character
 from rolls.forms.actions.action import (
-    ONLY_SHOWN,
     Action,
     Fields,
     on_skill,
     other_characters,
     patient_field,
+    who_is_listed,
 )
 from rolls.forms.pickers import PickCharacters
 from rolls.models import Roll
@@ -28,8 +28,7 @@ class NoticedForm(forms.Form):
 
 
 def _pick_others(context: ActionContext, label: str) -> PickCharacters:
-    hint = "" if context.author.is_gm else ONLY_SHOWN
-    return PickCharacters(other_characters(context), label=label, help_text=hint)
+    return PickCharacters(other_characters(context), label=label, help_text=who_is_listed(context))
 
 
 def _legerdemain_fields(context: ActionContext) -> Fields:

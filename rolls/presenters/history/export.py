@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from campaign.models import Member
 from rolls.models.rolls import RollQuerySet
-from rolls.presenters.log import COLUMNS, Entry, entry_for
+from rolls.presenters.log import COLUMNS, Entry, entry_for, with_columns
 
 ROLLS_PER_QUERY = 500
 HEADER = (
@@ -20,7 +20,8 @@ YES_OR_NO = {True: "yes", False: "no", None: ""}
 def history_rows(viewer: Member, rolls: RollQuerySet, zone: tzinfo) -> Iterator[Sequence[object]]:
     """Oldest first. It runs after the view has returned, so it is told the viewer's zone."""
     yield HEADER
-    for rows in rolls.known_to(viewer).in_batches(ROLLS_PER_QUERY, *COLUMNS, "session__number"):
+    known = with_columns(viewer, rolls.known_to(viewer))
+    for rows in known.in_batches(ROLLS_PER_QUERY, *COLUMNS, "session__number"):
         for row in rows:
             yield _cells(entry_for(viewer, row), row["session__number"], zone)
 

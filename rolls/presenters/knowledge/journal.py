@@ -12,6 +12,7 @@ from campaign.models import Event, Member
 from campaign.models.statements import prepared
 from campaign.services.unread import unread_ids
 from campaign.text import has_words, in_quotes, names_in_words, search_words
+from characters.models import Character
 from characters.services.sheets import Ability, Sheet, sheets_by_id
 from rolls.models import Attempt, JournalEntry, Offer
 from rolls.models.journal import JournalEntryQuerySet
@@ -79,7 +80,7 @@ def unread(viewer: Member, *, limit: int) -> QuerySet[JournalEntry]:
 def told_all(viewer: Member, rows: Iterable[JournalEntry], *, whole: bool = False) -> list[Told]:
     """Turns rows of `entries` into cards with their buttons, in two more queries at most."""
     rows = list(rows)
-    hearers, examined = _hearers(rows), _examined(rows)
+    hearers, examined = _hearers(viewer, rows), _examined(rows)
     return [
         told(
             entry,
@@ -217,16 +218,17 @@ def _found(sheet: Sheet, query: str) -> list[Ability]:
     return [each for each in sheet.rollable if has_words(each.name, words)][:MOST_SKILLS_FOUND]
 
 
-def _hearers(rows: Sequence[JournalEntry]) -> dict[UUID, list[str]]:
+def _hearers(viewer: Member, rows: Sequence[JournalEntry]) -> dict[UUID, list[str]]:
     hearers = defaultdict(list)
-    for entry_id, name in dict.fromkeys(_retellings([entry.id for entry in rows])):
+    for entry_id, name in dict.fromkeys(_retellings(viewer, [entry.id for entry in rows])):
         hearers[entry_id].append(name)
     return hearers
 
 
 @prepared
-def _retellings(entry_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
-    retellings = JournalEntry.objects.filter(retells__in=entry_ids, character__hidden=False)
+def _retellings(viewer: Member, entry_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
+    known = Character.objects.known_to(viewer)
+    retellings = JournalEntry.objects.filter(retells__in=entry_ids, character__in=known)
     return retellings.order_by("created_at").values_list("retells", "character__name")
 
 

@@ -2,12 +2,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from campaign.models import Member
+from campaign.models import GMS, Member
 from characters.models import Character
 from characters.services.sheets import Ability, Sheet
 from rolls.models import Deception, Roll, Visibility
 from rolls.services.checks import Check, Circumstances, record, throw
 from rolls.services.knowledge.deceptions import make_deception, making
+from rolls.services.witnesses import Wording
 from rulebook.levels import Level
 from rulebook.refusal import Refusal
 from rulebook.skills import SkillRule
@@ -34,7 +35,7 @@ class ActionContext:
         rolled = (ability or self.ability)._replace(level=level or self.level(), on_topic=None)
         return throw(self.character, rolled, self.circumstances)
 
-    def record(self, check: Check, about: str, effect: str = "") -> Roll:
+    def record(self, check: Check, about: Wording, effect: Wording = "") -> Roll:
         return record(self.author, check, Roll.Kind.ACTION, about=about, effect=effect)
 
 
@@ -45,7 +46,7 @@ def rule_of(ability: Ability) -> SkillRule:
 
 def require_open(context: ActionContext, what: str) -> None:
     """For an action that changes what others' rolls will do, which would give it away."""
-    if context.character.hidden:
+    if context.character.acquaintances == GMS:
         raise Refusal(f"{what} happens in the open. Show {context.character} to the players first.")
     if context.circumstances.visibility != Visibility.OPEN:
         raise Refusal(f"{what} happens in the open, so it cannot be a hidden roll.")

@@ -17,6 +17,7 @@ from rolls.services.actions.context import ActionContext, require_open
 from rolls.services.checks import Circumstances, throw, unsaved_roll
 from rolls.services.corrections import give_effect
 from rolls.services.recording import record_all
+from rolls.services.witnesses import Phrase, Wording, naming
 from rulebook.gempunks import actions as rules
 from rulebook.refusal import Refusal
 
@@ -145,7 +146,7 @@ def care_for(context: ActionContext, patient: Character) -> Roll:
         f"The Save DC or GD Attack of one save is {rules.CARE_RELIEF} lower. This does not stack."
     )
     effect = relief if check.result.success else "No relief. The care can be given again."
-    return context.record(check, f"Caring for {patient}", effect)
+    return context.record(check, naming("Caring for", patient), effect)
 
 
 def _insight(sheet: Sheet) -> Ability:
@@ -157,12 +158,12 @@ def _insight(sheet: Sheet) -> Ability:
 
 def _watch(gm: Member, observer: Sheet, legerdemain: Roll) -> Roll:
     check = throw(observer.character, _insight(observer), UNSEEN)
-    hidden = legerdemain.character and legerdemain.character.hidden
+    assert legerdemain.character
     return unsaved_roll(
         gm,
         check,
         kind=Roll.Kind.ACTION,
-        about=f"Watching {'someone unseen' if hidden else legerdemain.who}",
+        about=naming("Watching", legerdemain.character),
         effect=f"{_verdict(legerdemain, check.result.total).capitalize()}.",
     )
 
@@ -171,6 +172,5 @@ def _verdict(legerdemain: Roll, insight: int) -> str:
     return "fooled" if rules.is_fooled(legerdemain.total, insight) else "not fooled"
 
 
-def _in_words(verdicts: Verdicts) -> str:
-    """Leaves out the hidden, whose results the GM has on the Table."""
-    return "\n".join(f"{who}: {verdict}" for who, verdict in verdicts.items() if not who.hidden)
+def _in_words(verdicts: Verdicts) -> Wording:
+    return [Phrase(who, f"{who}: {verdict}") for who, verdict in verdicts.items()]

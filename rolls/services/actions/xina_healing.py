@@ -8,6 +8,7 @@ from characters.services import counters
 from rolls.models import Recovery, Roll, Treatment
 from rolls.services import checks
 from rolls.services.actions.context import ActionContext, require_open, rule_of
+from rolls.services.witnesses import naming
 from rulebook.xina import healing as rules
 
 
@@ -21,7 +22,7 @@ def heal(context: ActionContext, patient: Character, damage: int, bleeding: str 
         care, check = rules.Care(skill.key, detailed, damage, dict(earlier)), context.throw()
         healing = care.heal(check.result, checks.random_source)
         stopped = care.stops(bleeding, check.result) if bleeding else None
-        roll = context.record(check, f"Treating {patient}", _in_words(healing, stopped))
+        roll = context.record(check, naming("Treating", patient), _in_words(healing, stopped))
         if healing.uses_up_skill:
             Treatment.objects.create(
                 campaign=campaign,

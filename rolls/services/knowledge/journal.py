@@ -151,7 +151,7 @@ def retell(
     picture_id = entry.picture_id if with_picture else None
     if not (text or picture_id or (entry.is_handout and with_question)):
         raise Refusal(f"Write what {teller} tells them.")
-    if teller in hearers or any(hearer.hidden and not member.is_gm for hearer in hearers):
+    if teller in hearers or not all(hearer.acquaintances.includes(member) for hearer in hearers):
         raise Refusal("Choose among the other characters.")
     if not all(hearer.is_npc or teller.is_known_to(hearer) for hearer in hearers):
         raise Refusal(f"The hearers would learn who told them. Show {teller} to the players first.")
