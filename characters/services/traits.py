@@ -8,7 +8,7 @@ from campaign.models import Member
 from campaign.services.permissions import require_own_campaign
 from characters.models import Character, LedgerLine
 from characters.services.advancement.budgets import within_budget
-from characters.services.advancement.requests import lapse
+from characters.services.advancement.requests import lapse, restate_requests
 from characters.services.ledger import note, write_line
 from characters.services.rules.repricing import differences, shown_levels
 from characters.services.sheets import Sheet, TrainedSkill, load_sheet
@@ -44,6 +44,7 @@ def set_traits(author: Member, character: Character, traits: Traits, *, remark: 
         character.assign(**traits).save(update_fields=["attributes", *LABELS])
         for line, points in prices:
             _reprice(author, character, line, points)
+    restate_requests(character.campaign, character.requests.all())
     note(author, character, f"{words} ({remark})" if remark else words)
 
 

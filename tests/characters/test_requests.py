@@ -50,6 +50,18 @@ def test_a_request_that_a_later_change_replaces_says_so(xina, wren):
     assert "Bow: 10 → 11 Withdrawn Replaced by a later change to Bow" in sheet
 
 
+def test_a_waiting_request_names_the_level_that_approving_it_would_give(xina, wren):
+    plan(xina, xina.player, wren, {"Bow": STUDIED})
+    edit(xina, xina.gm, "characters:edit", wren, dx=12)()
+    assert summaries() == ["Bow: 12 → 13"]
+    bow = xina.skill("Bow")
+    confirm(edit(xina, xina.gm, "characters:edit_skill", bow, name="Longbow", type="PH"))
+    assert "Longbow: 11 → 12" in words(xina.get(xina.player, "characters:sheet", wren))
+    xina.post(xina.gm, "characters:approve", waiting())
+    assert levels(wren) == {"Longbow": 12}
+    assert "Longbow: 11 → 12 Approved" in words(xina.get(xina.player, "characters:sheet", wren))
+
+
 def test_waiting_requests_go_with_a_character_that_is_handed_over(xina, wren):
     plan(xina, xina.player, wren, {"Bow": STUDIED})
     xina.post(xina.gm, "characters:hand_over", wren, player=xina.other.id)

@@ -9,8 +9,8 @@ from campaign.services.permissions import require_gm
 from characters.models import Request, Skill
 from characters.services.advancement.apply_plan import take_step
 from characters.services.advancement.budgets import within_budget
-from characters.services.advancement.plans import Change, Step, describe, retired_against, step_for
-from characters.services.advancement.requests import announce, close_request
+from characters.services.advancement.plans import describe
+from characters.services.advancement.requests import announce, close_request, step_asked
 from characters.services.permissions import changing_as
 from characters.services.play import accept
 from characters.services.rules.catalogue import refuse_taken_name, store_skill
@@ -67,7 +67,7 @@ def assess(request: Request, sheet: Sheet) -> Assessment:
     """Holds a request to the checks that approving it would make, and changes nothing."""
     try:
         if request.skill:
-            step = _step_asked(request, request.skill, sheet)
+            step = step_asked(request, request.skill, sheet)
             return Assessment(describe(sheet, step), price=max(0, step.cost))
         if traits := request.traits:
             check_traits(sheet.character, traits)
@@ -90,23 +90,13 @@ def _deciding(member: Member, request: Request) -> Iterator[None]:
         yield
 
 
-def _step_asked(request: Request, skill: Skill, sheet: Sheet) -> Step:
-    topics = tuple(topic.choice for topic in request.topics.all()) if request.sets_topics else None
-    step = step_for(
-        sheet, Change(skill, request.subject_name, request.typed_level, request.points, topics)
-    )
-    if retirement := retired_against(step):
-        raise Refusal(retirement)
-    return step
-
-
 def _grant(gm: Member | None, request: Request) -> None:
     author, character = gm or request.author, request.character
     remark = f"asked by {request.author}" if gm else "approved automatically"
     close_request(request, Request.Status.APPROVED, gm)
     if request.skill:
         sheet = load_sheet(character)
-        step = _step_asked(request, request.skill, sheet)
+        step = step_asked(request, request.skill, sheet)
         how = f"studied: {request.why}; " if request.kind == Request.Kind.STUDY else ""
         with within_budget(character):
             take_step(author, sheet, step, remark=how + remark)

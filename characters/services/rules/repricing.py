@@ -10,8 +10,9 @@ from django.db.models import Q
 from campaign.models import Campaign, Member
 from campaign.services.permissions import acting_as_gm
 from campaign.text import sort_key
-from characters.models import Character, LedgerLine, SheetSkill
+from characters.models import Character, LedgerLine, Request, SheetSkill
 from characters.services.advancement.budgets import budgets, pool_of
+from characters.services.advancement.requests import restate_requests
 from characters.services.consequences import require_agreement
 from characters.services.ledger import new_line, write_lines
 from characters.services.rules.loading import Rules, load_rules
@@ -45,6 +46,7 @@ def repricing(gm: Member, what: str, agreed: str | None = None) -> Iterator[None
             for character, moved in changes.items()
         ]
         write_lines(gm, lines)
+        restate_requests(campaign, Request.objects.filter(campaign=campaign))
 
 
 def shown_levels(sheet: Sheet, skill_ids: Iterable[Hashable] | None = None) -> ShownLevels:
