@@ -10,6 +10,7 @@ from campaign.forms.fields import ProseField, WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
 from characters.forms.fields import (
+    LevelField,
     NameField,
     SkillAndSubjectField,
     SkillField,
@@ -107,7 +108,7 @@ class NpcForm(TraitsForm):
             self.fields["known_for"] = SkillField(skills, label="The preset's skill")
         self.order_fields(["name", "role", "preset", "known_for"])
         lowest = -game.highest_level if game.has_bonuses and game.is_editable else 1
-        level = WholeNumberField(
+        level = LevelField(
             min_value=lowest, max_value=game.highest_level, required=False, label=game.level_name
         )
         add_pairs(self, "skill", TYPED_LEVELS, SkillAndSubjectField(skills), level)
@@ -122,7 +123,7 @@ class NpcForm(TraitsForm):
         refuse_lone_numbers(self, "skill")
         if "known_for" in data and bool(data.get("preset")) != bool(data["known_for"]):
             self.add_error("known_for", "A preset and its skill go together: choose both.")
-        if any(level is None for _, level in pairs_in(data, "skill")):
+        if not self.errors and any(level is None for _, level in pairs_in(data, "skill")):
             raise forms.ValidationError("Type a level beside each skill that you picked.")
 
     @property

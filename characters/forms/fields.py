@@ -89,6 +89,13 @@ class SkillAndSubjectField(SkillField):
         return skill, subject
 
 
+class LevelField(WholeNumberField):
+    """A percentile game's books print a level as `60%`."""
+
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(re.sub(r"(?<=\d)\s*%\s*$", "", value) if value else value)
+
+
 def add_pairs(
     form: forms.Form, name: str, rows: int, skill: SkillField, number: WholeNumberField
 ) -> None:

@@ -6,10 +6,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaign import limits
-from campaign.forms.fields import WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.web.pages import cleaned
-from characters.forms.fields import NameField
+from characters.forms.fields import LevelField, NameField
 from characters.models import Skill, TopicChoice
 from characters.services.advancement.plans import Change, bought_words
 from characters.services.sheets import Sheet
@@ -38,7 +37,7 @@ class PlanForm(VersionedForm):
 class RowForm(forms.Form):
     """Its prefix is an ability key, so it starts with the skill's id."""
 
-    amount = WholeNumberField(
+    amount = LevelField(
         min_value=0,
         max_value=limits.POINTS,
         error_messages={"required": "Type a number, or 0 to take the skill off the sheet."},

@@ -181,5 +181,10 @@
   });
   addEventListener("beforeunload", (event) => saved || !rows().some(isTouched) || event.preventDefault());
 
+  // A page that has just loaded has no plan, so rows that were kept for an earlier one go.
+  if (new URL(location).searchParams.has("keep")) {
+    readdress((address) => address.delete("keep"));
+    addEventListener("load", refresh);
+  }
   redrawAll();
 }

@@ -1,7 +1,7 @@
 """The three ways in which a defined game's skills rise."""
 
 from campaign.services.sessions import end_session
-from characters.models import LedgerLine, Practice, Request
+from characters.models import Character, LedgerLine, Practice, Request
 from rolls.services.corrections import void_roll
 from tests.characters.planning import edit, in_play, left, levels, plan, unbalanced_skills, waiting
 from tests.helpers import words
@@ -32,6 +32,17 @@ def test_a_later_word_on_a_level_replaces_the_request(playing):
     plan(table, table.player, wren, {"Charm": 2})
     plan(table, table.player, wren, {"Charm": 3})
     assert waiting().typed_level == 3
+
+
+def test_a_level_can_be_typed_as_a_percentage(playing):
+    table = playing("percentile")
+    assert levels(in_play(table, {"Law": "60%"})) == {"Law": 60}
+    npc = {"name": "Cultist", "skill0": "Stealth"}
+    mistyped = words(table.post(table.gm, "characters:create_npc", **npc, skill0_number="%"))
+    assert "Enter a whole number" in mistyped
+    assert "Type a level beside" not in mistyped
+    table.post(table.gm, "characters:create_npc", **npc, skill0_number="45 %")
+    assert levels(Character.objects.get(name="Cultist")) == {"Stealth": 45}
 
 
 def test_an_attribute_can_be_zero_or_less(playing):
