@@ -80,7 +80,7 @@ class Statement:
             columns = [column for column, *_ in self._compiler.select[: self._compiler.col_count]]
             converters = self._compiler.get_converters(columns)
             self._compiler.get_converters = lambda columns: converters
-        positions = {_as_stored(stand_in): index for index, stand_in in enumerate(stand_in_ids)}
+        positions = {stand_in: index for index, stand_in in enumerate(_as_stored(stand_in_ids))}
         self._slots = [(param, positions.get(param)) for param in self._params]
         for constant in (str(param) for param, index in self._slots if index is None):
             if any(
@@ -91,9 +91,8 @@ class Statement:
                 raise Misuse("A time would stay as it was at the first call.")
 
     def params(self, ids: list[Any]) -> tuple[Any, ...]:
-        return tuple(
-            param if index is None else _as_stored(ids[index]) for param, index in self._slots
-        )
+        stored = _as_stored(ids)
+        return tuple(param if index is None else stored[index] for param, index in self._slots)
 
     def rows(self, ids: list[Any]) -> list[Any]:
         if not self.sql:
@@ -149,6 +148,7 @@ def _refuse_to_query(*arguments: Any) -> NoReturn:
     raise Misuse(f"The function must run no query, and can read only {IDS + TRAITS} of a row.")
 
 
-def _as_stored(value: Any) -> Any:
-    is_text = isinstance(value, UUID) and not connection.features.has_native_uuid_field
-    return value.hex if is_text else value
+def _as_stored(ids: list[Any]) -> list[Any]:
+    if connection.features.has_native_uuid_field:
+        return ids
+    return [value.hex if isinstance(value, UUID) else value for value in ids]

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache
 
@@ -27,6 +28,17 @@ def once(context: template.Context) -> SafeString:
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{csrf_token}">'
         f'<input type="hidden" name="{TOKEN_FIELD}" value="{secrets.token_hex(12)}">'
     )
+
+
+@register.simple_tag
+def cached_include(name: str, **values: Hashable) -> SafeString:
+    """Like `include` with `only`, under the rules of `cached_template`."""
+    return _drawing(name)(**values)
+
+
+@cache
+def _drawing(name: str) -> Callable[..., SafeString]:
+    return cached_template(name, size=256)
 
 
 @register.simple_tag

@@ -33,7 +33,7 @@ class SecretItem(NamedTuple):
     is_fact: bool
     title: str
     terms: str
-    holdings: list[Holding]
+    holdings: tuple[Holding, ...]
     can_roll: bool
     url: str
     offer_url: str
@@ -136,7 +136,7 @@ def _secret_item(
         is_fact=isinstance(secret, Fact),
         title=in_quotes(secret.question) if is_spoken else secret.question,
         terms=terms_of(secret, allowed),
-        holdings=held,
+        holdings=tuple(held),
         can_roll=any(holding.can_roll for holding in held),
         url=url_in(viewer, f"rolls:{noun}", secret.id),
         offer_url=url_in(viewer, f"rolls:offer_{noun}", secret.id),
