@@ -17,7 +17,7 @@ def name_field(label: str = "Name") -> forms.CharField:
 
 
 def _described_games() -> dict[str, str]:
-    label = '{} <small class="faded d-block mb-1">{}</small>'
+    label = '{} <small class="faded d-block">{}</small>'
     games = {key: game_named(key) for key in GAME_KEYS}
     return {key: format_html(label, game.name, game.summary) for key, game in games.items()}
 

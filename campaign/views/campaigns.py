@@ -39,7 +39,8 @@ def create(request: HttpRequest, user: User) -> HttpResponse:
             gm = campaigns.create_campaign(user, **form.cleaned_data)
             return redirect(gm.campaign)
     back = reverse("campaign:home")
-    return form_page(request, form, title="New campaign", submit="Create campaign", back=back)
+    words = {"title": "New campaign", "submit": "Create campaign"}
+    return form_page(request, form, "campaign/create.html", back=back, **words)
 
 
 @member_view

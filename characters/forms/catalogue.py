@@ -61,6 +61,8 @@ class ProposalForm(forms.Form):
 
 
 class SkillForm(ProposalForm, VersionedForm):
+    ASKED_FIRST = {"version", "name", "type", "specialization", "useless", "description", "base"}
+    fold_label = "More"
     PLAIN = (
         "name",
         "type",
@@ -94,6 +96,7 @@ class SkillForm(ProposalForm, VersionedForm):
         if game.has(Feature.DEFAULTS):
             self._add_links(skill)
         self.fields["retired"] = _retired_field("It can rise no further.")
+        self.folded = self.fields.keys() - self.ASKED_FIRST
 
     def clean(self) -> None:
         refuse_lone_numbers(self, "default")

@@ -1,16 +1,32 @@
+"""How a character is told from the others at a glance: a face, a colour and a short name."""
+
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from uuid import UUID
 from zlib import crc32
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
-from characters.models import Character
+from campaign.models import Member
+from campaign.models.statements import prepared
+from characters.models import Character, Page
 
 BRACKETED = re.compile(r"\([^()]*\)")
 COLOURS = 6  # avatar-0 to avatar-5 in theme.css
 SPARE_COLOURS = 4  # and avatar-6 to avatar-9
+ARTICLES = frozenset({"a", "an", "the"})
+TITLES = frozenset(
+    """
+    aunt baron baroness big brother captain count countess dame doctor dr father king lady little
+    lord madam master miss mistress mother mr mrs ms old prince princess professor queen saint
+    sergeant sir sister st uncle young
+    """.split()  # noqa: SIM905
+)
+
+Colours = Mapping[UUID, int]  # by the id of each character in the party
 
 
 class Avatar(NamedTuple):
@@ -21,24 +37,51 @@ class Avatar(NamedTuple):
     picture_url: str
 
 
-def avatar_of(character: Character) -> Avatar:
-    return avatar_for(character.name, character.campaign_id, character.portrait_id)
-
-
-def avatar_for(name: str, campaign_id: UUID, picture_id: UUID | None) -> Avatar:
+def avatar_of(someone: Character | Page, colours: Colours | None = None) -> Avatar:
+    """Anyone who may be in the party needs its `colours`."""
+    name = someone.name
     letters = [next(filter(str.isalnum, word), "") for word in BRACKETED.sub(" ", name).split()]
     initials = "".join(letters)[:2].upper() or name[:1]
-    url = reverse("story:picture", args=[campaign_id, picture_id]) if picture_id else ""
-    return Avatar(initials, crc32(name.encode()) % COLOURS, url)
+    picture_id = someone.picture_id if isinstance(someone, Page) else someone.portrait_id
+    url = reverse("story:picture", args=[someone.campaign_id, picture_id]) if picture_id else ""
+    return Avatar(initials, (colours or {}).get(someone.id, _colour_of(name)), url)
 
 
-def distinct_avatars(party: Iterable[Character]) -> dict[Character, Avatar]:
-    """Avatars to stand side by side. Where two share a colour, the newer takes a spare one."""
-    avatars: dict[Character, Avatar] = {}
-    for character in sorted(party, key=lambda character: character.created_at):
-        avatar, taken = avatar_of(character), {other.colour for other in avatars.values()}
-        free = (
-            c for c in (avatar.colour, *reversed(range(COLOURS + SPARE_COLOURS))) if c not in taken
-        )
-        avatars[character] = avatar._replace(colour=next(free, avatar.colour))
-    return avatars
+def party_colours(viewer: Member) -> Colours:
+    return distinct_colours(_party(viewer))
+
+
+@prepared
+def _party(viewer: Member) -> QuerySet[Character]:
+    return Character.objects.known_to(viewer).party().only("name", "playing", "created_at")
+
+
+def distinct_colours(party: Iterable[Character]) -> Colours:
+    """Where two names give one colour, whoever is away, or else the newer, takes a spare one."""
+    colours: dict[UUID, int] = {}
+    for character in sorted(party, key=lambda one: (not one.playing, one.created_at)):
+        own, taken = _colour_of(character.name), set(colours.values())
+        choices = (own, *reversed(range(COLOURS + SPARE_COLOURS)))
+        colours[character.id] = next((colour for colour in choices if colour not in taken), own)
+    return colours
+
+
+def _colour_of(name: str) -> int:
+    return crc32(name.encode()) % COLOURS
+
+
+def short_names(party: Iterable[Character]) -> dict[Character, str]:
+    """Leaves out those who would share one."""
+    names = {character: _short_name(character.name) for character in party}
+    times = Counter(names.values())
+    return {character: name for character, name in names.items() if times[name] == 1}
+
+
+def _short_name(name: str) -> str:
+    """Petra for Petra Voss, Quill for Doctor Quill, and Pit Crew for The Pit Crew."""
+    first, *rest = name.split() or [name]
+    if first.endswith(("'s", "’s")):
+        return name
+    if rest and first.lower() in ARTICLES:
+        return " ".join(rest)
+    return rest[-1] if rest and first.lower().rstrip(".") in TITLES else first.rstrip(",")

@@ -9,7 +9,7 @@ from campaign.models import Member
 from campaign.services.permissions import require_gm
 from campaign.text import sort_key
 from characters.models import Character, Request
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import Avatar, avatar_of, party_colours
 from characters.presenters.skills import skill_tags
 from characters.services.advancement.approvals import assess
 from characters.services.advancement.budgets import Budget, budgets, pool_of
@@ -120,12 +120,13 @@ def _who(gm: Member, characters: list[Character]) -> dict[UUID, Who]:
     pools = budgets(
         gm.campaign, {pool_of(character) for character in characters if character.buys_skills}
     )
+    colours = party_colours(gm) if characters else {}
     return {
         character.id: Who(
             character.id,
             character.name,
             str(character.player),
-            avatar_of(character),
+            avatar_of(character, colours),
             pools.get(pool_of(character)),
         )
         for character in characters

@@ -9,7 +9,7 @@ from django.core.paginator import Page, Paginator
 from campaign.models import Member
 from campaign.text import sort_key
 from characters.models import Character
-from characters.presenters.avatars import Avatar, avatar_of, distinct_avatars
+from characters.presenters.avatars import Avatar, Colours, avatar_of, party_colours
 from characters.presenters.sheets import character_tags
 from characters.services.advancement.budgets import Budget, budgets, pool_of
 
@@ -52,9 +52,9 @@ def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
     pools = budgets(
         viewer.campaign, {pool_of(character) for character in readable if character.buys_skills}
     )
-    party = distinct_avatars(characters[key] for group, _, key in page if group in (YOURS, PARTY))
+    colours = party_colours(viewer)
     groups = [
-        (title, [_listed(viewer, characters[key], pools, party) for *_, key in members])
+        (title, [_listed(viewer, characters[key], pools, colours) for *_, key in members])
         for title, members in groupby(page, key=lambda row: row[0])
     ]
     return Roster(groups, page)
@@ -73,14 +73,14 @@ def _group(viewer: Member, status: str, playing: bool, player: UUID | None, gone
 
 
 def _listed(
-    viewer: Member, character: Character, pools: dict[UUID, Budget], party: dict[Character, Avatar]
+    viewer: Member, character: Character, pools: dict[UUID, Budget], colours: Colours
 ) -> Listed:
     readable = character.readers.includes(viewer)
     about = (character.player, character.role, readable and character.status_line)
     return Listed(
         character.id,
         character.name,
-        party.get(character) or avatar_of(character),
+        avatar_of(character, colours),
         " · ".join(str(detail) for detail in about if detail),
         readable,
         character_tags(character) if readable else [],

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from campaign.models import Member
 from campaign.text import names_in_words
 from characters.models import Character, LedgerLine, Request
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import Avatar, avatar_of, party_colours
 from characters.presenters.requests import RequestRow, request_rows
 from characters.presenters.skills import applying
 from characters.services.advancement.budgets import Budget, budget_of
@@ -82,7 +82,7 @@ def sheet_page(viewer: Member, sheet: Sheet) -> SheetPage:
     return SheetPage(
         id=character.id,
         name=character.name,
-        avatar=avatar_of(character),
+        avatar=avatar_of(character, party_colours(viewer)),
         about=" · ".join(str(detail) for detail in about if detail),
         tags=character_tags(character),
         status_line=character.status_line,

@@ -22,7 +22,7 @@ NATURES = [("genuine", "Genuine"), ("forged", "Forged"), ("code", "In code")]
 
 class HandoutForm(VersionedForm):
     title = LineField(help_text="Players see the title too.")
-    text = MarkdownField()
+    text = MarkdownField(rows=6)
     notes = ProseField(
         label="GM notes",
         max_length=limits.LONG_TEXT,

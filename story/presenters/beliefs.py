@@ -17,7 +17,7 @@ from campaign.text import in_quotes, searchable, sort_key
 from campaign.web.pages import url_in
 from campaign.web.preview import previewing
 from characters.models import Character, Page
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import Avatar, Colours, avatar_of
 from rolls.models import JournalEntry
 from rolls.models.journal import JournalEntryQuerySet
 from rolls.presenters.knowledge.holdings import TOLD, Mark, mark_of
@@ -88,7 +88,7 @@ class Beliefs(NamedTuple):
     more: bool
 
 
-def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
+def beliefs_about(page: Page, names: PageNames, shown: set[UUID], colours: Colours) -> Beliefs:
     """`shown` holds the characters who were shown the page."""
     gm = names.viewer
     characters = sorted(
@@ -96,7 +96,7 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
     )
     held = _with_secrets(JournalEntry.objects.readable_by(gm).filter(character__in=characters))
     entries = list(islice(entries_about(page, names, held), MOST_ENTRIES + 1))
-    questions = _questions(entries[:MOST_ENTRIES], names)
+    questions = _questions(entries[:MOST_ENTRIES], names, colours)
     misled = Counter(
         name
         for question in questions
@@ -107,7 +107,7 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID]) -> Beliefs:
         knows = not page.hidden or character.id in shown
         with previewing(character.player_id):
             url = page.get_absolute_url() if knows and character.player_id not in gms else ""
-        avatar, false_beliefs = avatar_of(character), misled[character.name]
+        avatar, false_beliefs = avatar_of(character, colours), misled[character.name]
         heads.append(PartyMember(character.id, character.name, avatar, knows, false_beliefs, url))
     # What has misled someone matters most, and then what is newest.
     questions.sort(key=lambda question: not any(account.is_false for account in question.accounts))
@@ -123,7 +123,7 @@ def _party_but(gm: Member, character_id: UUID) -> QuerySet[Character]:
 
 def beliefs_of(npc: Character, names: PageNames) -> list[AnsweredQuestion]:
     """What an NPC has been told, by the party or by anyone else."""
-    return _questions(_latest_entries_of(npc), names)
+    return _questions(_latest_entries_of(npc), names, {})
 
 
 @prepared
@@ -137,22 +137,24 @@ def _with_secrets(entries: JournalEntryQuerySet) -> JournalEntryQuerySet:
     return entries.select_related(*related).only(*ENTRY_FIELDS, *RELATED_FIELDS)
 
 
-def _questions(entries: Iterable[JournalEntry], names: PageNames) -> list[AnsweredQuestion]:
+def _questions(
+    entries: Iterable[JournalEntry], names: PageNames, colours: Colours
+) -> list[AnsweredQuestion]:
     """Takes the newest first."""
     by_question: dict[Hashable, list[JournalEntry]] = defaultdict(list)
     for entry in entries:
         first = entry.original or entry
         key = entry.secret.detail if entry.secret else first.telling or first.id
         by_question[key].append(entry)
-    return [_question(together, names) for together in by_question.values()]
+    return [_question(together, names, colours) for together in by_question.values()]
 
 
-def _question(entries: list[JournalEntry], names: PageNames) -> AnsweredQuestion:
+def _question(entries: list[JournalEntry], names: PageNames, colours: Colours) -> AnsweredQuestion:
     accounts: dict[Hashable, Account] = {}
     for entry in _still_held(entries):
         words, mark = _words_of(entry), _mark_of(entry)
         account = accounts.setdefault((searchable(words), mark.mark), Account(words, mark))
-        account.believers.insert(0, _believer(entry, names))
+        account.believers.insert(0, _believer(entry, names, colours))
     secret, words = entries[0].secret, next(filter(None, (e.question for e in entries)), "")
     if (deception := entries[0].deception) and deception.rules.is_spoken:
         words = f"{deception.maker or 'Someone'} said {in_quotes(deception.question)}"
@@ -190,11 +192,11 @@ def _mark_of(entry: JournalEntry) -> Mark:
     return Mark(TOLD, "Shown" if entry.is_handout else "Told")
 
 
-def _believer(entry: JournalEntry, names: PageNames) -> Believer:
+def _believer(entry: JournalEntry, names: PageNames, colours: Colours) -> Believer:
     source = f"from {entry.heard_from}" if entry.heard_from else ""
     return Believer(
         entry.character.name,
-        avatar_of(entry.character),
+        avatar_of(entry.character, colours),
         ", ".join(filter(None, (source, str(entry.session or "").lower()))),
         entry.stance,
         entry.starred,

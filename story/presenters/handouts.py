@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.urls import reverse
 
 from campaign.text import sort_key
-from characters.presenters.avatars import Avatar, avatar_of
+from characters.presenters.avatars import Avatar, Colours, avatar_of
 from rolls.models import JournalEntry
 from story.models import Handout, Showing
 from story.presenters.excerpts import opening_of
@@ -61,7 +61,7 @@ def cards_of(handouts: Iterable[Handout]) -> list[HandoutCard]:
     ]
 
 
-def holders_of(handout: Handout) -> list[Holder]:
+def holders_of(handout: Handout, colours: Colours) -> list[Holder]:
     """The latest showing to each character who has a copy."""
     shown = handout.showings.values("entry")
     entries = JournalEntry.objects.filter(Q(id__in=shown) | Q(original__in=shown))
@@ -69,7 +69,12 @@ def holders_of(handout: Handout) -> list[Holder]:
     ordered = sorted(entries.select_related("character").reverse(), key=lambda e: not e.heard_from)
     latest = {entry.character: entry for entry in ordered}
     return [
-        Holder(character.id, character.name, avatar_of(character), _how(latest[character], handout))
+        Holder(
+            character.id,
+            character.name,
+            avatar_of(character, colours),
+            _how(latest[character], handout),
+        )
         for character in sorted(latest, key=sort_key)
     ]
 

@@ -15,7 +15,7 @@ from campaign.models.statements import prepared
 from campaign.text import in_quotes, sort_key, sorted_names
 from campaign.web.pages import url_in
 from characters.models import Character, Page
-from characters.presenters.avatars import Avatar, avatar_for
+from characters.presenters.avatars import Avatar, Colours, avatar_of
 from characters.services.sheets import load_sheet
 from rolls.models import MakerCheck, Roll
 from rolls.presenters.knowledge import casebook, journal
@@ -78,19 +78,19 @@ def cards_of(viewer: Member, page_ids: Sequence[UUID]) -> list[PageCard]:
     return [card_of(viewer, pages[page_id]) for page_id in page_ids if page_id in pages]
 
 
-def card_of(viewer: Member, page: Page) -> PageCard:
+def card_of(viewer: Member, page: Page, colours: Colours | None = None) -> PageCard:
     """That a page is hidden from others is itself the GM's secret."""
     tags = []
     if viewer.is_gm and page.hidden:
         tags.append("Known to some" if page.showings.all() else "Hidden")
     if page.character and page.character.status == Character.Status.RETIRED:
         tags.append("Retired")
-    avatar = avatar_for(page.name, page.campaign_id, page.picture_id)
+    avatar = avatar_of(page, colours)
     url = url_in(viewer, "story:page", page.id)
     return PageCard(page.id, page.kind, page.name, for_players(page.role), tags, avatar, url)
 
 
-def for_gm(request: HttpRequest, page: Page, links: PageLinks) -> dict[str, Any]:
+def for_gm(request: HttpRequest, page: Page, links: PageLinks, colours: Colours) -> dict[str, Any]:
     shown = dict(page.showings.values_list("character", "character__name"))
     notes = Note.objects.filter(page=page).exclude(text="").select_related("character")
     return {
@@ -98,7 +98,7 @@ def for_gm(request: HttpRequest, page: Page, links: PageLinks) -> dict[str, Any]
         "hidden": page.hidden,
         "known_to": (sorted_names(shown.values()) if page.hidden else "everyone"),
         "other_names": [alias.name for alias in page.aliases.all()],
-        "beliefs": beliefs_about(page, links.names, set(shown)),
+        "beliefs": beliefs_about(page, links.names, set(shown), colours),
         "open_notes": open_notes_about(page, links.names),
         "players_notes": [
             (str(note.character), render(note.text, links))

@@ -33,6 +33,7 @@ class SidebarSection(NamedTuple):
     url: str
     items: list[SidebarLink] = []
     more: int = 0
+    is_fixed: bool = False  # at the foot, however many come before it
 
 
 def sections_for(
@@ -47,9 +48,7 @@ def sections_for(
         sessions = _sessions(viewer, current_id)
         return [SidebarSection("journal", "Journal", journal), *pages, *sessions, party_page]
     facts = "Facts and lies" if viewer.campaign.game.contests else "Facts"
-    return [
-        _adventures(viewer, current_id, adventure_id),
-        *pages,
+    fixed = [
         SidebarSection("facts", facts, url_in(viewer, "rolls:facts")),
         SidebarSection("handouts", "Handouts", url_in(viewer, "story:handouts")),
         SidebarSection("mysteries", "Mysteries", url_in(viewer, "story:mysteries")),
@@ -57,6 +56,8 @@ def sections_for(
         SidebarSection("journal", "Journals", journal),
         party_page,
     ]
+    adventures = _adventures(viewer, current_id, adventure_id)
+    return [adventures, *pages, *(section._replace(is_fixed=True) for section in fixed)]
 
 
 def _page_sections(names: PageNames, current_id: UUID | None) -> list[SidebarSection]:

@@ -20,6 +20,7 @@ from campaign.web.pages import (
     typed_query,
     url_in,
 )
+from characters.presenters.avatars import party_colours
 from story.forms.handouts import HandoutForm, ShowForm
 from story.forms.people import WhoForm
 from story.models import Handout, Mystery, Scene
@@ -51,7 +52,7 @@ def handout_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 def handout(request: HttpRequest, viewer: Member, handout_id: UUID) -> HttpResponse:
     handout = find(viewer, Handout.objects.select_related("deception__maker"), handout_id)
-    holders = presenters.holders_of(handout)
+    holders = presenters.holders_of(handout, party_colours(viewer))
     up_to_date = [holder.id for holder in holders if holder.how == presenters.SHOWN]
     context = {
         "title": handout.title,

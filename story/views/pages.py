@@ -23,6 +23,7 @@ from campaign.web.pages import (
     url_in,
 )
 from characters.models import Character, Page
+from characters.presenters.avatars import party_colours
 from characters.services.npcs import create_npc
 from rolls.forms.pickers import EVERYONE
 from story.forms.pages import NewPageForm, PageForm, ReaderForm
@@ -59,12 +60,14 @@ def page_list(request: HttpRequest, viewer: Member, kind: str = "") -> HttpRespo
 def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
     page, links = _find(viewer, page_id), links_for(request)
     person, links.here = page.character, page.id
+    is_played = bool(person and person.player_id)
+    colours = party_colours(viewer) if viewer.is_gm or is_played else {}
     context: dict[str, Any] = {
         "title": page.name,
-        "card": presenters.card_of(viewer, page),
+        "card": presenters.card_of(viewer, page, colours),
         "description": links.description_of(page),
         "mentions": mentions_of(page, links.names),
-        "is_played": bool(person and person.player_id),
+        "is_played": is_played,
         "may_read_sheet": bool(person and person.readers.includes(viewer)),
     }
     if viewer.is_gm:
@@ -72,7 +75,7 @@ def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
             name: Text(getattr(page, name), partial(_save, viewer, page, name), limits.PAGE_TEXT)
             for name in ("description", "gm_notes")
         }
-        context |= presenters.for_gm(request, page, links)
+        context |= presenters.for_gm(request, page, links, colours)
         return editable_page(request, "story/gm_page.html", texts, context)
     notes = presenters.own_notes(page, links)
     texts = {

@@ -11,7 +11,7 @@ from campaign.web.access import find, gm_view, member_view
 from campaign.web.downloads import picture_reply
 from campaign.web.pages import bind, cleaned, form_page, refresh_or_redirect, refusals_on, url_in
 from characters.models import Character, Page
-from characters.presenters.avatars import avatar_of
+from characters.presenters.avatars import avatar_of, party_colours
 from characters.services.permissions import require_control
 from story.forms.people import PortraitForm
 from story.models import Scene
@@ -78,5 +78,6 @@ def portrait(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRe
         with refusals_on(form):
             replace_portrait(viewer, character, form.cleaned_data["picture"])
             return redirect(back)
-    context = {"title": f"Portrait of {character}", "avatar": avatar_of(character), "back": back}
+    avatar = avatar_of(character, party_colours(viewer))
+    context = {"title": f"Portrait of {character}", "avatar": avatar, "back": back}
     return form_page(request, form, "story/portrait.html", **context)

@@ -7,21 +7,13 @@ from uuid import UUID
 
 from campaign.text import sort_key
 from characters.models import Character
-from characters.presenters.avatars import Avatar, distinct_avatars
+from characters.presenters.avatars import Avatar, avatar_of, distinct_colours, short_names
 from characters.services.sheets import Ability, Sheet
 from rolls.presenters.roller import common_skills
 from rulebook.numbers import signed
 
 # Reading a larger grid is slower than typing the skill's name in the box.
 MOST_CELLS = 400
-ARTICLES = frozenset({"a", "an", "the"})
-TITLES = frozenset(
-    """
-    aunt baron baroness big brother captain count countess dame doctor dr father king lady little
-    lord madam master miss mistress mother mr mrs ms old prince princess professor queen saint
-    sergeant sir sister st uncle young
-    """.split()  # noqa: SIM905
-)
 
 
 class Head(NamedTuple):
@@ -61,30 +53,18 @@ class Grid(NamedTuple):
 
 
 def heads_of(seated: Sequence[Character], names: Mapping[Character, str]) -> list[Head]:
-    avatars = distinct_avatars(seated)
-    short = {character: _short_name(character.name) for character in seated}
-    times = Counter(short.values())
+    colours, short = distinct_colours(seated), short_names(seated)
     return [
         Head(
             character.id,
             names[character],
-            short[character] if times[short[character]] == 1 else names[character],
-            avatars[character],
+            short.get(character, names[character]),
+            avatar_of(character, colours),
             character.status_line,
             character.player_id,
         )
         for character in seated
     ]
-
-
-def _short_name(name: str) -> str:
-    """Petra for Petra Voss, Quill for Doctor Quill, and Pit Crew for The Pit Crew."""
-    first, *rest = name.split() or [name]
-    if first.endswith(("'s", "’s")):
-        return name
-    if rest and first.lower() in ARTICLES:
-        return " ".join(rest)
-    return rest[-1] if rest and first.lower().rstrip(".") in TITLES else first.rstrip(",")
 
 
 def grid_of(sheets: Sequence[Sheet], heads: Sequence[Head]) -> Grid:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from campaign.models import Member
 from campaign.models.statements import prepared
 from characters.models import Character
-from characters.presenters.avatars import avatar_of
+from characters.presenters.avatars import avatar_of, party_colours
 from characters.services.sheets import load_sheet
 from rolls.presenters import log
 from rolls.presenters.blocks import latest_blocks
@@ -33,7 +33,7 @@ def player_table(viewer: Member, chosen_id: str) -> dict[str, Any]:
         "held": journal.awaiting_words(viewer),
         "unread": journal.told_all(viewer, journal.unread(viewer, limit=MOST_UNREAD)),
         "sheet": sheet,
-        "avatar": character and avatar_of(character),
+        "avatar": character and avatar_of(character, party_colours(viewer)),
         "others": [(other.id, other.name) for other in own if other != character],
         "choices": choices_for(viewer),
         "tracked": tracked_for(viewer, [character.id] if character else []),

@@ -52,6 +52,7 @@ def test_a_group_s_first_evening(browse, dice, game, raises, left, faces, result
     gm.locator("#sidebar-facts a").click()
     press(gm, "New fact", "link")
     gm.get_by_label("Question").fill("Who built the tower?")
+    gm.get_by_text("What a worse roll tells them").click()
     for text in ("Answer", "Clue", "Lead", "Falsehood"):
         gm.get_by_label(text, exact=True).fill(f"{text}: dwarves.")
     gm.get_by_label("History", exact=True).check()

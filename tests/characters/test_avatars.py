@@ -19,12 +19,20 @@ def test_initials_are_letters_of_the_name_itself(name, initials):
     assert avatar_of(Character(name=name)).initials == initials
 
 
-def test_the_party_has_the_same_distinct_colours_on_the_table_and_in_the_list(xina):
-    for name in ("Petra Voss", "Tam Underhill", "Wren"):
-        xina.character(name, xina.player)
-    on_the_table, listed = (
-        [avatar["class"] for avatar in soup(xina.get(xina.gm, page)).select("main .avatar")]
-        for page in ("table:table", "characters:list")
-    )
-    assert sorted(on_the_table) == sorted(listed)
-    assert len({tuple(classes) for classes in listed}) == 3
+def test_each_of_the_party_has_a_colour_of_their_own_on_every_page(xina):
+    party = [xina.character(name, xina.player) for name in ("Petra Voss", "Tam Underhill", "Wren")]
+    wren = party[-1]
+    assert len({avatar_of(character).colour for character in party}) < 3
+
+    def colours(who, *page):
+        avatars = soup(xina.get(who, *page)).select(".avatar")
+        return {avatar.text: avatar["class"][-1] for avatar in avatars}
+
+    on_the_table = colours(xina.gm, "table:table")
+    assert len(set(on_the_table.values())) == 3
+    assert colours(xina.gm, "characters:list") == on_the_table
+    assert colours(xina.gm, "story:page", wren) == on_the_table
+    for character in party:
+        sheet = colours(xina.player, "characters:sheet", character)
+        assert sheet.items() <= on_the_table.items()
+    assert colours(xina.player, "table:table").items() <= on_the_table.items()

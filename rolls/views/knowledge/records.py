@@ -12,6 +12,7 @@ from campaign.text import sort_key
 from campaign.web.access import gm_view
 from campaign.web.pages import url_in
 from characters.models import Character
+from characters.presenters.avatars import avatar_of, distinct_colours, short_names
 from rolls.forms.knowledge.deceptions import KnowledgeForm
 from rolls.forms.knowledge.telling import AskForm, FilterForm
 from rolls.models import Deception, Fact
@@ -57,9 +58,11 @@ def fact_list(request: HttpRequest, viewer: Member) -> HttpResponse:
     chosen, game = FilterForm(request.GET).values, viewer.campaign.game
     secrets = lists.listed(viewer.campaign, chosen["q"], chosen["scene"], chosen["show"])
     page = Paginator(secrets, SECRETS_PER_PAGE).get_page(request.GET.get("page"))
-    party = Character.objects.known_to(viewer).party().only("name", "playing")
+    party = Character.objects.known_to(viewer).party()
+    party = party.only("campaign", "name", "playing", "portrait", "created_at")
     in_order = sorted(party, key=lambda character: (not character.playing, sort_key(character)))
     columns = Paginator(in_order, COLUMNS_PER_PAGE).get_page(request.GET.get("columns"))
+    colours, short = distinct_colours(in_order), short_names(in_order)
     context = {
         "title": "Facts and lies" if game.contests else "Facts",
         "chosen": chosen,
@@ -69,7 +72,9 @@ def fact_list(request: HttpRequest, viewer: Member) -> HttpResponse:
         "scenes": scenes.titles(viewer.campaign),
         "page": page,
         "columns": columns,
-        "heads": [(character.id, character.name) for character in columns],
+        "heads": [
+            (one.id, one.name, short.get(one, one.name), avatar_of(one, colours)) for one in columns
+        ],
         "rows": lists.grid_rows([secret_id for secret_id, _ in page], list(columns)),
     }
     return render(request, "rolls/facts/list.html", context)
