@@ -62,7 +62,7 @@ class ProposalForm(forms.Form):
 
 class SkillForm(ProposalForm, VersionedForm):
     ASKED_FIRST = {"version", "name", "type", "specialization", "useless", "description", "base"}
-    fold_label = "More"
+    fold_label = "More about it"
     PLAIN = (
         "name",
         "type",

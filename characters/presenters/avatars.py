@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 from uuid import UUID
 from zlib import crc32
@@ -84,4 +85,7 @@ def _short_name(name: str) -> str:
         return name
     if rest and first.lower() in ARTICLES:
         return " ".join(rest)
-    return rest[-1] if rest and first.lower().rstrip(".") in TITLES else first.rstrip(",")
+    if rest and first.lower().rstrip(".") in TITLES:
+        own_names = list(takewhile(lambda word: word not in ("of", "the"), rest))
+        return (own_names or rest)[-1]
+    return first.rstrip(",")
