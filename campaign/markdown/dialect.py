@@ -15,7 +15,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from campaign.markdown import elements
 from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Enclosure, Marks
-from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
+from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_inside, words_of
 from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
 # Each level of quotation reads its lines again, and the parser drops all text past its own limit.
@@ -41,7 +41,7 @@ def to_html(text: str) -> tuple[str, Marks]:
     text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
     text = CODE.sub(_line_ends, re.sub(f"[{COMMENT_START}{COMMENT_END}]", "", text))
     marks = Marks(COMMENT.sub(_line_ends, text).split("\n"))
-    text = COMMENT.sub(lambda c: f"{COMMENT_START}{c[1] or c[2] or ''}{COMMENT_END}", text)
+    text = COMMENT.sub(lambda c: f"{COMMENT_START}{words_inside(c)}{COMMENT_END}", text)
     if not FRONT_MATTER.match(text):  # a text may also open with words between two rules
         text = re.sub(r"\A---+(?= *\n)", "***", text)
     env = {"marks": marks, "tables": _most_cells(text) <= MOST_TABLE_CELLS}

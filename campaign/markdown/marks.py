@@ -4,7 +4,13 @@ import re
 from pathlib import PurePosixPath
 
 # A comment that is never closed runs to the end, so a slip of the keyboard hides too much.
-COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+# Discord's `||spoiler||` is one too, where its bars cannot be a table's empty cells.
+COMMENT = re.compile(
+    r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)"
+    r"|(?<![\w|])\|\|(?=[^\s|])((?:[^|]|\|(?=[^\[\]|\n]*\]\]))+)\|\|"
+    r"|(?<!\S)\|\| ([^|\n]+)\|\|(?![^|\n]*\|[ \t]*(?:\n|\Z))",
+    re.DOTALL,
+)
 WIKI_LINK = re.compile(
     r"(?P<embed>!)?\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<words>[^\[\]\n]{0,300}))?\]\]"
 )
@@ -12,6 +18,10 @@ WIKI_LINK = re.compile(
 HEADING_SIGN = re.compile(r"(?<! )#|#(?!\d)")
 CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
 WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
+
+
+def words_inside(comment: re.Match[str]) -> str:
+    return "".join(comment.groups(""))
 
 
 def words_of(wiki_link: re.Match[str]) -> str:

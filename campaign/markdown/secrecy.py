@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_of
+from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_inside, words_of
 
 _GM = r"(?:[GD]\.?M\.?|(?:game|dungeon) ?master)"
 # These titles are also people in stories, so they mark nothing unless a word like "notes" follows.
@@ -69,7 +69,7 @@ FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^ob
 BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z][\w-]{2,40}[ \t]*$", re.MULTILINE)
 # Most texts have nothing that could begin a mark, and are passed over quickly.
 ANY_MARK = re.compile(
-    rf"[<\[{{^]|%%|---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
+    rf"[<\[{{^]|%%|\|\||---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
 )
 # Taking one mark out can join the halves of another, so the text is read again, this often at most.
 MOST_PASSES = 5
@@ -159,7 +159,7 @@ def _front_matter(text: str) -> Iterator[Cut]:
 
 def _comments(text: str) -> Iterator[Cut]:
     for match in COMMENT.finditer(text):
-        yield Cut(*match.span(), match[1] or match[2] or "")
+        yield Cut(*match.span(), words_inside(match))
 
 
 def _enclosed(

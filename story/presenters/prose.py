@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaign.markdown import Extension, Quote, Span, TickBox, for_players, render
+from campaign.markdown import Extension, Quote, Span, TickBox, render, split
 from campaign.models import Member
 from campaign.web.pages import url_in
 from characters.services.rules.loading import load_rules
@@ -56,7 +56,7 @@ class Buttons(Extension):
         )
 
     def after_quote(self, quote: Quote) -> SafeString | None:
-        text = for_players(quote.source)
+        text = split(quote.source, to_draw=True).for_players
         return _link_like("show", text, "Show") if text else None
 
 

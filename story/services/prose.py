@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from campaign.markdown import for_players, plain_text
-from campaign.models import Act, Campaign, Member
+from campaign.markdown import for_players, parse, plain_text
+from campaign.models import Act, Campaign, Member, Picture
 from campaign.services.acts import recording
 from campaign.services.permissions import acting_as_gm
 from campaign.text import sorted_names
@@ -16,6 +16,7 @@ from rolls.services.knowledge import journal
 from rulebook.prose import WrittenOption
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED
+from story.services.attachments import Attachments
 
 READ_ALOUD = "Read aloud"
 
@@ -40,15 +41,30 @@ def _call_option(campaign: Campaign, option: WrittenOption) -> CallOption:
 
 def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list[JournalEntry]:
     """Passes over those who have it. What is marked in it stays where it is, in the GM's text."""
-    if not (text := for_players(source)):
-        raise Refusal("All of that is marked as the GM's own, so there is nothing to show.")
+    text = for_players(source)
     with acting_as_gm(gm):
+        first, *others = _pictures_in(gm.campaign, source) or [None]
+        if not (text or first):
+            raise Refusal("That has no words or pictures for players, so there is nothing to show.")
         chosen = list(characters)
-        shown = JournalEntry.objects.filter(character__in=chosen, question=READ_ALOUD, text=text)
+        shown = JournalEntry.objects.filter(
+            character__in=chosen, question=READ_ALOUD, text=text, picture=first
+        )
         holders = set(shown.values_list("character", flat=True))
         readers = [character for character in chosen if character.id not in holders]
         if chosen and not readers:
             raise Refusal("Everyone chosen has been shown this already.")
         words = f"You read aloud to {sorted_names(readers)}"
         with recording(gm, Act.Kind.SHOWING, words, text=plain_text(text)):
-            return journal.show_handout(gm, readers, READ_ALOUD, text)
+            entries = journal.show_handout(gm, readers, READ_ALOUD, text, first)
+            for picture in others:  # an entry holds only one
+                journal.show_handout(gm, readers, READ_ALOUD, "", picture)
+            return entries
+
+
+def _pictures_in(campaign: Campaign, source: str) -> list[Picture]:
+    attachments = Attachments(campaign.id)
+    named = parse(source, for_players=True).pictures
+    ids = dict.fromkeys(filter(None, (attachments.picture_id(picture.source) for picture in named)))
+    stored = Picture.objects.only("campaign").in_bulk(ids)
+    return [stored[picture_id] for picture_id in ids]

@@ -1,4 +1,4 @@
-"""Editing a text where it is read. The address names the text, as in `?edit=notes`."""
+"""Editing a text where it is read. The address names each open text, as in `?edit=notes`."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import urlencode
 
 from campaign import limits
-from campaign.web.pages import bind, refusals_on
+from campaign.web.pages import refusals_on
 from rulebook.refusal import Refusal
 from story.forms.fields import TextForm
 from story.services.merging import merge_within
@@ -22,6 +23,13 @@ class Text(NamedTuple):
     longest: int = limits.LONG_TEXT
 
 
+class Editor(NamedTuple):
+    key: str
+    form: TextForm
+    save_query: str  # which names this text first
+    close_query: str  # which leaves the other editors open
+
+
 def editable_page(
     request: HttpRequest,
     template: str,
@@ -29,23 +37,32 @@ def editable_page(
     context: dict[str, Any],
 ) -> HttpResponse:
     """Draws a page whose `texts` are in story/editable.html, or saves the one that was sent."""
-    key = request.GET.get("edit")
-    if len(texts) == 1 and (key is not None or request.method == "POST"):
-        (key,) = texts
-    if key is None or key not in texts:
-        if request.method == "POST":
-            raise Refusal("That text cannot be edited here.")
-        return render(request, template, context)
-    text = texts[key]
-    form = bind(request, TextForm, stored=text.stored, longest=text.longest)
-    if form.is_valid():
+    keys = [key for key in dict.fromkeys(request.GET.getlist("edit")) if key in texts]
+    if len(texts) == 1 and ("edit" in request.GET or request.method == "POST"):
+        keys = list(texts)
+    if request.method == "POST" and not keys:
+        raise Refusal("That text cannot be edited here.")
+    editors = [_editor(request, key, texts[key], keys) for key in keys]
+    if editors and (form := editors[0].form).is_valid():
+        text, back = texts[keys[0]], request.path + editors[0].close_query
         with refusals_on(form):
             typed = form.cleaned_data["text"]
             merged = merge_within(text.longest, form.cleaned_data["base"], text.stored, typed)
             text.save(merged)
             if merged == typed:
-                return redirect(f"{request.path}#text-{key}")
+                return redirect(f"{back}#text-{keys[0]}")
             messages.info(request, MERGED)
-            return redirect(request.path)
-    editor = {"editing": key, "form": form}
-    return render(request, template, context | editor, status=422 if form.errors else 200)
+            return redirect(back)
+    status = 422 if editors and editors[0].form.errors else 200
+    return render(request, template, context | {"editing": keys, "editors": editors}, status=status)
+
+
+def _editor(request: HttpRequest, key: str, text: Text, open_keys: list[str]) -> Editor:
+    data = request.POST if request.method == "POST" and key == open_keys[0] else None
+    form = TextForm(data, stored=text.stored, longest=text.longest, auto_id=f"%s-{key}")
+    others = [other for other in open_keys if other != key]
+    return Editor(key, form, _opening([key, *others]), _opening(others))
+
+
+def _opening(keys: list[str]) -> str:
+    return f"?{urlencode({'edit': keys}, doseq=True)}" if keys else ""

@@ -9,6 +9,9 @@ CLOSED = [
     "%%wolf%%",
     "%%\nwolf\n\n# wolf\n%%",
     "<!-- wolf -->",
+    "||wolf||",
+    "|| wolf ||",
+    "||the\n[[Den|wolf]]||",
     "[//]: # (wolf)",
     "> [!secret]- For the GM\n> wolf\nwolf\n>\n> wolf",
     "> [!note] GM only\n> wolf",
@@ -112,3 +115,8 @@ def test_no_mixture_of_marks_leaks_and_splitting_again_changes_nothing(blocks):
     for_players = split("\n\n".join(closed_first[: len(blocks) - unclosed + 1])).for_players
     assert "wolf" not in for_players
     assert split(for_players) == (for_players, "")
+
+
+@pytest.mark.parametrize("row", ["|a||b||c|", "| a || b || c |", "||a|b|\n||c|d|"])
+def test_a_table_s_empty_cells_are_no_spoiler(row):
+    assert split(row).for_players == row

@@ -82,6 +82,18 @@ class TestWriting:
         row.refresh_from_db()
         assert row.notes == "Thick fog.\n\nGulls.\n\nA bell."
 
+    def test_saving_one_text_leaves_the_other_s_editor_open(self, xina):
+        page = pages.create_page(xina.gm, "The Anchor", "place")
+        gm, path = xina.client(xina.gm), page.get_absolute_url()
+        second = soup(gm.get(f"{path}?edit=description")).find(id="edit-gm_notes")["href"]
+        action = soup(gm.get(second)).find(id="form-description")["action"]
+        reply = xina.send(xina.gm, action, {"text": "An inn.", "base": ""})
+        assert [box["id"] for box in soup(gm.get(reply.url))("textarea", id=True)] == [
+            "typing-gm_notes"
+        ]
+        page.refresh_from_db()
+        assert (page.description, page.gm_notes) == ("An inn.", "")
+
     def test_a_player_changes_nothing_but_their_own_notes(self, gempunks, party, quince):
         pages.show_page(gempunks.gm, quince)
         url = f"{quince.get_absolute_url()}?edit=description"

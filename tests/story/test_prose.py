@@ -4,15 +4,18 @@ import pytest
 
 from campaign.models import Act
 from campaign.services.acts import undo_act
+from campaign.services.pictures import read_picture
 from characters.models import Character
 from rolls.models import Call, Deception, Fact, JournalEntry, Roll
 from rolls.services.knowledge.journal import retell
 from story.models import Handout, NoteToSelf, PreparedCheck, Scene
+from story.services.attachments import attach
 from story.services.mysteries import create_mystery
 from story.services.permissions import preparing
 from story.services.scenes import create_scene, pin_scene
 from tests.helpers import soup, words
 from tests.site.visiting import forms_in
+from tests.story.preparing import picture_file
 
 NOTES = """> [!read-aloud] At the top
 > Two cups stand on the **table**. %%One is poisoned.%%
@@ -101,6 +104,18 @@ def test_a_quotation_is_shown_once_without_its_comments(table):
     assert "shown this already" in words(tap(table, "Show"))
     assert journal(table.ann) == journal(table.bo) == ["Two cups stand on the **table**."]
     assert not NoteToSelf.objects.exists()
+
+
+def test_a_quotation_is_shown_with_its_pictures_but_not_their_names(table):
+    cups, door, _ = (
+        attach(table.gm, read_picture(picture_file(colour)), f"wolf-{colour}.png").picture_id
+        for colour in ("red", "green", "blue")
+    )
+    rewrite(table, "> Cups. ![[wolf-red.png]] ![](wolf-green.png) %%![[wolf-blue.png]]%%")
+    tap(table, "Show", table.ann)
+    shown = JournalEntry.objects.reverse().values_list("text", "picture")
+    assert list(shown) == [("Cups.", cups), ("", door)]
+    assert table.get(table.player, "story:picture", cups).status_code == 200
 
 
 def test_a_tick_box_tells_its_words_and_shows_who_has_them(table):
