@@ -88,4 +88,9 @@ class Migration(migrations.Migration):
             model_name='roll',
             constraint=models.UniqueConstraint(models.F('pushed_from'), condition=models.Q(('pushed_from__isnull', False)), name='pushed_once'),
         ),
+        migrations.AlterField(
+            model_name='calloption',
+            name='difficulty',
+            field=models.CharField(blank=True, max_length=300),
+        ),
     ]

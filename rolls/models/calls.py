@@ -61,7 +61,8 @@ class CheckTerms(Spelt, CampaignRow):
     subject = models.ForeignKey(Subject, models.RESTRICT, null=True, related_name="+")
     attribute = models.CharField(max_length=20, blank=True)
     dc = models.SmallIntegerField(null=True)
-    difficulty = models.CharField(max_length=20, blank=True)
+    # A past call also keeps here, in words, a DC and an edge that the game no longer has.
+    difficulty = models.CharField(max_length=limits.LINE, blank=True)
     modifier = models.SmallIntegerField(default=0)
     edge = models.SmallIntegerField(default=0)
 

@@ -49,6 +49,7 @@ class RollerRow(NamedTuple):
 def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, Any]:
     """What can be chosen before a roll. The last of each tuple says whether it is the usual."""
     game = viewer.campaign.game
+    names = {dc: name for name, dc in game.named_dcs.items()} if game.has_targets else {}
     return {
         "difficulties": [
             (name, signed(step) if step else "", not step) for name, step in game.difficulties
@@ -56,7 +57,8 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
         "dcs": game.usual_dcs,
         "dc_name": game.dc_name,
         "usual_dcs": [
-            (dc, chip, game.dc_words(dc), dc == game.assumed_dc) for dc, chip in game.dc_choices
+            (dc, chip, game.dc_words(dc), names.get(dc), dc == game.assumed_dc)
+            for dc, chip in game.dc_choices
         ],
         "other_dcs": [(dc, game.dc_words(dc)) for dc in _other_dcs(game)],
         "needs_dc": game.assumed_dc is not None,

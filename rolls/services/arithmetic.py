@@ -33,10 +33,12 @@ def open_arithmetic_of(game: Game, roll: Mapping[str, Any]) -> dict[str, Any]:
     level, total = Level.of(roll["what"], roll["known_level"]), roll["total"]
     if game.has_bonuses:
         total += level.value - level_of(roll["parts"]).value
+    edge = roll.get("edge", 0)
+    terms = [game.show(level.value), game.edge_words(edge), "before anything hidden"]
     return {
         "total": total,
-        "terms": f"{game.show(level.value)}, before anything hidden",
-        "arithmetic": f"{game.explain_roll(level, total, None)}, before anything hidden",
+        "terms": ", ".join(filter(None, terms)),
+        "arithmetic": f"{game.explain_roll(level, total, None, edge=edge)}, before anything hidden",
     }
 
 

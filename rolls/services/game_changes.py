@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.utils.text import Truncator
-
 from campaign.models import Member
 from rolls.models import Call, CallOption, Deception, Fact, MakerCheck
 from rulebook.game import Game
@@ -42,8 +40,7 @@ def _keep_terms_of_past_calls(gm: Member, before: Game) -> None:
 
     A name is shown as it is stored. It means nothing to the rules, so the call is closed.
     """
-    game, room = gm.campaign.game, CallOption._meta.get_field("difficulty").max_length
-    assert room
+    game = gm.campaign.game
     past = CallOption.objects.filter(campaign=gm.campaign).exclude(
         call__in=Call.objects.waiting_for(gm)
     )
@@ -51,15 +48,12 @@ def _keep_terms_of_past_calls(gm: Member, before: Game) -> None:
         same_edge = before.edge_words(edge) == game.edge_words(edge)
         if same_edge and (dc is None or before.dc_words(dc) == game.dc_words(dc)):
             continue
-        words = ", ".join(filter(None, [difficulty, "" if dc is None else before.dc_words(dc)]))
-        with_edge = ", ".join(filter(None, [words, before.edge_words(edge)]))
-        if not same_edge and len(with_edge) <= room:  # or else only its rolls name their edge
-            words = with_edge
+        dc_words = "" if dc is None else before.dc_words(dc)
+        edge_words = "" if same_edge else before.edge_words(edge)
+        words = ", ".join(filter(None, [difficulty, dc_words, edge_words]))
         options = past.filter(difficulty=difficulty, dc=dc, edge=edge)
         Call.objects.filter(id__in=options.values("call")).update(closed=True)
-        options.update(
-            difficulty=Truncator(words).chars(room), dc=None, edge=edge if same_edge else 0
-        )
+        options.update(difficulty=words, dc=None, edge=edge if same_edge else 0)
 
 
 def still_means(dc: int, before: Game, after: Game) -> bool:

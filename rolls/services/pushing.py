@@ -66,7 +66,7 @@ def _pushed(member: Member, roll: Roll, typed_dice: str) -> Roll:
     faces = kept + faces_of(campaign, game.handful(level.value, roll.edge, len(kept)), typed_dice)
     check = Check(
         roll.character,
-        Ability("", f"{roll.what}, pushed"[: limits.LINE], level),
+        Ability("", f"Pushed roll of {roll.what}"[: limits.LINE], level),
         Circumstances(dc=roll.dc, edge=roll.edge, typed_dice=typed_dice),
         level,
         faces,

@@ -107,6 +107,9 @@
   // On a phone the call bar rises at the first tick, and could cover what was ticked.
   document.addEventListener("change", ({ target }) => target.matches("#grid-rows :checked") && target.scrollIntoView({ block: "nearest" }));
 
+  // It opens at the foot of a pane that scrolls.
+  document.addEventListener("toggle", ({ target }) => target.matches("#more-tools[open]") && target.scrollIntoView({ block: "nearest" }), true);
+
   document.addEventListener("change", describe);
   // This event comes before the fields are reset.
   document.addEventListener("reset", () => requestAnimationFrame(describe));

@@ -15,4 +15,9 @@ class Migration(migrations.Migration):
             name='edge',
             field=models.SmallIntegerField(default=0),
         ),
+        migrations.AlterField(
+            model_name='preparedoption',
+            name='difficulty',
+            field=models.CharField(blank=True, max_length=300),
+        ),
     ]

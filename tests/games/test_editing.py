@@ -94,13 +94,10 @@ def test_a_change_in_play_shows_what_it_moves_and_alters_no_past_roll(playing, d
 
 
 @pytest.mark.parametrize(
-    ("dc", "edge", "was", "stays"),
-    [
-        (2, -1, "Law (Hard, Penalty die)", "Law (Hard, Penalty die)"),
-        (3, -2, "Law (Extreme, Penalty die ×2)", "Law (Extreme)"),
-    ],
+    ("dc", "edge", "was"),
+    [(2, -1, "Law (Hard, Penalty die)"), (3, -2, "Law (Extreme, Penalty die ×2)")],
 )
-def test_a_past_call_is_not_read_by_the_edited_game(playing, dc, edge, was, stays):
+def test_a_past_call_is_not_read_by_the_edited_game(playing, dc, edge, was):
     table = playing("percentile")
     call(table, table.character("Wren", table.player), skill="Law", dc=dc, edge=edge, roll_now=True)
 
@@ -111,7 +108,7 @@ def test_a_past_call_is_not_read_by_the_edited_game(playing, dc, edge, was, stay
     assert confirm(editing(table, **{"degrees2-name": "Tough"})).status_code == 302
     assert heading() == was
     assert confirm(load(table, preset="d20")).status_code == 302
-    assert heading() == stays
+    assert heading() == was
 
 
 def test_a_roll_is_not_pushed_against_what_its_difficulty_has_become(playing, dice):

@@ -76,6 +76,33 @@ def test_the_caller_s_edge_and_the_player_s_cancel(playing, dice):
     assert (last_roll().faces, last_roll().edge) == ([12], 0)
 
 
+def test_a_menu_of_targets_gives_their_names(playing):
+    table = playing("fudge")
+    table.character("Wren", table.player)
+    page = soup(table.get(table.player, "table:table", play=""))
+    labels = {option["value"]: option.text for option in page.select("[name=dc] option")}
+    assert (labels["-1"], labels["2"]) == ("Poor (−1)", "Fair (2)")
+
+
+def test_whoever_rolls_at_a_fact_gives_it_edge(playing):
+    table = playing("fudge")
+    table.configure(open_dice=True, physical_dice=True)
+    wren, tam = (table.character(name, table.player, {"Learning": 1}) for name in ("Wren", "Tam"))
+    fact = write_fact(table, skills=["Learning"], answer="Masons.", clue="Men.", dc=2)
+    assert offer(table, fact, wren, edge=1).status_code == 409
+    offer(table, fact, wren)
+    assert soup(table.get(table.player, "table:table", play="")).select("[id^=ask-] [name=edge]")
+    attempt(table, fact, wren, "Learning", edge=1, dice="0000")
+    assert told(wren) == ["Masons."]
+    page = words(table.get(table.player, "rolls:roll", last_roll()))
+    assert "Rolled 0, Learning +1, Boost +2 = 3, before anything hidden" in page
+    offer(table, fact, tam, roll_now="on", edge=-1)
+    assert last_roll().edge == -1
+    asked = {"question": "Who left?", "skills": table.key("Learning"), "characters": tam.id}
+    table.post(table.gm, "rolls:ask", **asked, roll_now="on", edge=2)
+    assert (last_roll().about, last_roll().edge) == ("Who left?", 2)
+
+
 def test_a_push_keeps_the_sixes_and_happens_once(playing, dice):
     table = playing("sixes")
     wren = table.character("Wren", table.player)

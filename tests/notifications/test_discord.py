@@ -22,6 +22,7 @@ from rolls.models import Roll, Visibility
 from rolls.services.corrections import reveal_roll, void_roll
 from story.models import Handout
 from story.services.handouts import create_handout, show_handout
+from tests.cast import Table
 from tests.helpers import words
 from tests.notifications.playing import call, throw
 from tests.notifications.sending import PUBLIC_URL, connect_discord, deliver, let_waits_pass
@@ -45,6 +46,45 @@ def status(table):
 
 def seconds_to_wait():
     return (DiscordChannel.objects.get().due_at - timezone.now()).total_seconds()
+
+
+@pytest.mark.parametrize(
+    ("game", "skill", "terms", "faces", "result"),
+    [
+        ("2d6", "Recall", {}, (3, 4), "Rolled 7, Recall +0 = 7. Partial success"),
+        (
+            "d20",
+            "History",
+            {"dc": 15, "edge": 1},
+            (4, 17),
+            "Rolled 17 (Advantage), History +0 = 17 against DC 15. Success",
+        ),
+        (
+            "percentile",
+            "History",
+            {"dc": 2},
+            (80,),
+            "Rolled 80 against History 10, needing Hard (5). Failure",
+        ),
+        (
+            "sixes",
+            "Learning",
+            {"dc": 2},
+            (6, 2, 3),
+            "Rolled 1 hit with Learning 0, Wits +3 = 3 against Difficulty 2. Failure",
+        ),
+    ],
+)
+def test_a_preset_s_roll_is_posted_in_its_own_words(
+    db, outside, dice, game, skill, terms, faces, result
+):
+    table = Table(game)
+    wren = table.character("Wren", table.player)
+    connect_discord(table, outside)
+    dice(*faces)
+    roll(table, table.player, wren, skill, **terms)
+    deliver()
+    assert outside.heard.splitlines() == [f"**Wren: {skill}**", result]
 
 
 class TestWhatIsPosted:

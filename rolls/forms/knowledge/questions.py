@@ -9,7 +9,7 @@ from campaign import limits
 from campaign.forms.fields import WholeNumberField
 from campaign.models import Member
 from characters.models import Character, Subfield
-from rolls.forms.circumstances import dc_field
+from rolls.forms.circumstances import dc_field, edge_field
 from rolls.forms.knowledge.fields import PickRows, PickSkills, SkillChoice, parse_ids
 from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Fact
@@ -108,6 +108,7 @@ class QuickFactForm(QuestionForm):
     def __init__(self, data: Any, *, viewer: Member) -> None:
         super().__init__(data, viewer=viewer)
         self.fields["characters"] = who_field(viewer)
+        self.fields["edge"] = edge_field(self.campaign.game)
 
     def clean_topics(self) -> tuple[list[Subfield], list[str]]:
         """Takes the keys of `topic_keys`."""

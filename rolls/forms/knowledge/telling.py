@@ -10,6 +10,7 @@ from campaign.forms.fields import LineField, ProseField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
 from characters.models import Character
+from rolls.forms.circumstances import edge_field
 from rolls.forms.knowledge.fields import PickSkills, parse_ids
 from rolls.forms.pickers import WhoField, who_field
 from rolls.models import Deception, Fact, JournalEntry
@@ -29,6 +30,7 @@ class AskForm(forms.Form):
     def __init__(self, *args: Any, viewer: Member, secret: Fact | Deception, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["characters"] = who_field(viewer)
+        self.fields["edge"] = edge_field(viewer.campaign.game)
         if not allowed_by(secret):
             self.fields["skills"] = PickSkills(
                 viewer.campaign,
@@ -120,10 +122,14 @@ class ResearchForm(forms.Form):
 
 
 class TakeUpForm(forms.Form):
-    """The skill with which an offer is taken up, and any physical dice."""
+    """The skill with which an offer is taken up, and any edge or physical dice."""
 
     roll_with = forms.CharField(required=False)
     dice = forms.CharField(label="Physical dice", required=False, max_length=limits.LINE)
+
+    def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["edge"] = edge_field(viewer.campaign.game)
 
 
 class FilterForm(forms.Form):

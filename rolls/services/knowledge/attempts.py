@@ -54,7 +54,9 @@ class AlreadyRolled(Refusal):
         self.lock = lock
 
 
-def attempt(member: Member, offer: Offer, ability_key: str, typed_dice: str = "") -> Attempt:
+def attempt(
+    member: Member, offer: Offer, ability_key: str, typed_dice: str = "", edge: int = 0
+) -> Attempt:
     """A player takes up an offer, or the GM does for them."""
     character = offer.character
     require_control(member, character)
@@ -69,7 +71,9 @@ def attempt(member: Member, offer: Offer, ability_key: str, typed_dice: str = ""
             if current.state != Offer.State.OPEN:
                 raise Refusal("That is no longer on offer. The GM can ask it again.")
             with _answering(member, current.act, current.secret, character):
-                return _roll_one(member, current.secret, character, ability_key, typed_dice)
+                return _roll_one(
+                    member, current.secret, character, ability_key, typed_dice, edge=edge
+                )
     raise AlreadyRolled(lock)  # outside the transaction, so that the GM's note of it is kept
 
 
@@ -100,10 +104,13 @@ def ask_or_roll(
     skills: Allowed = (),
     *,
     roll_now: bool,
+    edge: int = 0,
 ) -> Participation:
     """`skills` are those that the GM has chosen for a fact that allows any."""
     if roll_now:
-        return roll_for(gm, secret, characters, skills)
+        return roll_for(gm, secret, characters, skills, edge)
+    if edge:
+        raise Refusal("Those who are asked choose their own edge. Roll for them, or choose none.")
     with acting_as_gm(gm), recording(gm) as act:
         if skills and isinstance(secret, Fact) and not allowed_by(secret):
             # An offer has no skills of its own, so the choice has to be the fact's.
@@ -133,7 +140,11 @@ def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -
 
 
 def roll_for(
-    gm: Member, secret: Fact | Deception, characters: Iterable[Character], skills: Allowed = ()
+    gm: Member,
+    secret: Fact | Deception,
+    characters: Iterable[Character],
+    skills: Allowed = (),
+    edge: int = 0,
 ) -> Participation:
     """The GM rolls for whoever is free to, each with their best skill.
 
@@ -158,7 +169,7 @@ def roll_for(
         outcome.refuse_if_nobody(rollers)
         rolling = [character for character, _ in rollers]
         with _recording(gm, Act.Kind.ROLL, "You rolled for", secret, rolling):
-            outcome.attempts = _roll(gm, resolution, rollers)
+            outcome.attempts = _roll(gm, resolution, rollers, edge=edge)
     return outcome
 
 
@@ -285,6 +296,7 @@ def _roll_one(
     ability_key: str | None,
     typed_dice: str,
     question: str = "",
+    edge: int = 0,
 ) -> Attempt:
     """Rolls the ability named, or given None the character's best."""
     if made_by(secret, character):
@@ -298,7 +310,7 @@ def _roll_one(
         ability = next((option for option in on_offer if option.key == ability_key), None)
     if ability is None:
         raise Refusal("Choose one of the skills on offer.")
-    return _roll(member, resolution, [(character, ability)], typed_dice, question)[0]
+    return _roll(member, resolution, [(character, ability)], typed_dice, question, edge)[0]
 
 
 def _roll(
@@ -307,6 +319,7 @@ def _roll(
     rollers: Sequence[tuple[Character, Ability]],
     typed_dice: str = "",
     question: str = "",
+    edge: int = 0,
 ) -> list[Attempt]:
     secret, tries = resolution.secret, _tries_so_far(resolution)
     attempts, entries = _new_attempts(member, secret, [character for character, _ in rollers]), []
@@ -315,6 +328,7 @@ def _roll(
             resolution.circumstances(character, ability),
             visibility=_visibility(character),
             typed_dice=typed_dice,
+            edge=edge,
         )
         check = throw(character, ability, circumstances)
         attempt.band = band = resolution.band(check.result)

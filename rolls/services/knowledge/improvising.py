@@ -19,7 +19,13 @@ from rulebook.refusal import Refusal
 
 
 def improvise(
-    gm: Member, fact: Fact, scope: Scope, characters: Iterable[Character], *, roll_now: bool
+    gm: Member,
+    fact: Fact,
+    scope: Scope,
+    characters: Iterable[Character],
+    *,
+    roll_now: bool,
+    edge: int = 0,
 ) -> Participation:
     """Asks a new question, and stores it only if someone can be asked.
 
@@ -39,7 +45,7 @@ def improvise(
             save_fact(gm, fact, scope)
             scenes.record_improvised(gm, fact)
             act.data["made"] = True
-        return ask_or_roll(gm, fact, characters, scope.skills, roll_now=roll_now)
+        return ask_or_roll(gm, fact, characters, scope.skills, roll_now=roll_now, edge=edge)
 
 
 def kind_of_statement(campaign: Campaign) -> str:

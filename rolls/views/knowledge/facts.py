@@ -81,7 +81,12 @@ def ask(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = QuickFactForm(request.POST, viewer=viewer)
     data = cleaned(form)
     outcome = improvise(
-        viewer, form.instance, form.scope(), data["characters"], roll_now=data["roll_now"]
+        viewer,
+        form.instance,
+        form.scope(),
+        data["characters"],
+        roll_now=data["roll_now"],
+        edge=data["edge"] or 0,
     )
     return refresh_saying(request, viewer.campaign.get_absolute_url(), outcome.notice)
 

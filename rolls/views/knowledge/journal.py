@@ -103,7 +103,8 @@ def retell(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpR
 def examine(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpResponse:
     entry, url = _find_entry(viewer, journalentry_id), url_in(viewer, "rolls:journal")
     try:
-        attempt = attempts.examine(viewer, entry, cleaned(TakeUpForm(request.POST))["dice"])
+        dice = cleaned(TakeUpForm(request.POST, viewer=viewer))["dice"]
+        attempt = attempts.examine(viewer, entry, dice)
     except attempts.AlreadyRolled as refusal:
         return _already_rolled(request, refusal, url)
     # The result is a new entry, which may be far up the page from the handout.
@@ -141,9 +142,9 @@ def offer(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpResponse:
     if "decline" in request.POST:
         decline(viewer, offer)
         return back_to_table(request, viewer)
-    data = cleaned(TakeUpForm(request.POST))
+    data = cleaned(TakeUpForm(request.POST, viewer=viewer))
     try:
-        attempts.attempt(viewer, offer, data["roll_with"], data["dice"])
+        attempts.attempt(viewer, offer, data["roll_with"], data["dice"], data["edge"] or 0)
     except attempts.AlreadyRolled as refusal:
         return _already_rolled(request, refusal, request.path)
     return refresh_or_redirect(request, request.path)

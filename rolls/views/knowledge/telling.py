@@ -34,7 +34,10 @@ def offer(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
         characters = [character for character in characters if character.playing]
         if not characters:
             raise Refusal("Whoever is still deciding is away.")
-    outcome = attempts.ask_or_roll(viewer, secret, characters, form.skills(), roll_now=roll_now)
+    edge = form.cleaned_data["edge"] or 0
+    outcome = attempts.ask_or_roll(
+        viewer, secret, characters, form.skills(), roll_now=roll_now, edge=edge
+    )
     return refresh_saying(request, secret.get_absolute_url(), outcome.notice)
 
 
