@@ -45,11 +45,12 @@ def create(request: HttpRequest, user: User) -> HttpResponse:
 
 @member_view
 def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
-    campaign = viewer.campaign
-    context: dict[str, object] = {"seats": seats(viewer)}
+    campaign, members = viewer.campaign, seats(viewer)
+    context: dict[str, object] = {"seats": members}
     if viewer.is_gm:
         context |= {
             "can_manage": not campaign.archived,
+            "is_only_gm": sum(seat.is_gm and seat.has_account for seat in members) == 1,
             "barred": campaign.departures.filter(barred=True, seat=None).select_related("user"),
             "invites": campaign.invites.open().select_related("seat"),
             "invite_form": InviteForm(),

@@ -76,6 +76,13 @@ def test_a_removed_member_is_an_outsider_but_their_characters_stay(xina):
     assert "Wren" in words(xina.get(xina.gm, "characters:list"))
 
 
+@pytest.mark.parametrize("button", ["Leave this campaign", "Stop being a GM?"])
+def test_only_a_gm_who_is_not_the_last_is_offered_a_way_out(xina, button):
+    assert button not in xina.get(xina.gm, "campaign:settings").text
+    xina.post(xina.gm, "campaign:set_role", xina.player, role="gm")
+    assert button in xina.get(xina.gm, "campaign:settings").text
+
+
 def test_a_campaign_always_has_a_gm(xina):
     assert "only GM" in words(xina.post(xina.gm, "campaign:leave"))
     assert "only GM" in words(xina.post(xina.gm, "campaign:set_role", xina.gm, role="player"))
