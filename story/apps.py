@@ -20,6 +20,8 @@ class StoryConfig(AppConfig):
         scenes.register(StoryScenes())
         act_undone.connect(take_back_improvising)
         act_undone.connect(take_back_showing)
-        pre_save.connect(gm_text.before_saving)
-        pre_save.connect(revelations.follow_edits)
+        for model in gm_text.PLAYERS_READ:
+            pre_save.connect(gm_text.before_saving, sender=model)
+        for model in revelations.TEXTS:
+            pre_save.connect(revelations.follow_edits, sender=model)
         storing_in_bulk.connect(gm_text.before_storing_in_bulk)

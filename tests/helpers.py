@@ -14,6 +14,11 @@ def words(response):
     return " ".join(soup(response).get_text(" ").split())
 
 
+def texts(page, selector):
+    """The text of each element of a parsed page that the selector picks."""
+    return [" ".join(element.text.split()) for element in page.select(selector)]
+
+
 def at_once(*jobs):
     """Runs the jobs together in threads. Returns each one's result, or its exception."""
     barrier = Barrier(len(jobs))

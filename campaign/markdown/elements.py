@@ -75,7 +75,7 @@ class Marks:
         return len(self.quotes) - 1
 
     def source_of(self, number: int) -> str:
-        """It is empty if the quotation's end is unclear, or the GM's own words could be in it."""
+        """It is empty if the quotation's end is unclear, as it might then hold the GM's words."""
         quote = self.quotes[number]
         lines = self.lines[quote.start : quote.end]
         text = "\n".join(re.sub(r"^[ \t]*(?:[-*+] +)?(?:> ?)+", "", line) for line in lines)

@@ -11,7 +11,7 @@ from campaign.web.pages import url_in
 from campaign.web.sockets import socket_path
 
 
-class Section(NamedTuple):
+class TabSpec(NamedTuple):
     key: str
     label: str
     url_name: str
@@ -28,14 +28,14 @@ class Tab(NamedTuple):
 
 TABS_IN_A_PHONE_BAR = 4
 
-TABLE = Section("table", "Table", "table:table")
-STORY = Section("story", "Story", "story:story", ("rolls:facts", "rolls:journal"))
-SHEET = Section("sheet", "Sheet", "characters:own_sheet", ("characters:list",))
-JOURNAL = Section("journal", "Journal", "rolls:journal", ("story:story",))
-CHARACTERS = Section("characters", "Characters", "characters:list")
-HISTORY = Section("history", "History", "rolls:history")
-RULES = Section("rules", "Rules", "characters:rules")
-SETTINGS = Section("settings", "Settings", "campaign:settings")
+TABLE = TabSpec("table", "Table", "table:table")
+STORY = TabSpec("story", "Story", "story:story", ("rolls:facts", "rolls:journal"))
+SHEET = TabSpec("sheet", "Sheet", "characters:own_sheet", ("characters:list",))
+JOURNAL = TabSpec("journal", "Journal", "rolls:journal", ("story:story",))
+CHARACTERS = TabSpec("characters", "Characters", "characters:list")
+HISTORY = TabSpec("history", "History", "rolls:history")
+RULES = TabSpec("rules", "Rules", "characters:rules")
+SETTINGS = TabSpec("settings", "Settings", "campaign:settings")
 
 GM_SECTIONS = [TABLE, STORY, CHARACTERS, HISTORY, RULES, SETTINGS]
 PLAYER_SECTIONS = [TABLE, SHEET, JOURNAL, HISTORY, CHARACTERS, RULES, SETTINGS]
@@ -77,5 +77,5 @@ def _current_section(request: HttpRequest, viewer: Member) -> str:
     return own.get(request.path) or above[nearest]
 
 
-def _sections(viewer: Member) -> list[Section]:
+def _sections(viewer: Member) -> list[TabSpec]:
     return GM_SECTIONS if viewer.is_gm else PLAYER_SECTIONS

@@ -194,7 +194,7 @@ class GameForm(forms.Form):
         return given({key: self.cleaned_data[f"{name}_{key}"] for key in keys})
 
     def _values(self, rows: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
-        """Fields that the other choices make idle are hidden on the page, and left out here."""
+        """Fields that the other choices make irrelevant are hidden, and left out here."""
         data = self.cleaned_data
         attributes = self.renamed | {row["name"]: row["name"] for row in rows["attributes"]}
         skills = self._skills(attributes)

@@ -20,7 +20,7 @@ from story.services.loose_ends import dismiss
 from story.services.mysteries import add_way
 from story.services.notes import save_note, save_page_note
 from story.services.pages import show_page
-from story.services.revelations import tell_secret
+from story.services.revelations import tell_revelation
 from story.services.scenes import add_to_pinned_scene
 from table.services.turns import next_turn, start_turns
 
@@ -114,7 +114,7 @@ def what_they_know(stage: Stage) -> None:
     words = "They sealed it for the gas, I'm sure of it."
     retell(stage.players[0], told, [quill, tam], words, with_question=True)
     roll_for(stage.gm, stage.prepared["Was the winch tampered with?"], [tam])
-    tell_secret(stage.gm, "The night shift was sent home early.", [tam])
+    tell_revelation(stage.gm, "The night shift was sent home early.", [tam])
     (dust,) = tell(stage.gm, [quill], "The dust on Grue's boots is faintly green.")
     annotate_entry(stage.players[1], dust, starred=True, remark="He has been down there.")
     alibi = stage.prepared["Where was Grue when the cable went?"]

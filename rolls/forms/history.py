@@ -152,7 +152,7 @@ class RollFilter(ScopeForm):
             return Roll.objects.none()
         chosen = dict(self.chosen)
         query = chosen.pop("q", "")
-        rolls = Roll.objects.filter(*(self._condition(*each) for each in chosen.items()))
+        rolls = Roll.objects.filter(*(self._condition(*choice) for choice in chosen.items()))
         if not query:
             return rolls
         return (matching if all_at_once else search_rolls)(self.viewer, query, rolls)

@@ -93,12 +93,12 @@ class Roll(CampaignRow):
     mixed_sides = models.JSONField(null=True)  # each die's, where they differ
     dropped = models.JSONField(null=True)  # the positions of any faces that did not count
     physical = models.BooleanField(default=False)
-    # What the faces say of the fairness of the game's own dice, and of which version of those.
+    # For judging the dice's fairness: what the game's own dice showed, and which dice it had then.
     thrown = models.SmallIntegerField(null=True)
     dice_stamp = models.IntegerField(null=True)
     parts = models.JSONField()  # [[label, value], ...]: the level, then each modifier
     known_level = models.SmallIntegerField(null=True)  # the level without hidden modifiers
-    dc = models.SmallIntegerField(null=True)  # with the edge, what a push rolls against again
+    dc = models.SmallIntegerField(null=True)  # kept, as the edge is, so that a push can use it
     edge = models.SmallIntegerField(default=0)
     pushed_from = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False

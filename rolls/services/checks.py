@@ -38,6 +38,7 @@ class Circumstances:
 
 
 PLAINLY = Circumstances()
+UNSEEN = Circumstances(visibility=Visibility.GM)
 
 
 def modifiers_of(game: Game, difficulty: str | None, modifier: int | None) -> tuple[Part, ...]:

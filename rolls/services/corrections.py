@@ -25,8 +25,7 @@ from rolls.models import (
 )
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import audience_of, is_public
-from rolls.services.indexing import reindex_words
-from rolls.services.tallies import recounting
+from rolls.services.indexing import recounting, reindex_words
 from rolls.services.witnesses import Wording, reveal_to, reword_effect, who_saw
 from rulebook.refusal import Refusal
 

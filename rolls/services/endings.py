@@ -9,7 +9,7 @@ from campaign.models import Act, GameSession, Member
 from characters.models import Character
 from rolls.models import Attempt, Call, Callee, JournalEntry, Offer, Roll, Scare, Treatment
 from rolls.services.corrections import undo_practice
-from rolls.services.tallies import recounting
+from rolls.services.indexing import recounting
 
 
 def wind_up_session(gm: Member, session: GameSession, backdated: bool, **kwargs: Any) -> None:

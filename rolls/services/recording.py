@@ -86,7 +86,7 @@ def refuse_if_too_fast(member: Member) -> None:
 
 
 def _as_an_act(author: Member, rolls: Sequence[Roll]) -> AbstractContextManager[object]:
-    """A GM's rolls can be undone, but for a maker's check, which may be part of preparing."""
+    """A GM's roll is an act that can be undone, except the check that prepares a deception."""
     first = rolls[0]
     if not author.is_gm or first.kind == Roll.Kind.DECEPTION:
         return acting(author)

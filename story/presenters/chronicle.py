@@ -19,7 +19,7 @@ from campaign.models import Act, GameSession, Member
 from campaign.text import sorted_names
 from characters.models import Character
 from story.models import Scene
-from story.presenters.chronicle_lines import Line, Period, lines_in
+from story.presenters.chronicle_lines import ChronicleLine, Period, lines_in
 
 MOST_LINES = 200  # of one session on a page. The download has them all.
 AFTERWARDS = "After the session"
@@ -30,7 +30,7 @@ class Passage:
     """What happened in one scene or, with no title, in none."""
 
     title: str
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ChronicleLine] = field(default_factory=list)
 
 
 class SessionChapter(NamedTuple):
@@ -55,7 +55,7 @@ def chapters_of(
         return []
     period = _period_of(viewer, sessions)
     starts = [session.created_at for session in sessions]
-    lines: dict[UUID, list[Line]] = defaultdict(list)
+    lines: dict[UUID, list[ChronicleLine]] = defaultdict(list)
     for line in sorted(lines_in(viewer, period), key=attrgetter("at")):
         lines[line.session_id or sessions[bisect_right(starts, line.at) - 1].id].append(line)
     if with_warnings and viewer.is_gm:
@@ -97,7 +97,7 @@ def _scenes(gm: Member, period: Period) -> list[tuple[datetime, str]]:
 
 
 def _passages(
-    session: GameSession, lines: list[Line], scenes: list[tuple[datetime, str]]
+    session: GameSession, lines: list[ChronicleLine], scenes: list[tuple[datetime, str]]
 ) -> list[Passage]:
     passages: list[Passage] = []
     for line in lines:
@@ -111,7 +111,7 @@ def _passages(
     return passages
 
 
-def _name_those_who_do_not_know(gm: Member, lines: list[Line]) -> None:
+def _name_those_who_do_not_know(gm: Member, lines: list[ChronicleLine]) -> None:
     party = Character.objects.known_to(gm).party()
     players = dict(party.values_list("player", "player__name"))
     for line in lines:

@@ -62,7 +62,7 @@ class Period(NamedTuple):
 
 
 @dataclass
-class Line:
+class ChronicleLine:
     id: UUID
     at: datetime
     session_id: UUID | None  # without one, it is placed by its time
@@ -79,14 +79,14 @@ class Line:
         return sentence if sentence.endswith(tuple(".?!…”")) else f"{sentence}."
 
 
-def lines_in(viewer: Member, period: Period) -> Iterator[Line]:
+def lines_in(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     yield from _from_journals(viewer, period)
     yield from _from_rolls(viewer, period)
     yield from _from_deceptions(viewer, period)
     yield from _for_gm(viewer, period) if viewer.is_gm else _own_retellings(viewer, period)
 
 
-def _from_journals(viewer: Member, period: Period) -> Iterator[Line]:
+def _from_journals(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     """One line for all who were given the same words in the same way."""
     entries = JournalEntry.objects.readable_by(viewer).filter(period.holds())
     columns: dict[str, Any] = {"start": Left("text", EXCERPT + 1)}
@@ -106,7 +106,7 @@ def _from_journals(viewer: Member, period: Period) -> Iterator[Line]:
         players = (row["character__player"] for row in group)
         quote = "" if first["said_aloud"] or first["start"] in blanks else _excerpt(first["start"])
         wording = _told(first, who, quote, pages.get(first["page"]))
-        line = Line(first["id"], first["created_at"], first["session"], *wording)
+        line = ChronicleLine(first["id"], first["created_at"], first["session"], *wording)
         line.audience = Audience.gms_and(*players, first.get("retells__character__player"))
         if viewer.is_gm:
             _add_verdict(line, first)
@@ -139,7 +139,7 @@ def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tup
     return "told", f"{who} {verb} {in_quotes(question)}", quote
 
 
-def _add_verdict(line: Line, entry: dict[str, Any]) -> None:
+def _add_verdict(line: ChronicleLine, entry: dict[str, Any]) -> None:
     band, kind, honest = entry["result"], entry["deception__kind"], entry["deception__honest"]
     if entry["altered"]:
         line.verdict = "In other words"
@@ -156,7 +156,7 @@ def _add_verdict(line: Line, entry: dict[str, Any]) -> None:
         line.verdict = f"{DECEPTION_KINDS[kind].if_false}{by}, {fate}"
 
 
-def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
+def _from_rolls(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     """Criticals, contests, actions, and the calls for which the GM named a task."""
     for_a_task = Q(callee__isnull=False) & ~Q(about="") & ~Q(outcome="")
     had_effect = Q(kind__in=[Roll.Kind.ACTION, Roll.Kind.OPPOSED]) & (
@@ -171,7 +171,7 @@ def _from_rolls(viewer: Member, period: Period) -> Iterator[Line]:
     for group in groups.values():
         first = group[0]
         words = first["what"] if first["contest"] else first["about"] or first["what"]
-        line = Line(
+        line = ChronicleLine(
             first["id"], first["created_at"], first["session"], "roll", words, _results(group)
         )
         line.audience = _known_to_all_of(group)
@@ -205,7 +205,7 @@ def _known_to_all_of(rolls: list[dict[str, Any]]) -> Audience:
     return Audience.gms_and(*knowers) if len(knowers) == 1 else GMS
 
 
-def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
+def _from_deceptions(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     """What players' characters said or forged.
 
     A player's lines come from their rolls alone, so they show nothing that the GM did afterwards.
@@ -221,10 +221,12 @@ def _from_deceptions(viewer: Member, period: Period) -> Iterator[Line]:
     for row in rolls.values("id", "created_at", "session", "who", "what", "about", "player"):
         words, quote = f"{row['who']} used {row['what']}", in_quotes(row["about"])
         audience = Audience.gms_and(row["player"])
-        yield Line(row["id"], row["created_at"], row["session"], "told", words, quote, "", audience)
+        yield ChronicleLine(
+            row["id"], row["created_at"], row["session"], "told", words, quote, "", audience
+        )
 
 
-def _own_retellings(player: Member, period: Period) -> Iterator[Line]:
+def _own_retellings(player: Member, period: Period) -> Iterator[ChronicleLine]:
     """From the player's own acts, since the hearers' journals are not theirs to read."""
     acts = Act.objects.filter(
         period.holds(), kind=Act.Kind.RETELLING, author=player, undone_at=None
@@ -232,10 +234,12 @@ def _own_retellings(player: Member, period: Period) -> Iterator[Line]:
     for act_id, at, session_id, words, text in acts.filter(campaign=player.campaign_id).values_list(
         "id", "created_at", "session", "words", Left("text", EXCERPT + 1)
     ):
-        yield Line(act_id, at, session_id, "retold", words, text and in_quotes(_excerpt(text)))
+        yield ChronicleLine(
+            act_id, at, session_id, "retold", words, text and in_quotes(_excerpt(text))
+        )
 
 
-def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
+def _for_gm(gm: Member, period: Period) -> Iterator[ChronicleLine]:
     """Mysteries that were solved, and how far each counter moved in each session."""
     acts = Act.objects.filter(period.in_sessions(), undone_at=None)
     changes = CounterChange.objects.filter(act__in=acts.values("id")).order_by("created_at")
@@ -244,7 +248,7 @@ def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
         moves[change.counter, change.act.session_id].append(change)
     for (counter, session_id), own in moves.items():
         if amount := sum(change.amount for change in own):
-            line = Line(
+            line = ChronicleLine(
                 own[-1].id, own[-1].created_at, session_id, "roll", str(counter), signed(amount)
             )
             line.audience = counter.audience
@@ -252,7 +256,9 @@ def _for_gm(gm: Member, period: Period) -> Iterator[Line]:
     solved = Mystery.objects.filter(period.covers("solved_at"), campaign=gm.campaign_id)
     for mystery in solved:
         assert mystery.solved_at
-        yield Line(mystery.id, mystery.solved_at, None, Band.ANSWER, "Solved", mystery.conclusion)
+        yield ChronicleLine(
+            mystery.id, mystery.solved_at, None, Band.ANSWER, "Solved", mystery.conclusion
+        )
 
 
 def _excerpt(text: str) -> str:

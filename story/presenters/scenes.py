@@ -32,7 +32,7 @@ class Contents(NamedTuple):
     checks: list[PreparedCheck]
 
 
-class Section(NamedTuple):
+class ContentGroup(NamedTuple):
     label: str
     rows: list[Listing]
 
@@ -75,7 +75,7 @@ def _items(scene: Scene) -> QuerySet[SceneItem]:
     return scene.items.select_related(*joined)
 
 
-def sections_of(scene: Scene) -> list[Section]:
+def sections_of(scene: Scene) -> list[ContentGroup]:
     contents = contents_of(scene)
     skills = FactSkill.objects.select_related("skill", "subject")
     options = PreparedOption.objects.select_related("skill", "subject")
@@ -83,7 +83,7 @@ def sections_of(scene: Scene) -> list[Section]:
     prefetch_related_objects(contents.checks, Prefetch("options", options))
     by_kind: Iterable[list[Any]] = contents
     return [
-        Section(kind.label, list(map(listing_of, held)))
+        ContentGroup(kind.label, list(map(listing_of, held)))
         for kind, held in zip(KINDS.values(), by_kind, strict=True)
         if held
     ]

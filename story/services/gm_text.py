@@ -62,7 +62,7 @@ PLAYERS_READ: dict[type[Model], PlayersRead] = {
 def before_saving(
     sender: type[Model], instance: Model, update_fields: Collection[str] | None, **kwargs: Any
 ) -> None:
-    if sender in PLAYERS_READ and (gm := acting_gm()):
+    if gm := acting_gm():
         _move_marked_text(gm, instance, update_fields)
 
 

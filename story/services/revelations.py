@@ -73,7 +73,7 @@ def revelation_of(gm: Member, words: str) -> Revelation:
         return revelation
 
 
-def tell_secret(gm: Member, words: str, characters: Iterable[Character]) -> list[JournalEntry]:
+def tell_revelation(gm: Member, words: str, characters: Iterable[Character]) -> list[JournalEntry]:
     """Passes over those who were told these very words."""
     with preparing(gm):
         revelation, chosen = revelation_of(gm, words), list(characters)
@@ -133,8 +133,8 @@ def follow_edits(
     sender: type[Model], instance: Any, update_fields: Collection[str] | None, **kwargs: Any
 ) -> None:
     """Receives `pre_save`. A reworded box keeps its holders and its mysteries."""
-    field = TEXTS.get(sender, "")
-    if not field or instance._state.adding or (update_fields and field not in update_fields):
+    field = TEXTS[sender]
+    if instance._state.adding or (update_fields and field not in update_fields):
         return
     if not (after := secrets_in(getattr(instance, field))):
         return

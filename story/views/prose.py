@@ -16,7 +16,7 @@ from rulebook.refusal import Refusal
 from story.forms.prose import FORMS, ButtonForm
 from story.models import Scene
 from story.services import prose
-from story.services.revelations import tell_secret
+from story.services.revelations import tell_revelation
 from story.services.scenes import add_to_scene
 from story.web import named_in_query
 
@@ -37,7 +37,7 @@ def play(request: HttpRequest, viewer: Member) -> HttpResponse:
         prose.call_check(viewer, data["check"], characters)
         notice = f"Called for {data['check']} from {sorted_names(characters)}."
     elif data["tell"]:
-        entries = tell_secret(viewer, data["tell"], characters)
+        entries = tell_revelation(viewer, data["tell"], characters)
         notice = f"Told {sorted_names(entry.character for entry in entries)}."
     elif data["show"]:
         entries = prose.show_quote(viewer, data["show"], characters)

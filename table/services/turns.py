@@ -11,14 +11,13 @@ from django.db.models import F
 
 from campaign.models import Act, Audience, Member
 from campaign.services.acts import Undo, recording
-from campaign.services.events import publish
 from campaign.services.permissions import acting_as_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character
 from characters.services.sheets import load_sheets
-from rolls.models import Visibility
 from rolls.services.actions.gempunks import end_scares, resume_scares
 from rolls.services.actions.xina_healing import start_battle
-from rolls.services.checks import PLAINLY, Check, Circumstances, throw, unsaved_roll
+from rolls.services.checks import PLAINLY, UNSEEN, Check, throw, unsaved_roll
 from rolls.services.recording import record_all
 from rulebook.refusal import Refusal
 from story.services.scenes import pinned_scene
@@ -26,7 +25,6 @@ from table.models import Turn
 
 MOST_TURNS = 40
 ABOUT = "Turn order"
-UNSEEN = Circumstances(visibility=Visibility.GM)
 MOVED_ON = "The turn order has changed since this page showed it. Look, then try again."
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from rolls.services.knowledge.journal import annotate_entry, retell, tell
-from tests.helpers import soup, words
+from tests.helpers import soup, texts, words
 from tests.story.preparing import fact
 
 
@@ -13,7 +13,7 @@ def dov(xina):
 
 def journal(table, selector=".told-text", **query):
     page = soup(table.get(table.player, "rolls:journal", **query))
-    return [" ".join(element.text.split()) for element in page.select(selector)]
+    return texts(page, selector)
 
 
 def test_a_player_marks_an_entry_and_the_gm_sees_it(xina, dov):

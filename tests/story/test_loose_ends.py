@@ -11,7 +11,7 @@ from rolls.services.knowledge.journal import retell, tell
 from rolls.services.knowledge.wording import say_aloud
 from story.presenters.loose_ends.unused import brought_along
 from story.services.improvising import go_off_script, invent_npc, write_note_to_self
-from story.services.revelations import tell_secret
+from story.services.revelations import tell_revelation
 from story.services.scenes import create_scene, mark_played
 from tests.helpers import soup, words
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
@@ -124,7 +124,7 @@ def test_a_tick_box_that_was_never_told_is_brought_along_or_dismissed(table):
         "- [ ] The lamp was put out.\n- [ ] The **clerk** has a key.\n- [ ] Joss lied.\n- [x] Old."
     )
     mark_played(table.gm, create_scene(table.gm, "The lighthouse", notes))
-    tell_secret(table.gm, "The lamp was put out.", [table.tam])
+    tell_revelation(table.gm, "The lamp was put out.", [table.tam])
     assert listed(table, "unused") == [
         "The clerk has a key. The lighthouse · a secret",
         "Joss lied. The lighthouse · a secret",

@@ -12,7 +12,7 @@ from rolls.services.knowledge.journal import tell
 from story.models import Improvisation, NoteToSelf, Scene
 from story.services.pages import NewPage, create_pages
 from story.services.scenes import create_scene, mark_played, next_unplayed_scene, pin_scene
-from tests.helpers import soup, words
+from tests.helpers import soup, texts, words
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
 
 
@@ -23,10 +23,6 @@ def table(gempunks):
 
 def box(table, typed, **chosen):
     return soup(table.get(table.gm, "table:box", words=typed, **chosen))
-
-
-def texts(page, selector):
-    return [" ".join(element.text.split()) for element in page.select(selector)]
 
 
 def test_it_offers_what_the_words_are_and_enter_never_tells(table):

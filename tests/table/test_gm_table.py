@@ -8,7 +8,7 @@ from characters.services.lifecycle import create_character
 from rolls.models import Call, Roll
 from story.services.scenes import add_to_scene, create_scene, pin_scene
 from table.presenters.gm import MOST_SEATED
-from tests.helpers import soup, words
+from tests.helpers import soup, texts, words
 from tests.table.evening import QUESTION, prepare, set_the_evening
 
 
@@ -19,10 +19,6 @@ def table(gempunks):
 
 def page_of(table):
     return soup(table.get(table.gm, "table:table"))
-
-
-def texts(page, selector):
-    return [" ".join(element.text.split()) for element in page.select(selector)]
 
 
 def call(table, **data):

@@ -7,7 +7,7 @@ from rolls.models import Deception, Fact, JournalEntry, Roll
 from rolls.services.knowledge.facts import link_facts
 from story.models import Adventure, Handout, Mystery, PreparedOption, Scene, SceneItem
 from story.services.handouts import show_handout
-from story.services.revelations import tell_secret
+from story.services.revelations import tell_revelation
 from tests.cast import Table
 from tests.characters.planning import levels
 from tests.helpers import soup, words
@@ -137,7 +137,7 @@ def test_mysteries_tick_boxes_notes_and_links_travel(gempunks):
         "### Mystery: Al lies\nNeeded: 2\nTick box: The well is dry."
     )
     bring(gempunks, "adventure", text)
-    tell_secret(gempunks.gm, "The well is dry.", [gempunks.character("Petra", gempunks.player)])
+    tell_revelation(gempunks.gm, "The well is dry.", [gempunks.character("Petra", gempunks.player)])
     document = export(gempunks, "adventure", Adventure.objects.get())
     assert "nothing new" in words(preview(gempunks, "adventure", document))
 

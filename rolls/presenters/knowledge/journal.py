@@ -41,7 +41,7 @@ class Told:
     heard_from: str = ""
     retold_to: str = ""
     research_id: UUID | None = None
-    how: str = ""  # they looked into it, if it came by research
+    how: str = ""  # the way that they researched it, if they did
     # What its player makes of it, and whether the viewer is that player.
     stance: str = ""
     starred: bool = False
@@ -151,7 +151,7 @@ def told_for(attempt: Attempt) -> Told:
 def awaiting_words(viewer: Member) -> list[Told]:
     held = _held(viewer)
     prefetch_related_objects(held, "character", "session", "roll", "entry")
-    return [told_for(each) for each in held]
+    return [told_for(attempt) for attempt in held]
 
 
 @prepared
@@ -185,7 +185,7 @@ def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> As
     """The question and the skills allowed. A level shown here holds nothing hidden."""
     allowed, deception = allowed_by(offer.secret), offer.deception
     has_more_skills = not allowed and len(sheet.catalogue) > MOST_SKILLS
-    abilities = _found(sheet, skill_query) if has_more_skills else usable(sheet, allowed)
+    abilities = _skills_matching(sheet, skill_query) if has_more_skills else usable(sheet, allowed)
     question = offer.secret.question
     speaker = deception.speaker_to(sheet.character) if deception else ""
     return Ask(
@@ -211,11 +211,13 @@ def _takes_typed_dice(viewer: Member) -> bool:
     return viewer.campaign.physical_dice and viewer.campaign.open_dice
 
 
-def _found(sheet: Sheet, query: str) -> list[Ability]:
+def _skills_matching(sheet: Sheet, query: str) -> list[Ability]:
     words = search_words(query)
     if not words:
         return [ability for ability in (*sheet.trained, *sheet.attributes) if ability.level]
-    return [each for each in sheet.rollable if has_words(each.name, words)][:MOST_SKILLS_FOUND]
+    return [ability for ability in sheet.rollable if has_words(ability.name, words)][
+        :MOST_SKILLS_FOUND
+    ]
 
 
 def _hearers(viewer: Member, rows: Sequence[JournalEntry]) -> dict[UUID, list[str]]:

@@ -26,7 +26,7 @@ EXCERPT = 200
 LABELS = {**{band.value: band.label for band in Band}, "": "Result"}
 
 
-class Box(NamedTuple):
+class WordingBox(NamedTuple):
     """The results that one act gave in one band, which one text words.
 
     A later roller gets a box of their own, so they are never sent words typed for someone else.
@@ -45,7 +45,7 @@ class Held(NamedTuple):
     fact_id: UUID
     question: str
     summary: list[tuple[Band, str, str]]  # who has each band, and what is written for it
-    boxes: list[Box]
+    boxes: list[WordingBox]
     attempt_ids: str
 
 
@@ -225,7 +225,7 @@ def _card(fact: Fact, results: dict[tuple[datetime, str], list[tuple]], prefille
         ids, names, remarks = zip(*results[at, band], strict=True)
         prepared = text_of(fact, band) if band else ""
         boxes.append(
-            Box(
+            WordingBox(
                 key=ids[0],
                 attempt_ids=" ".join(map(str, ids)),
                 label=LABELS[band],

@@ -8,13 +8,13 @@ from uuid import UUID
 
 from campaign.models import GMS, Act, Event, Member
 from campaign.services.acts import Undo, obstacle_to_undoing, recording, undo_act
-from campaign.services.events import publish
 from campaign.services.permissions import acting, acting_as_gm, require_gm, require_own_campaign
+from campaign.services.writing import publish
 from characters.models import Character
 from characters.services.sheets import Ability, Sheet, load_sheets
 from rolls.models import Observer, Roll, Scare, Visibility
 from rolls.services.actions.context import ActionContext, require_open
-from rolls.services.checks import Circumstances, throw, unsaved_roll
+from rolls.services.checks import UNSEEN, throw, unsaved_roll
 from rolls.services.corrections import give_effect
 from rolls.services.recording import record_all
 from rolls.services.witnesses import Phrase, Wording, naming
@@ -22,7 +22,6 @@ from rulebook.gempunks import actions as rules
 from rulebook.refusal import Refusal
 
 Verdicts = dict[Character, str]
-UNSEEN = Circumstances(visibility=Visibility.GM)
 
 
 def frighten(context: ActionContext, targets: Sequence[Character]) -> Roll:
@@ -35,7 +34,9 @@ def frighten(context: ActionContext, targets: Sequence[Character]) -> Roll:
             sheet.character: rules.is_frightened(total, _insight(sheet).rolled_at().value)
             for sheet in load_sheets(campaign, targets)
         }
-        verdicts = {each: "frightened" if hit else "unaffected" for each, hit in affected.items()}
+        verdicts = {
+            target: "frightened" if hit else "unaffected" for target, hit in affected.items()
+        }
         higher = Scare.objects.filter(target__in=targets, roll__total__gte=total)
         outdone = set(higher.values_list("target", flat=True))
         verdicts |= {
@@ -103,7 +104,10 @@ def use_legerdemain(
 ) -> Roll:
     """A player's waits for the GM, who alone can say whose Perception noticed at once."""
     author, watching = context.author, list(dict.fromkeys([*observers, *noticed_by]))
-    other_players = {each.player_id for each in watching} - {None, context.character.player_id}
+    other_players = {watcher.player_id for watcher in watching} - {
+        None,
+        context.character.player_id,
+    }
     if other_players and context.circumstances.visibility == Visibility.OPEN:
         # An open roll would tell them the very thing that their characters may have missed.
         private = replace(context.circumstances, visibility=Visibility.PRIVATE)
@@ -112,10 +116,10 @@ def use_legerdemain(
         require_own_campaign(author, *watching)
         roll = context.record(context.throw(), "Passing something off as innocent")
         Observer.objects.bulk_create(
-            Observer(campaign=author.campaign, roll=roll, character=each) for each in watching
+            Observer(campaign=author.campaign, roll=roll, character=watcher) for watcher in watching
         )
         if author.is_gm:
-            settle_legerdemain(author, roll, {each.id for each in noticed_by})
+            settle_legerdemain(author, roll, {watcher.id for watcher in noticed_by})
         else:
             publish(author, GMS, Event.Kind.REQUESTED, roll)
     return roll
@@ -133,9 +137,9 @@ def settle_legerdemain(gm: Member, roll: Roll, noticed_by: Collection[UUID] = ()
             raise Refusal("That is settled already.")
         verdicts = {sheet.character: "noticed at once" for sheet in sheets}
         insight = [_watch(gm, s, roll) for s in sheets if s.character.id not in noticed_by]
-        for each in record_all(gm, insight):
-            assert each.character
-            verdicts[each.character] = _verdict(roll, each.total)
+        for insight_roll in record_all(gm, insight):
+            assert insight_roll.character
+            verdicts[insight_roll.character] = _verdict(roll, insight_roll.total)
         observers.update(settled_in=act)
         give_effect(gm, roll, _in_words(verdicts))
 

@@ -12,14 +12,12 @@ from characters.models import Character, Skill, Subfield
 from characters.services.permissions import require_control
 from characters.services.sheets import load_sheet
 from rolls.models import Deception, MakerCheck, Offer, Roll, Visibility
-from rolls.services.checks import Circumstances, roll_check
+from rolls.services.checks import PLAINLY, Circumstances, roll_check
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.facts import is_in_use
 from rolls.services.knowledge.offers import deciding
 from rolls.services.knowledge.secret_resolution import allowed_by, bears_on
 from rulebook.refusal import Refusal
-
-PLAINLY = Circumstances()
 
 
 def make_deception(
