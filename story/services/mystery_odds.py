@@ -33,7 +33,7 @@ Holding = tuple[Any, UUID, bool]  # a way's key, a character, and whether the wo
 class WayProgress:
     way: Way
     holders: list[Character]  # those who have got there by it, at first or second hand
-    hearers: list[Character]  # those who have it only in a teller's changed words
+    hearers: list[Character]  # those who have it only in a teller's own words
     chances: Chances  # of a roll that is still to be made
 
     @property
@@ -204,10 +204,13 @@ def _seen_through(details: list[UUID]) -> QuerySet[Attempt, Holding]:
         told.filter(**{f"{path}__in": details}).values_list(path, "character", "altered")
         for path in ("fact__detail", "deception__detail")
     )
+    # There are no words to compare these with, but the teller has told the others.
+    said_aloud = rolled.filter(entry__said_aloud=True).values("entry")
+    retold = JournalEntry.objects.filter(original__in=said_aloud).order_by()
     return (
         rolled.order_by()
         .values_list("detail", "character", Value(False))
-        .union(*in_journals)
+        .union(*in_journals, retold.values_list("fact__detail", "character", Value(True)))
         .order_by()
     )
 

@@ -14,6 +14,7 @@ from rolls.models import Deception, Fact, JournalEntry
 from rolls.services.knowledge.attempts import ask, lift_lock, record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
+from rolls.services.knowledge.wording import say_aloud
 from story.models import Mystery, Way
 from story.presenters.mysteries import at_the_table
 from story.services import mysteries, scenes
@@ -122,6 +123,19 @@ def test_one_clue_does_not_solve_it_and_the_gm_says_when_it_is(gempunks, party, 
     assert "✓ Solved" in words(gempunks.get(gm, "story:mysteries"))
     gempunks.post(gm, "story:close_mystery", mystery, reopen="")
     assert "Holds 2 of 2 needed" in words(gempunks.get(gm, "story:mysteries"))
+
+
+def test_an_answer_said_aloud_and_retold_has_been_told_to_the_others(gempunks, party, detail, dice):
+    (novice, scholar), gm = party, gempunks.gm
+    unwritten = fact(gempunks, "Who paid?", "History", kind="critical_detail", dc=7, answer="")
+    mystery = mysteries.create_mystery(gm, "The duke did it", [detail, unwritten], needed=2)
+    tell(gm, [novice], detail.answer, secret=detail)
+    dice(6)
+    roll_for(gm, unwritten, [scholar])
+    say_aloud(gm, unwritten)
+    assert "They have not told each other" in page(gempunks, mystery)
+    retell(gempunks.other, JournalEntry.objects.get(character=scholar), [novice], "The duke paid.")
+    assert "It is solved when you say so" in page(gempunks, mystery)
 
 
 def test_two_of_three_independent_ways(gempunks):
