@@ -6,6 +6,7 @@ from campaign.models import Event, Picture
 from rolls.models import Attempt, Deception, JournalEntry, Offer
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout, tell
+from rolls.services.undoing import correct_entry
 from tests.helpers import soup, words
 from tests.knowledge.reading import TEXTS, listed, marks
 from tests.rolls.playing import offer, told, write_fact
@@ -64,6 +65,25 @@ def test_a_change_is_remembered_down_the_chain(gempunks, fact, quill, tam):
     retell(gempunks, quill, tam, "Giants did.")
     retell(gempunks, tam, wren, "Giants did.")
     assert marks(gempunks)[2] == "Wren: Told, heard from Tam in changed words"
+
+
+@pytest.mark.parametrize(
+    ("text", "band"), [("The answer, spelt right.", ""), ("The clue.", "clue")]
+)
+def test_correcting_the_teller_s_entry_leaves_what_was_heard(
+    gempunks, fact, quill, tam, text, band
+):
+    wren = gempunks.character("Wren", gempunks.player)
+    retell(gempunks, quill, tam, "The answer.")
+    correct_entry(gempunks.gm, latest(quill), text, band)
+    retell(gempunks, tam, wren, "The answer.")
+    assert marks(gempunks)[1:] == ["Tam: Answer, heard from Quill", "Wren: Answer, heard from Tam"]
+
+
+def test_a_corrected_retelling_is_compared_again(gempunks, fact, quill, tam):
+    retell(gempunks, quill, tam, "The answer.")
+    correct_entry(gempunks.gm, latest(tam), "Giants did.")
+    assert marks(gempunks)[1] == "Tam: Told, heard from Quill in changed words"
 
 
 def test_a_falsehood_that_is_passed_on_is_believed_at_second_hand(gempunks, quill, tam):

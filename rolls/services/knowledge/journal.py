@@ -51,16 +51,25 @@ def write_entries(member: Member, entries: list[JournalEntry]) -> list[JournalEn
 
 
 def rewrite_entry(gm: Member, entry: JournalEntry, text: str) -> None:
+    was_said_aloud = entry.said_aloud
     entry.text, entry.said_aloud = text, False
     entry.save(update_fields=["text", "said_aloud"])
-    compare_retellings(entry.original or entry)
+    if entry.original:
+        JournalEntry.objects.filter(id=entry.id).update(**_compared(text, entry.original))
+    else:
+        compare_retellings(entry, for_the_first_time=was_said_aloud)
     publish(gm, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
 
 
-def compare_retellings(original: JournalEntry) -> None:
-    """After its words, or theirs, have changed."""
+def compare_retellings(original: JournalEntry, *, for_the_first_time: bool = False) -> None:
+    """After its words or its band have changed.
+
+    One that was faithful to the earlier words stays so, and amounts to what they did.
+    """
     for retelling in JournalEntry.objects.filter(original=original):
-        JournalEntry.objects.filter(id=retelling.id).update(**_compared(retelling.text, original))
+        compared = _compared(retelling.text, original)
+        if for_the_first_time or retelling.altered or not compared["altered"]:
+            JournalEntry.objects.filter(id=retelling.id).update(**compared)
 
 
 def delete_entries(entries: QuerySet[JournalEntry]) -> None:
@@ -162,6 +171,10 @@ def retell(
     with recording(member, Act.Kind.RETELLING, words, text=text or entry.question):
         refuse_if_too_fast(member)
         original = entry.original or entry
+        compared = _compared(text, original)
+        if entry.original and search_words(text) == search_words(entry.text):
+            # The original may have been corrected since the teller heard it.
+            compared = {"altered": entry.altered, "band": entry.band}
         publish(member, Audience.gms_and(teller.player_id))
         return _tell_each(
             member,
@@ -174,7 +187,7 @@ def retell(
             heard_from=teller.name,
             retells=entry,
             original=original,
-            **_compared(text, original),
+            **compared,
             fact_id=entry.fact_id,
             deception_id=entry.deception_id,
         )
