@@ -39,9 +39,9 @@ def void_roll(gm: Member, roll: Roll, reason: str) -> None:
         require_own_campaign(gm, roll)
         if Void.objects.filter(roll=roll).exists():
             raise Refusal("That roll is void already.")
-        _void(gm, roll, reason)
         for pushed in Roll.objects.filter(pushed_from=roll).not_voided():
             _void(gm, pushed, reason)
+        _void(gm, roll, reason)
         if roll.contest:
             contests = Roll.objects.filter(NOT_A_CHECK, campaign=gm.campaign, kind=roll.kind)
             for other_side in contests.filter(contest=roll.contest).not_voided():
@@ -128,6 +128,8 @@ def _take_back_effects(gm: Member, rolls: Sequence[Roll]) -> None:
         effect.objects.filter(roll__in=rolls).delete()
     for roll in rolls:
         undo_practice(roll)
+        if roll.pushed_from_id:  # the first roll is the answer to its call again
+            Callee.objects.filter(roll=roll).update(roll=roll.pushed_from_id)
 
 
 def _ask_again(gm: Member, roll: Roll) -> None:

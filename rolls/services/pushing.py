@@ -8,7 +8,7 @@ from campaign.models import Member
 from campaign.services.acts import continuing
 from campaign.services.permissions import acting, require_own_campaign
 from characters.services.sheets import Ability
-from rolls.models import Roll, Visibility, Void
+from rolls.models import Callee, Roll, Visibility, Void
 from rolls.services.arithmetic import level_of, wording_to_keep
 from rolls.services.checks import Check, Circumstances, faces_of, unsaved_roll
 from rolls.services.recording import record_all
@@ -55,7 +55,9 @@ def push(member: Member, roll: Roll, typed_dice: str = "") -> Roll:
             raise Refusal("The game's rules have changed since that roll.")
         # Undoing a call takes back the pushes of its answers too.
         with continuing(None if member.is_gm else roll.act):
-            return record_all(member, [_pushed(member, roll, typed_dice)])[0]
+            (pushed,) = record_all(member, [_pushed(member, roll, typed_dice)])
+        Callee.objects.filter(roll=roll).update(roll=pushed)  # it is now their answer
+        return pushed
 
 
 def _pushed(member: Member, roll: Roll, typed_dice: str) -> Roll:

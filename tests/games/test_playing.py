@@ -2,6 +2,8 @@
 
 import pytest
 
+from campaign.models import Act
+from campaign.services.acts import undo_act
 from characters.models import Character, Practice
 from rolls.models import Callee, Deception, Roll
 from rolls.services.corrections import void_roll
@@ -118,6 +120,24 @@ def test_a_push_keeps_the_sixes_and_happens_once(playing, dice):
     assert "only once" in words(push(table, table.player, second))
     void_roll(table.gm, first, "Wrong skill")
     assert not Roll.objects.not_voided().exists()
+
+
+@pytest.mark.parametrize("take_back", ["void", "undo"])
+def test_a_call_counts_a_push_in_place_of_the_first_roll(playing, dice, take_back):
+    table = playing("percentile")
+    wren, tam = (table.character(name, table.player, {"Law": 50}) for name in ("Wren", "Tam"))
+    dice(40, 80)
+    called = call(table, wren, tam, skill="Law", roll_now=True)
+    dice(30)
+    push(table, table.gm, last_roll())
+    page = words(table.get(table.player, "rolls:show_call", called))
+    assert "2 of 2 succeed" in page
+    assert "Pushed roll of Law 50" in page
+    if take_back == "void":
+        void_roll(table.gm, last_roll(), "Not allowed")
+    else:
+        undo_act(table.gm, Act.objects.first())
+    assert "1 of 2 succeed" in words(table.get(table.gm, "rolls:show_call", called))
 
 
 @pytest.mark.parametrize(("face", "visibility"), [(80, "blind"), (80, "private"), (100, "open")])
