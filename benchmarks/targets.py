@@ -10,6 +10,7 @@ from benchmarks.bench import Bench, Campaign, Campaigns
 from benchmarks.results import Column
 from benchmarks.wire import Browser
 from tests.hosting.conftest import POSTGRESQL
+from tests.hosting.installation import CHECKOUT
 
 SLOW_TRIES = 5  # for what takes a good part of a second
 SEARCH_TARGET = 4 if POSTGRESQL else 5  # PostgreSQL is allowed twice each target, so 8
@@ -24,7 +25,7 @@ def time_one_table(bench: Bench, campaigns: Campaigns, column: Column) -> None:
     small, long, _ = campaigns
     column.figures("Memory at rest", bench.megabytes(), most=120, unit=" MB")
     column.figures(
-        "First load of the Table, compressed", _first_load(bench, small), most=105, unit=" kB"
+        "First load of the Table, compressed", _first_load(bench, small), most=200, unit=" kB"
     )
     rollers = [
         (campaign, browser)
@@ -115,11 +116,12 @@ def _call_and_roll(campaign: Campaign, party: list[str], browsers: list[Browser]
 
 
 def _first_load(bench: Bench, campaign: Campaign) -> float:
-    """The GM's Table and its scripts and styles, with nothing cached, in kB."""
+    """The GM's Table, its scripts and styles and every font, with nothing cached, in kB."""
     gm = bench.browsers(campaign)[0]
     tags = gm.read(campaign.table).select("script[src], link[rel=stylesheet], link[rel=icon]")
     paths = {campaign.table, *(str(tag.get("src") or tag["href"]) for tag in tags)}
-    return sum(len(gm.get(path)) for path in paths) / 1000
+    fonts = sum(font.stat().st_size for font in (CHECKOUT / "static").rglob("*.woff2"))
+    return (fonts + sum(len(gm.get(path)) for path in paths)) / 1000
 
 
 def _searches(bench: Bench, campaign: Campaign) -> Iterator[float]:
