@@ -21,6 +21,11 @@ def parse_integer(text: str) -> int:
     return int(match[1] + match[2])
 
 
+def figure(number: int) -> str:
+    """With a true minus sign, where it needs one."""
+    return str(number).replace("-", MINUS)
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", MINUS)
 

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 
 from rulebook.dice import Dice, Faces, RandomSource
 from rulebook.levels import Level
-from rulebook.numbers import MINUS
+from rulebook.numbers import figure
 
 Verdict = TypeVar("Verdict", bound=Hashable)
 
@@ -109,7 +109,7 @@ class Resolution(ABC):
         return self.dice.total(faces)
 
     def dc_words(self, dc: int) -> str:
-        return f"{self.dc_name} {dc}".replace("-", MINUS)
+        return f"{self.dc_name} {figure(dc)}"
 
     def written_dc(self, dc: int | None) -> int | str | None:
         """As a file gives it: a target's number, or else the name of the degree needed."""
@@ -119,7 +119,7 @@ class Resolution(ABC):
     def dc_choices(self) -> list[tuple[int, str]]:
         """The usual DCs, each with a label short enough for a chip."""
         if self.has_targets:
-            return [(dc, str(dc).replace("-", MINUS)) for dc in self.usual_dcs]
+            return [(dc, figure(dc)) for dc in self.usual_dcs]
         return [(dc, self.dc_words(dc)) for dc in self.usual_dcs]
 
     @property

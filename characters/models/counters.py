@@ -8,13 +8,13 @@ from django.db.models import F, Q
 from campaign import limits
 from campaign.models import EVERYONE, GMS, Audience, CampaignRow, Member, act_field
 from characters.models.sheets import Character
+from rulebook.numbers import figure
 
 LARGEST_COUNT = 999_999
 
 
 def in_figures(value: int, maximum: int | None = None) -> str:
-    figure = str(value).replace("-", "−")
-    return figure if maximum is None else f"{figure} / {maximum}"
+    return figure(value) if maximum is None else f"{figure(value)} / {maximum}"
 
 
 class CounterQuerySet(models.QuerySet["Counter"]):

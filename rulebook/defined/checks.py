@@ -9,7 +9,7 @@ from rulebook.defined.definition import MOST_DICE, Definition, Degree, Natural
 from rulebook.defined.handfuls import Handful, Percentiles, Reading
 from rulebook.dice import Faces
 from rulebook.levels import Level, Part
-from rulebook.numbers import MINUS, signed
+from rulebook.numbers import figure, signed
 from rulebook.resolution import Resolution, Result, Tone
 
 
@@ -151,7 +151,7 @@ class DefinedChecks(Resolution):
         return -self.outcomes.index(result.outcome), result.total if within is None else within
 
     def show(self, level: int) -> str:
-        return signed(level) if self.rule.comparison == "reach" else _plain(level)
+        return signed(level) if self.rule.comparison == "reach" else figure(level)
 
     def explain_roll(
         self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0
@@ -163,9 +163,9 @@ class DefinedChecks(Resolution):
         helped = f" ({self.edge_words(edge)})" if edge and not added else ""
         if self.rule.comparison == "reach":
             parts = ", ".join(map(str, level.parts))
-            words = f"Rolled {_plain(total - level.value)}{helped}, {parts} = {_plain(total)}"
+            words = f"Rolled {figure(total - level.value)}{helped}, {parts} = {figure(total)}"
         elif self.rule.comparison == "under":
-            words = f"Rolled {_plain(total)}{helped} against {self.explain(level)}"
+            words = f"Rolled {figure(total)}{helped} against {self.explain(level)}"
         else:
             read = {
                 "count": "1 hit" if total == 1 else f"{total} hits",
@@ -240,7 +240,3 @@ def _is(natural: Natural, reading: Reading, target: int | None) -> bool:
         return False
     in_range = natural.lowest <= reading.value <= natural.highest
     return in_range and max(reading.matches, 1) >= natural.dice
-
-
-def _plain(number: int) -> str:
-    return str(number).replace("-", MINUS)

@@ -5,7 +5,7 @@ from rulebook.dice import Dice, Faces
 from rulebook.game import Feature, Game, Result
 from rulebook.knowledge import GRADED_TEXTS, Band, FactKind
 from rulebook.levels import Level, Part
-from rulebook.numbers import MINUS
+from rulebook.numbers import figure
 from rulebook.reference import Chart
 from rulebook.resolution import Tone
 from rulebook.skills import Build, SkillRule, Training
@@ -117,7 +117,7 @@ class Xina(Game):
         return Result(sum(faces), level, margin, RESULTS[step], critical, Tone.of_margin(margin))
 
     def show(self, level: int) -> str:
-        return str(level).replace("-", MINUS)
+        return figure(level)
 
     def explain_roll(
         self, level: Level, total: int, target: int | None, dc: int | None = None, edge: int = 0

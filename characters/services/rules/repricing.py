@@ -17,6 +17,7 @@ from characters.services.consequences import require_agreement
 from characters.services.ledger import new_line, write_lines
 from characters.services.rules.loading import Rules, load_rules
 from characters.services.sheets import Ability, Sheet, load_sheets
+from rulebook.numbers import figure
 
 ShownLevels = dict[str, tuple[str, str]]  # by ability key: its name, and its level in words
 UNROLLABLE = "cannot be rolled"
@@ -37,7 +38,7 @@ def repricing(gm: Member, what: str, agreed: str | None = None) -> Iterator[None
         for character, left in _points_left(campaign, spenders).items():
             if left != points[character]:
                 changes.setdefault(character, []).append(
-                    f"Points left: {points[character]} → {left}"
+                    f"Points left: {figure(points[character])} → {figure(left)}"
                 )
         changes = dict(sorted(changes.items(), key=lambda change: players_first(change[0])))
         require_agreement(changes, agreed)
