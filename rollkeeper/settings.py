@@ -85,7 +85,6 @@ TEMPLATES = [
             ],
             "builtins": [
                 "campaign.templatetags.controls",
-                "campaign.templatetags.markdown",
                 "story.templatetags.story",
                 "crispy_forms.templatetags.crispy_forms_tags",
                 "crispy_forms.templatetags.crispy_forms_filters",

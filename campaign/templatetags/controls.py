@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from heroicons.templatetags.heroicons import heroicon_outline
 
+from campaign.markdown import plain_text, render
 from campaign.presenters.templates import cached_template
 from campaign.web.idempotency import TOKEN_FIELD
 from rulebook import numbers
@@ -16,6 +17,7 @@ from rulebook import numbers
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("percent", numbers.percent)
+register.filter(plain_text)
 _draw_moment = cached_template("moment.html", size=1024)
 
 
@@ -46,6 +48,11 @@ def _drawing(name: str) -> Callable[..., SafeString]:
 def icon(name: str, size: int) -> str:
     """Kept, because heroicons would write out each one's XML again on every page."""
     return heroicon_outline(name, size=size)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return render(str(text))
 
 
 @register.filter

@@ -11,8 +11,8 @@ from campaign.forms.fields import LineField, ProseField
 from campaign.text import fold
 from characters.forms.game_rows import (
     ROWS,
+    GameRowForm,
     NumbersField,
-    RowForm,
     choice_field,
     given,
     number_field,
@@ -178,7 +178,7 @@ class GameForm(forms.Form):
             "skills": "\n".join(map(line_for, (loaded or self.stored).skills)),
         }
 
-    def _rows(self, name: str, stored: list[dict[str, Any]]) -> Iterator[RowForm]:
+    def _rows(self, name: str, stored: list[dict[str, Any]]) -> Iterator[GameRowForm]:
         row_class = ROWS[name]
         for place in range(row_class.most):
             initial = row_class.initial_from(stored[place]) if place < len(stored) else None
@@ -187,7 +187,7 @@ class GameForm(forms.Form):
                 data, prefix=f"{name}{place}", initial=initial, use_required_attribute=False
             )
 
-    def _filled(self, name: str) -> list[RowForm]:
+    def _filled(self, name: str) -> list[GameRowForm]:
         return [row for row in self.rows[name] if (next(iter(row)).value() or "").strip()]
 
     def _section(self, name: str, *keys: str) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class NumbersField(LineField):
             raise forms.ValidationError("Type whole numbers, with commas between.") from refusal
 
 
-class RowForm(forms.Form):
+class GameRowForm(forms.Form):
     """One of a list. It counts only if its first field is filled in."""
 
     most = 0
@@ -63,7 +63,7 @@ class RowForm(forms.Form):
         return values
 
 
-class DegreeRow(RowForm):
+class DegreeRow(GameRowForm):
     most = 10
     name = words_field("Name", longest=40)
     tone = forms.ChoiceField(choices=[(tone.value, tone.capitalize()) for tone in Tone])
@@ -94,7 +94,7 @@ class DegreeRow(RowForm):
         }
 
 
-class NaturalRow(RowForm):
+class NaturalRow(GameRowForm):
     most = 10
     lowest = number_field("From")
     highest = number_field("To")
@@ -108,13 +108,13 @@ class NaturalRow(RowForm):
         return {"highest": self.cleaned_data["lowest"]} | super().values
 
 
-class StepRow(RowForm):
+class StepRow(GameRowForm):
     most = 20
     name = words_field("Name", longest=20)
     value = WholeNumberField(min_value=-999, max_value=999)
 
 
-class AttributeRow(RowForm):
+class AttributeRow(GameRowForm):
     most = 16
     name = words_field("Name", longest=20)
     lowest = WholeNumberField(min_value=-999, max_value=999)
@@ -122,21 +122,21 @@ class AttributeRow(RowForm):
     usual = WholeNumberField(min_value=-999, max_value=999)
 
 
-class RankRow(RowForm):
+class RankRow(GameRowForm):
     most = 12
     name = words_field("Name", longest=20)
     adds = number_field("Adds")
     times = number_field("Times the attribute")
 
 
-class CounterRow(RowForm):
+class CounterRow(GameRowForm):
     most = 12
     name = words_field("Name", longest=40)
     start = number_field("Starts at")
     maximum = number_field("Maximum")
 
 
-ROWS: dict[str, type[RowForm]] = {
+ROWS: dict[str, type[GameRowForm]] = {
     "degrees": DegreeRow,
     "naturals": NaturalRow,
     "steps": StepRow,

@@ -25,7 +25,8 @@ from rolls.models import Fact, JournalEntry, Roll, Visibility
 from rolls.services.actions.context import ActionContext
 from rolls.services.checks import Circumstances, modifiers_of, roll_check, throw, unsaved_roll
 from rolls.services.indexing import index_campaign
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from story.models import Adventure, PreparedCheck, PreparedOption, Scene, SceneContent
 from story.services.checks import save_check
 from story.services.pages import create_page

@@ -16,7 +16,7 @@ from rulebook.refusal import Refusal
 
 
 def why_not_push(member: Member, roll: Mapping[str, Any]) -> str:
-    """`roll` holds its columns. To offer a push would tell a hidden result, so none has one."""
+    """Takes a roll's columns. A hidden roll has no push, since the offer would tell its result."""
     if roll["visibility"] != Visibility.OPEN or roll["kind"] != Roll.Kind.CHECK:
         return "Only an open check can be pushed."
     if not (member.is_gm or roll["player_id"] == member.id):
@@ -31,7 +31,7 @@ def why_not_push(member: Member, roll: Mapping[str, Any]) -> str:
 
 
 def is_latest(roll: Roll) -> bool:
-    """Among its character's open rolls, so that the answer tells of no hidden one."""
+    """Only its character's open rolls count, so that a refusal gives no hidden one away."""
     later = Roll.objects.filter(
         campaign=roll.campaign_id, character=roll.character_id, created_at__gt=roll.created_at
     )

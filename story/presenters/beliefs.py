@@ -128,7 +128,7 @@ def beliefs_of(npc: Character, names: PageNames) -> list[AnsweredQuestion]:
 
 @prepared
 def _latest_entries_of(npc: Character) -> QuerySet[JournalEntry]:
-    """Given the campaign too, SQLite would walk through all of its entries."""
+    """It does not filter by campaign, because SQLite would then read all of its entries."""
     return _with_secrets(JournalEntry.objects.filter(character=npc))[:MOST_OWN_BELIEFS]
 
 

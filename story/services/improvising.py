@@ -87,7 +87,7 @@ def take_back_improvising(undo: Undo, **kwargs: Any) -> None:
 
 
 def _take_back_npc(gm: Member, act: Act) -> None:
-    for npc in Character.objects.filter(id__in=[act.subject_id]):
+    for npc in Character.objects.filter(id__in=filter(None, [act.subject_id])):
         if npc.description or npc.notes or npc.gm_notes or npc.portrait_id:
             raise Refusal(f"You have since added to {npc}’s page. Delete them there, if you wish.")
         if not npc.hidden or PageShowing.objects.filter(page=npc.id).exists():
@@ -110,7 +110,7 @@ def _return_to_script(gm: Member, act: Act) -> None:
         raise Refusal(f"You have since added to {scene}. Pin another scene to leave it.")
     delete_scene(gm, scene)
     pinning.delete()  # so the chronicle carries on in the scene that was left
-    for left in Scene.objects.filter(id__in=[act.subject_id]):
+    for left in Scene.objects.filter(id__in=filter(None, [act.subject_id])):
         left.pinned = True
         left.save(update_fields=["pinned"])
         if not act.data["was_played"]:

@@ -88,7 +88,7 @@ def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
 
 @member_view
 def person(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpResponse:
-    """Where a person's page used to be."""
+    """Redirects from the address that a person's page had before 0.3.0."""
     return redirect(_find(viewer, character_id))
 
 
@@ -108,7 +108,7 @@ def new(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 def new_person(request: HttpRequest, viewer: Member) -> HttpResponse:
-    """With their skills, which a page of any other kind has none of."""
+    """A person has a form of their own, since no other kind of page has skills."""
     scene = named_in_query(request, viewer, Scene)
     form = bind(request, PersonForm, campaign=viewer.campaign)
     if form.is_valid():

@@ -19,7 +19,7 @@ from rolls.models import Callee, Fact, JournalEntry, Offer, Roll, Visibility
 from rolls.services import calls, checks
 from rolls.services.corrections import reveal_roll, void_roll
 from rolls.services.knowledge import attempts, improvising, journal, offers, wording
-from rolls.services.knowledge.facts import Scope
+from rolls.services.knowledge.scopes import Scope
 from rolls.services.knowledge.secret_resolution import allowed_by
 from rolls.services.other_rolls import roll_dice
 from rulebook.refusal import Refusal

@@ -16,7 +16,8 @@ from characters.services.rules.house_rules import set_house_rules
 from characters.services.sheets import load_sheet
 from rolls.models import Fact, Offer
 from rolls.services.calls import named_by
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from story.models import PreparedCheck, PreparedOption
 from story.services.checks import call_prepared_check, save_check
 from tests.characters.planning import create, edit, in_play, left, levels, plan, waiting

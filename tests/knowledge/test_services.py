@@ -19,6 +19,7 @@ from rolls.services.knowledge import (
     wording,
 )
 from rolls.services.knowledge.odds import answer_chances
+from rolls.services.knowledge.scopes import Scope
 from tests.knowledge.reading import TEXTS
 from tests.rolls.playing import write_fact
 
@@ -36,8 +37,8 @@ def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam
     journal.ask_to_research(gempunks.player, lock.entry, "")
     research = Research.objects.get()
     acts = [
-        (facts.save_fact, fact, facts.Scope()),
-        (facts.widen_scope, fact, facts.Scope()),
+        (facts.save_fact, fact, Scope()),
+        (facts.widen_scope, fact, Scope()),
         (facts.link_facts, fact, fact),
         (facts.unlink_fact, fact),
         (facts.delete_fact, fact),
@@ -121,7 +122,7 @@ def test_a_crowd_takes_no_more_queries_than_a_few(gempunks, roll_now):
 
     def queries(question, characters):
         fact = Fact(campaign=gempunks.campaign, kind="useful_fact", question=question, **TEXTS)
-        scope = facts.Scope(skills=[(gempunks.skill("History"), "")])
+        scope = Scope(skills=[(gempunks.skill("History"), "")])
         with CaptureQueriesContext(connection) as captured:
             improvising.improvise(gempunks.gm, fact, scope, characters, roll_now=roll_now)
         return len(captured)

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from rolls.models import Fact
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from story.models import Handout
 from tests.site.visiting import forms_in
 

@@ -14,6 +14,7 @@ from story.services.mysteries import create_mystery
 from story.services.permissions import preparing
 from story.services.scenes import create_scene, pin_scene
 from tests.helpers import soup, words
+from tests.rolls.playing import told
 from tests.site.visiting import forms_in
 from tests.story.preparing import picture_file
 
@@ -61,10 +62,6 @@ def holders(table):
     return [line.select_one(".prose-aside").text for line in notes_on(table).select(".tick-line")]
 
 
-def journal(character):
-    return [entry.text for entry in JournalEntry.objects.filter(character=character).reverse()]
-
-
 def test_the_table_leads_with_the_whole_notes_and_nothing_is_written_into_them(table):
     notes = notes_on(table)
     assert [button.text for button in notes.select(".prose-button")] == ["DC 5 Nature", "1d6"]
@@ -102,7 +99,7 @@ def test_a_quotation_is_shown_once_without_its_comments(table):
     tap(table, "Show", table.ann)
     tap(table, "Show")
     assert "shown this already" in words(tap(table, "Show"))
-    assert journal(table.ann) == journal(table.bo) == ["Two cups stand on the **table**."]
+    assert told(table.ann) == told(table.bo) == ["Two cups stand on the **table**."]
     assert not NoteToSelf.objects.exists()
 
 
@@ -120,7 +117,7 @@ def test_a_quotation_is_shown_with_its_pictures_but_not_their_names(table):
 
 def test_a_tick_box_tells_its_words_and_shows_who_has_them(table):
     tap(table, "Tell", table.ann, place=1)
-    assert (journal(table.ann), journal(table.bo)) == (["The nurse has the other key."], [])
+    assert (told(table.ann), told(table.bo)) == (["The nurse has the other key."], [])
     assert holders(table) == ["Tell", "Ann"]
     entry = JournalEntry.objects.get()
     retell(table.player, entry, [table.bo], "She has no key.")
@@ -140,7 +137,7 @@ def test_a_tick_box_keeps_its_holders_when_reworded_moved_or_copied(table):
     tap(table, "Tell", table.ann)
     rewrite(table, "- [ ] Rats.\n- [x] The *great* lamp was doused on purpose!\n\nMore.")
     assert holders(table) == ["Tell", "Ann"]
-    assert journal(table.ann) == ["The lamp was put out on purpose."]
+    assert told(table.ann) == ["The lamp was put out on purpose."]
     rewrite(table, "- [ ] Rats.\n- [ ] The keeper owes money to the guild.")
     assert holders(table) == ["Tell", "Tell"]
     pin_scene(table.gm, create_scene(table.gm, "The quay", NOTES))

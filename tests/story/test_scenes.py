@@ -4,8 +4,8 @@ from django.core.exceptions import PermissionDenied
 from characters.models import Character
 from rolls.models import Call, Fact
 from rolls.models.calls import terms_in_words
-from rolls.services.knowledge.facts import Scope
 from rolls.services.knowledge.improvising import improvise
+from rolls.services.knowledge.scopes import Scope
 from rulebook.refusal import Refusal
 from story.models import Adventure, PreparedCheck, PreparedOption, Scene
 from story.presenters.scenes import contents_of

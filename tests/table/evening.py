@@ -2,7 +2,8 @@
 
 from campaign.services.sessions import start_session
 from rolls.models import Fact
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from story.models import PreparedCheck, PreparedOption
 from story.services.checks import save_check
 from story.services.handouts import create_handout

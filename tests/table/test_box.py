@@ -7,8 +7,9 @@ from campaign.services.acts import undo_act
 from characters.models import Character
 from characters.services.sheets import load_sheet
 from rolls.models import Fact, Offer
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
 from rolls.services.knowledge.journal import tell
+from rolls.services.knowledge.scopes import Scope
 from story.models import Improvisation, NoteToSelf, Scene
 from story.services.pages import NewPage, create_pages
 from story.services.scenes import create_scene, mark_played, next_unplayed_scene, pin_scene

@@ -14,7 +14,8 @@ from characters.services.lifecycle import create_character
 from characters.services.rules import catalogue
 from characters.services.sheets import load_sheets
 from rolls.models import Fact
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from rulebook.refusal import Refusal
 from story.models import Adventure, Handout, Scene, SceneItem, Way
 from story.services.handouts import create_handout

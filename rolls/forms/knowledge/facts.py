@@ -10,7 +10,7 @@ from campaign.models import Member
 from rolls.forms.knowledge.fields import subfields_field, subjects_field
 from rolls.forms.knowledge.questions import QuestionForm
 from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
-from rolls.services.knowledge.facts import Scope
+from rolls.services.knowledge.scopes import Scope
 from rolls.services.knowledge.similar_facts import with_same_words
 from rulebook.knowledge import Band
 from rulebook.skills import REQUIRED

@@ -13,7 +13,8 @@ from rolls.forms.circumstances import dc_field, edge_field
 from rolls.forms.knowledge.fields import PickRows, PickSkills, SkillChoice, parse_ids
 from rolls.forms.pickers import character_labels, who_field
 from rolls.models import Fact
-from rolls.services.knowledge.facts import SUBFIELD_KEY, SUBJECT_KEY, Scope, skills_of_preset
+from rolls.services.knowledge.facts import SUBFIELD_KEY, SUBJECT_KEY, skills_of_preset
+from rolls.services.knowledge.scopes import Scope
 from rulebook.game import Game
 from rulebook.refusal import Refusal
 

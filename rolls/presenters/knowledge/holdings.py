@@ -33,7 +33,6 @@ class Holding:
     mark: str = ""  # a band, TOLD or LOCKED; empty if they have nothing
     label: str = ""
     can_roll: bool = True
-    knows: bool = False
     heard_from: str = ""  # whoever last retold it to them
     altered: bool = False  # in words other than those that were first told
     is_hearsay: bool = False  # the mark stands for that retelling, as they have nothing better
@@ -164,9 +163,8 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
 
     Words of unknown worth neither take an answer away nor put a falsehood right.
     """
-    own, heard, knows = Mark(), None, False
+    own, heard = Mark(), None
     for lesson in sorted(learned):
-        knows = knows or lesson.mark.mark == Band.ANSWER
         if lesson.heard_from:
             heard = lesson
         elif lesson.mark.mark == TOLD and own.mark in EMPTY_HANDED and _is_false(heard):
@@ -185,10 +183,10 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
         else:
             own = Mark(lesson.mark.mark, f"{lesson.mark.label}, told later")
     if heard is None:
-        return Holding(who, *own, can_roll, knows)
+        return Holding(who, *own, can_roll)
     is_hearsay = not own.mark or (own.mark in EMPTY_HANDED and heard.mark.mark != "")
     mark, label = heard.mark if is_hearsay else own
-    return Holding(who, mark, label, can_roll, knows, heard.heard_from, heard.altered, is_hearsay)
+    return Holding(who, mark, label, can_roll, heard.heard_from, heard.altered, is_hearsay)
 
 
 def _is_false(heard: Learned | None) -> bool:

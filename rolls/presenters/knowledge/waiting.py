@@ -158,10 +158,9 @@ def unsettled_deceptions(campaign: Campaign) -> list[Unsettled]:
             str(deception.maker),
             deception.question,
             terms_of(deception),
-            sorted_names(listeners),
+            sorted_names(deception.addressed_to.all()),
         )
         for deception in deceptions
-        for listeners in [deception.addressed_to.all()]
     ]
 
 

@@ -94,7 +94,7 @@ def restore_scares(undo: Undo, **kwargs: Any) -> None:
     rolls = Roll.objects.filter(campaign=campaign, created_at__in=ended).not_voided()
     Scare.objects.bulk_create(
         Scare(campaign=campaign, roll=roll, target=target, affected=ended[roll.created_at])
-        for target in Character.objects.filter(id__in=[act.subject_id])
+        for target in Character.objects.filter(id__in=filter(None, [act.subject_id]))
         for roll in rolls
     )
 

@@ -1,5 +1,7 @@
 """First Aid and Physician, each of which heals a patient once a battle."""
 
+from django.template.defaultfilters import pluralize
+
 from campaign.models import GMS, Campaign, Member
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
@@ -50,7 +52,7 @@ def _in_words(healing: rules.Healing, bleeding_stopped: bool | None) -> str:
     reasons = f" ({'; '.join(healing.reasons)})" if healing.reasons else ""
     sentences = [
         f"Heals {healing.hit_points} HP{reasons}.",
-        f"Takes {healing.minutes} minute{'s' * (healing.minutes != 1)}.",
+        f"Takes {healing.minutes} minute{pluralize(healing.minutes)}.",
     ]
     if healing.recovery_bonus:
         sentences.append(f"Daily HT recovery roll +{healing.recovery_bonus}.")

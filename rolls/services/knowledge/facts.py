@@ -1,31 +1,19 @@
 """Writing facts, and linking those that are the same detail."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from campaign.models import GMS, Member
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
-from characters.models import Character, Skill, Subfield, TopicChoice
+from characters.models import Skill, TopicChoice
 from characters.services.subjects import subject_named
 from rolls.models import Attempt, Deception, Fact, FactSkill
 from rolls.services.knowledge.offers import close_offers, deciding
+from rolls.services.knowledge.scopes import Scope, skills_allowed
 from rulebook.refusal import Refusal
 
 SUBFIELD_KEY, SUBJECT_KEY = "subfield:", "subject:"
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Who may roll at a fact, and with what help. Subjects are named, since they may be new."""
-
-    skills: Sequence[tuple[Skill, str]] = ()  # each with its subject, or ""
-    subfields: Sequence[Subfield] = ()
-    subjects: Sequence[str] = ()
-    foreign_for: Sequence[Character] = ()
-    same_as: Fact | None = None  # whose locks it comes to share
-    is_new_detail: bool = False  # the GM says so, even if another fact has the same words
 
 
 def topic_keys(topic: TopicChoice, *, cybergems: bool) -> list[tuple[str, str]]:
@@ -33,10 +21,6 @@ def topic_keys(topic: TopicChoice, *, cybergems: bool) -> list[tuple[str, str]]:
     if topic.subfield and not topic.subjects:
         return [(f"{SUBFIELD_KEY}{topic.subfield.id}", topic.name_in(cybergems=cybergems))]
     return [(SUBJECT_KEY + subject, subject) for subject in topic.subjects]
-
-
-def skills_allowed(fact: Fact) -> list[tuple[Skill, str]]:
-    return [(row.skill, row.subject_name) for row in fact.skills.all()]
 
 
 def save_fact(gm: Member, fact: Fact, scope: Scope) -> Fact:

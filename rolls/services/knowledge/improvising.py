@@ -11,8 +11,9 @@ from rolls.models import Deception, Fact
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.attempts import ask_or_roll, roll_for
 from rolls.services.knowledge.deceptions import make_deception, making
-from rolls.services.knowledge.facts import Scope, save_fact, widen_scope
+from rolls.services.knowledge.facts import save_fact, widen_scope
 from rolls.services.knowledge.offers import Participation
+from rolls.services.knowledge.scopes import Scope
 from rolls.services.knowledge.similar_facts import with_same_words
 from rulebook.knowledge import DECEPTION_KINDS
 from rulebook.refusal import Refusal

@@ -270,7 +270,9 @@ def _tell_each(
     require_own_campaign(member, *characters)
     if not characters:
         raise Refusal("Choose who is told.")
-    entries = [JournalEntry(character=each, telling=telling, **fields) for each in characters]
+    entries = [
+        JournalEntry(character=character, telling=telling, **fields) for character in characters
+    ]
     if spoken:
         for entry in entries:
             entry.speaker = spoken.speaker_to(entry.character)
@@ -279,7 +281,7 @@ def _tell_each(
 
 def _compared(text: str, original: JournalEntry) -> dict[str, Any]:
     """What a retelling amounts to. Of words that were only said aloud, that is not yet known."""
-    if original.said_aloud or original.altered:  # the second has lost its own original
+    if original.said_aloud or original.altered:  # altered: its own source was taken back
         return {"altered": False, "band": ""}
     return {
         "altered": search_words(text) != search_words(original.text),

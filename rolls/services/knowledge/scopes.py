@@ -2,17 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from campaign.models.statements import prepared
-from characters.models import Skill, Subfield
+from characters.models import Character, Skill, Subfield
 from rolls.models import Deception, Fact, FactSkill, MakerCheck
-from rolls.services.knowledge.facts import Scope
 
 Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Who may roll at a fact, and with what help. Subjects are named, since they may be new."""
+
+    skills: Sequence[tuple[Skill, str]] = ()  # each with its subject, or ""
+    subfields: Sequence[Subfield] = ()
+    subjects: Sequence[str] = ()
+    foreign_for: Sequence[Character] = ()
+    same_as: Fact | None = None  # whose locks it comes to share
+    is_new_detail: bool = False  # the GM says so, even if another fact has the same words
+
+
+def skills_allowed(fact: Fact) -> list[tuple[Skill, str]]:
+    return [(row.skill, row.subject_name) for row in fact.skills.all()]
 
 
 def scopes_of(facts: Sequence[Fact]) -> dict[UUID, Scope]:

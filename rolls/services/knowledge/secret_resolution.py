@@ -13,8 +13,13 @@ from characters.services.rules.loading import load_rules
 from characters.services.sheets import Ability, Sheet, load_sheets
 from rolls.models import Deception, Fact, MakerCheck
 from rolls.services.checks import Circumstances
-from rolls.services.knowledge.facts import Scope, skills_allowed
-from rolls.services.knowledge.scopes import checks_of, scopes_of, subfields_of
+from rolls.services.knowledge.scopes import (
+    Scope,
+    checks_of,
+    scopes_of,
+    skills_allowed,
+    subfields_of,
+)
 from rulebook.game import Result
 from rulebook.knowledge import Band
 from rulebook.levels import Level

@@ -9,7 +9,8 @@ from campaign.services.members import add_player
 from characters.models import Character, Request
 from characters.services.awards import party_recipients
 from rolls.models import Attempt, Fact, Offer
-from rolls.services.knowledge.facts import Scope, save_fact
+from rolls.services.knowledge.facts import save_fact
+from rolls.services.knowledge.scopes import Scope
 from tests.cast import account
 from tests.characters.planning import version_of
 from tests.site.visiting import forms_in

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from characters.models import Subfield
 from rolls.models import Fact
 from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
-from rolls.services.knowledge.facts import Scope, skills_allowed
+from rolls.services.knowledge.scopes import Scope, skills_allowed
 from transfer.services.importing import Record
 from transfer.services.reading.cells import listed, yes
 from transfer.services.reading.skill_names import with_subject

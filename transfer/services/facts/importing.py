@@ -10,7 +10,7 @@ from campaign.services.writing import publish
 from campaign.text import fold, searchable
 from characters.models import Character, Skill, Subfield
 from rolls.models import Fact, FactSkill
-from rolls.services.knowledge.facts import Scope
+from rolls.services.knowledge.scopes import Scope
 from rulebook.dice import LARGEST_MODIFIER
 from rulebook.game import Feature
 from rulebook.skills import REQUIRED
