@@ -218,6 +218,21 @@ def test_a_player_hears_that_a_question_went_when_their_character_became_its_mak
     assert Event.objects.known_to(tam.player).count() == heard + 1
 
 
+@pytest.mark.parametrize(
+    "written",
+    [{"remark": "X is the shaft?"}, {"starred": True}, {"text": "It looks like a tally."}],
+)
+def test_a_failure_that_someone_wrote_on_outlasts_the_next(gempunks, make, examine, dice, written):
+    code = make("code", total=9, minutes=20)
+    reader = examine(code, "Scripts", 6)
+    JournalEntry.objects.update(**written)
+    dice(1, 1)
+    for _ in range(2):
+        attempt(gempunks, code, reader, "Scripts")
+    assert len(told(reader)) == 2
+    assert JournalEntry.objects.filter(**written).exists()
+
+
 def test_a_failed_try_at_a_code_replaces_the_last_failure(gempunks, make, examine, dice):
     code = make("code", total=9, minutes=20)
     reader = examine(code, "Scripts", 6)

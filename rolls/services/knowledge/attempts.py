@@ -196,7 +196,7 @@ def record_away_rolls(
                 entry = entry_for(attempt, told or words or ROLLED_ELSEWHERE)
                 entry.said_aloud = isinstance(secret, Fact) and not (told or words)
                 entries.append(entry)
-            _store(gm, secret, attempts, entries)
+            _store(gm, resolution, attempts, entries)
     return outcome
 
 
@@ -344,7 +344,7 @@ def _roll(
         if not resolution.is_held:
             entries.append(entry_for(attempt, resolution.words(band, tries[character.id] + 1)))
     record_all(member, [attempt.roll for attempt in attempts if attempt.roll])
-    _store(member, secret, attempts, entries)
+    _store(member, resolution, attempts, entries)
     if resolution.is_held:
         publish(member, GMS, Event.Kind.NEEDS_WORDING, secret)
     return attempts
@@ -364,22 +364,33 @@ def _new_attempts(
 
 
 def _store(
-    member: Member, secret: Fact | Deception, attempts: list[Attempt], entries: list[JournalEntry]
+    member: Member,
+    resolution: SecretResolution,
+    attempts: list[Attempt],
+    entries: list[JournalEntry],
 ) -> None:
-    _discard_failed_tries(secret, [attempt.character for attempt in attempts if not attempt.locks])
+    if failed := [attempt.character for attempt in attempts if not attempt.locks]:
+        _discard_failed_tries(resolution, failed)
     Attempt.objects.bulk_create(attempts)
     write_entries(member, entries)
-    close_offers(member, secret)
+    close_offers(member, resolution.secret)
     publish(member, Audience.gms_and(*(attempt.character.player_id for attempt in attempts)))
 
 
-def _discard_failed_tries(secret: Fact | Deception, characters: list[Character]) -> None:
-    """A new failure at a code says how long they have spent in all, so it replaces the last."""
-    failures = secret.journalentry_set.filter(
-        character__in=characters, attempt__band=Band.NO_IDEA, retellings=None, research=None
+def _discard_failed_tries(resolution: SecretResolution, characters: list[Character]) -> None:
+    """A new failure at a code says how long they have spent in all, so it replaces the last.
+
+    One that anybody has worded, marked, retold or asked about is kept.
+    """
+    tries = _tries_so_far(resolution)
+    failures = resolution.secret.journalentry_set.filter(
+        character__in=characters,
+        attempt__band=Band.NO_IDEA,
+        text__in={resolution.words(Band.NO_IDEA, tries[character.id]) for character in characters},
     )
-    if characters:
-        delete_entries(failures)
+    delete_entries(
+        failures.filter(remark="", stance="", starred=False, retellings=None, research=None)
+    )
 
 
 def _tries_so_far(resolution: SecretResolution) -> Counter[Any]:
