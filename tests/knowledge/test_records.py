@@ -175,6 +175,22 @@ def test_words_said_aloud_are_compared_once_written(gempunks, quill, tam, dice, 
     assert marks(gempunks)[1] == mark
 
 
+def test_retelling_words_said_aloud_starts_from_what_the_player_wrote(gempunks, fact, quill, tam):
+    gempunks.post(gempunks.gm, "rolls:lock_fact", fact, characters=quill.id)
+    heard = JournalEntry.objects.get()
+    gempunks.post(gempunks.player, "rolls:annotate", heard, remark="It was the miller")
+    page = soup(gempunks.get(gempunks.player, "rolls:entry", heard))
+    assert page.find(id="retell-text").text == "It was the miller"
+
+
+@pytest.mark.parametrize("page", ["tell", "lock"])
+def test_telling_and_recording_start_with_whoever_was_chosen(gempunks, fact, quill, tam, page):
+    reply = offer(gempunks, fact, tam, go_to=page)
+    form = soup(gempunks.client(gempunks.gm).get(reply.get("HX-Redirect") or reply.url))
+    assert [tick["value"] for tick in form.select("[name=characters][checked]")] == [str(tam.id)]
+    assert not Offer.objects.exists()
+
+
 def test_a_roll_made_elsewhere_can_be_worded_later(gempunks, fact, tam):
     gempunks.post(gempunks.gm, "rolls:lock_fact", fact, characters=tam.id)
     word(gempunks, fact, {"Result for Tam": "It was the miller."}, keep=["Result for Tam"])

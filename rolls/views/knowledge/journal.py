@@ -71,7 +71,7 @@ def entry(request: HttpRequest, viewer: Member, journalentry_id: UUID) -> HttpRe
     entry = _find_entry(viewer, journalentry_id)
     context = {
         "told": presenters.told_all(viewer, [entry], whole=True)[0],
-        "draft": "" if entry.said_aloud else entry.text,
+        "draft": entry.remark if entry.said_aloud else entry.text,
         "hearers": RetellForm(entry=entry)["characters"],
     }
     return render(request, "rolls/journal/entry.html", context)

@@ -22,7 +22,7 @@ from rolls.presenters.knowledge.odds import party_odds
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.facts import is_in_use
 from rolls.services.knowledge.secret_resolution import resolution_of
-from rolls.views.knowledge.shared import find_secret, require_deceptions
+from rolls.views.knowledge.shared import find_secret, require_deceptions, urls_of
 
 SECRETS_PER_PAGE = 25
 COLUMNS_PER_PAGE = 10
@@ -33,22 +33,6 @@ FILTERS = {
     "rolled": "Rolled",
     "false": "Falsely believed",
     "aloud": "Said aloud",
-}
-ACTS = {
-    Fact: {
-        "edit": "rolls:edit_fact",
-        "delete": "rolls:delete_fact",
-        "offer": "rolls:offer_fact",
-        "tell": "rolls:tell",
-        "lock": "rolls:lock_fact",
-    },
-    Deception: {
-        "edit": "rolls:edit_deception",
-        "delete": "rolls:delete_deception",
-        "offer": "rolls:offer_deception",
-        "tell": "rolls:tell_deception",
-        "lock": "rolls:lock_deception",
-    },
 }
 
 
@@ -120,7 +104,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
         "secret_id": secret.id,
         "question": secret.question,
         "kind": secret.rules.name,
-        "urls": {act: url_in(viewer, name, secret.id) for act, name in ACTS[type(secret)].items()},
+        "urls": urls_of(viewer, secret),
         "can_delete": not is_in_use(secret),
         "delete_warning": scenes.warning_before_deleting(secret),
         "scenes": scenes.links_to(secret),

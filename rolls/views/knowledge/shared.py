@@ -9,8 +9,25 @@ from django_htmx.http import reswap, retarget, trigger_client_event
 
 from campaign.models import Member
 from campaign.web.access import find
-from campaign.web.pages import is_htmx, refresh_or_redirect
+from campaign.web.pages import is_htmx, refresh_or_redirect, url_in
 from rolls.models import Deception, Fact
+
+ACTS = {
+    Fact: {
+        "edit": "rolls:edit_fact",
+        "delete": "rolls:delete_fact",
+        "offer": "rolls:offer_fact",
+        "tell": "rolls:tell",
+        "lock": "rolls:lock_fact",
+    },
+    Deception: {
+        "edit": "rolls:edit_deception",
+        "delete": "rolls:delete_deception",
+        "offer": "rolls:offer_deception",
+        "tell": "rolls:tell_deception",
+        "lock": "rolls:lock_deception",
+    },
+}
 
 
 def find_secret(
@@ -20,6 +37,10 @@ def find_secret(
         return find(viewer, Fact.objects.with_rules(), fact_id)
     assert deception_id
     return find(viewer, Deception.objects.with_rules(), deception_id)
+
+
+def urls_of(viewer: Member, secret: Fact | Deception) -> dict[str, str]:
+    return {act: url_in(viewer, name, secret.id) for act, name in ACTS[type(secret)].items()}
 
 
 def require_deceptions(viewer: Member) -> None:

@@ -4,18 +4,26 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.forms.campaigns import ReasonForm
 from campaign.models import Member
 from campaign.web.access import find, gm_view
-from campaign.web.pages import back_to_table, cleaned, is_htmx, refresh_or_redirect, url_in
+from campaign.web.pages import (
+    back_to_table,
+    cleaned,
+    is_htmx,
+    leave_for,
+    refresh_or_redirect,
+    url_in,
+)
 from rolls.forms.knowledge.telling import AskForm, HookForm, TellForm, WordingForm, WordsForm
 from rolls.models import Attempt, Deception, Fact, Offer, Research
 from rolls.services.knowledge import attempts, journal, offers, wording
 from rolls.services.knowledge.facts import mark_delivered
-from rolls.views.knowledge.shared import find_secret, refresh_saying
+from rolls.views.knowledge.shared import find_secret, refresh_saying, urls_of
 from rulebook.knowledge import Band
 from rulebook.refusal import Refusal
 
@@ -24,6 +32,10 @@ from rulebook.refusal import Refusal
 @require_POST
 def offer(request: HttpRequest, viewer: Member, **ids: UUID) -> HttpResponse:
     secret = find_secret(viewer, **ids)
+    if url := urls_of(viewer, secret).get(request.POST.get("go_to", "")):
+        # Telling and recording have pages of their own, which start with whoever was chosen here.
+        chosen = urlencode({"characters": request.POST.getlist("characters")}, doseq=True)
+        return leave_for(request, f"{url}?{chosen}")
     form = AskForm(request.POST, viewer=viewer, secret=secret)
     characters, roll_now = cleaned(form)["characters"], "roll_now" in request.POST
     if "withdraw" in request.POST:
@@ -120,8 +132,9 @@ def answer_research(request: HttpRequest, viewer: Member, research_id: UUID) -> 
 def _telling_page(
     request: HttpRequest, viewer: Member, template: str, secret: Fact | Deception | None
 ) -> HttpResponse:
+    chosen = {"characters": request.GET.getlist("characters")}
     context = {
-        "who": TellForm(viewer=viewer, secret=secret)["characters"],
+        "who": TellForm(initial=chosen, viewer=viewer, secret=secret)["characters"],
         "question": secret.question if secret else "",
         "answer": secret.answer if isinstance(secret, Fact) else "",
         "bands": secret.band_choices if secret else [],
