@@ -81,6 +81,11 @@ story_pages: list[URLPattern | URLResolver] = [
     path("loose-ends/dismiss/", loose_ends.dismiss, name="dismiss"),
     path("loose-ends/bring/", loose_ends.bring_secret_along, name="bring_secret_along"),
     path("loose-ends/flesh-out/", loose_ends.flesh_out, name="flesh_out"),
+    path(
+        "loose-ends/notes/<uuid:notetoself_id>/bring/",
+        loose_ends.bring_note_along,
+        name="bring_note_along",
+    ),
     path("loose-ends/<uuid:sceneitem_id>/bring/", loose_ends.bring_along, name="bring_along"),
     path("mysteries/", mysteries.mystery_list, name="mysteries"),
     path("mysteries/new/", mysteries.edit, name="new_mystery"),

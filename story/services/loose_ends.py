@@ -9,7 +9,7 @@ from campaign.models import Member
 from characters.models import Character
 from rolls.models import Deception, Fact
 from rulebook.refusal import Refusal
-from story.models import Dismissal, Scene, SceneItem
+from story.models import Dismissal, NoteToSelf, Scene, SceneItem
 from story.services.permissions import preparing
 from story.services.revelations import revelation_of, secrets_in, words_told
 from story.services.scenes import add_to_scene, next_unplayed_scene
@@ -43,12 +43,26 @@ def bring_revelation_along(gm: Member, line: str) -> Scene:
     with preparing(gm):
         scene = _next_scene(gm)
         if words_told(line) not in secrets_in(scene.notes):
-            box = "- [ ] " + line.replace("\n", "\n  ")
-            scene.notes = f"{scene.notes}\n\n{box}".lstrip()
-            if len(scene.notes) > limits.PAGE_TEXT:
-                raise Refusal(f"The notes of {scene} have no room for it.")
-            scene.save(update_fields=["notes"])
+            _add_to_notes(scene, "- [ ] " + line.replace("\n", "\n  "))
         return scene
+
+
+def bring_note_along(gm: Member, note: NoteToSelf) -> Scene:
+    """Adds it to the next scene's notes, and ticks it as done."""
+    with preparing(gm, note):
+        scene = _next_scene(gm)
+        if not NoteToSelf.objects.filter(id=note.id, done=False).update(done=True):
+            raise Refusal("That note has been dealt with already.")
+        # A callout has no Show button, and a plain quotation would.
+        _add_to_notes(scene, "> [!note] To self\n> " + note.text.replace("\n", "\n> "))
+        return scene
+
+
+def _add_to_notes(scene: Scene, text: str) -> None:
+    scene.notes = f"{scene.notes}\n\n{text}".lstrip()
+    if len(scene.notes) > limits.PAGE_TEXT:
+        raise Refusal(f"The notes of {scene} have no room for it.")
+    scene.save(update_fields=["notes"])
 
 
 def dismiss_revelation(gm: Member, line: str) -> None:

@@ -9,7 +9,7 @@ from campaign.web.access import find, gm_view
 from campaign.web.pages import cleaned, refresh_or_redirect, url_in
 from rolls.views.knowledge.shared import refresh_saying
 from story.forms.loose_ends import DismissalForm, FleshOutForm, RevelationForm
-from story.models import SceneItem
+from story.models import NoteToSelf, SceneItem
 from story.presenters.loose_ends.groups import KINDS, loose_ends
 from story.services import loose_ends as services
 
@@ -56,6 +56,13 @@ def bring_along(request: HttpRequest, viewer: Member, sceneitem_id: UUID) -> Htt
 @require_POST
 def bring_secret_along(request: HttpRequest, viewer: Member) -> HttpResponse:
     scene = services.bring_revelation_along(viewer, cleaned(RevelationForm(request.POST))["secret"])
+    return refresh_saying(request, url_in(viewer, "story:loose_ends"), f"It is now in {scene}.")
+
+
+@gm_view
+@require_POST
+def bring_note_along(request: HttpRequest, viewer: Member, notetoself_id: UUID) -> HttpResponse:
+    scene = services.bring_note_along(viewer, find(viewer, NoteToSelf, notetoself_id))
     return refresh_saying(request, url_in(viewer, "story:loose_ends"), f"It is now in {scene}.")
 
 

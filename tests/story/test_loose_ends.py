@@ -11,7 +11,8 @@ from rolls.services.knowledge.journal import retell, tell
 from rolls.services.knowledge.wording import say_aloud
 from story.presenters.loose_ends.unused import brought_along
 from story.services.improvising import go_off_script, invent_npc, write_note_to_self
-from story.services.revelations import tell_revelation
+from story.services.mysteries import create_mystery
+from story.services.revelations import revelation_of, tell_revelation
 from story.services.scenes import create_scene, mark_played
 from tests.helpers import soup, words
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
@@ -183,3 +184,26 @@ def test_a_long_list_opens_on_the_newest_and_has_a_page_of_its_own(table):
     assert [line[:6] for line in listed(table, "note")] == [f"Note {n}" for n in range(8, 2, -1)]
     more = soup(table.get(table.gm, "story:loose_ends")).find("a", string="More")["href"]
     assert len(soup(table.client(table.gm).get(more)).select(".loose-end")) == 9
+
+
+def test_a_note_is_brought_along_to_the_next_scene(table):
+    write_note_to_self(table.gm, "Name the clerk")
+    press(table, "Bring along: Name")
+    table.scene.refresh_from_db()
+    assert table.scene.notes.endswith("\n\n> [!note] To self\n> Name the clerk")
+    assert listed(table, "note") == []
+
+
+def test_old_scenes_and_mysteries_are_a_tap_away(table, dice):
+    mark_played(table.gm, create_scene(table.gm, "The quay", "- [ ] Joss lied."))
+    dice(3, 1, 3, 3)
+    roll_for(table.gm, table.fact, [table.petra, table.quill, table.tam, table.wren])
+    for number in range(10):
+        mark_played(table.gm, create_scene(table.gm, f"Scene {number}", "- [ ] Told."))
+    tell_revelation(table.gm, "Told.", [table.tam])
+    for number in range(20):
+        create_mystery(table.gm, f"Mystery {number}", [revelation_of(table.gm, "Told.")])
+    page = soup(table.get(table.gm, "story:loose_ends"))
+    for kind, oldest in (("unused", "Joss lied."), ("mystery", "The collapse was arranged")):
+        link = page.find(id=f"loose-{kind}").find("a", string="Check older ones")
+        assert oldest in words(table.client(table.gm).get(link["href"]))

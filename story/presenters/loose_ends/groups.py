@@ -25,12 +25,12 @@ from story.models import (
 )
 from story.models.loose_ends import FromPlay
 from story.presenters.loose_ends.beliefs import FalseBelief, false_beliefs
-from story.presenters.loose_ends.search import LooseEnd, Search, prepared_search
+from story.presenters.loose_ends.search import UNEXAMINED, LooseEnd, Search, prepared_search
 from story.presenters.loose_ends.unused import unused
 from story.presenters.mysteries import MysteryRow, mystery_rows
 
 NOTE = "note"
-MOST_MYSTERIES = 20  # their odds take time to work out
+MOST_MYSTERIES = 20  # at a time, since their odds are slow to work out
 
 
 class LooseEndGroup(NamedTuple):
@@ -38,6 +38,7 @@ class LooseEndGroup(NamedTuple):
     heading: str
     ends: list[LooseEnd]
     has_more: bool
+    has_unexamined: bool
 
 
 def loose_ends(
@@ -47,11 +48,14 @@ def loose_ends(
     groups, listed = [], set[UUID]()
     for kind, (heading, find) in KINDS.items():
         if only in ("", kind):
-            ends = find(Search(gm, kind, most + 1, dismissed))
+            listing = find(Search(gm, kind, most + 1, dismissed, is_thorough=bool(only)))
+            ends = [end for end in listing if end is not UNEXAMINED]
             shown = [end for end in ends[:most] if dismissed or end.about not in listed]
             listed |= {end.about for end in shown}
-            groups.append(LooseEndGroup(kind, heading, shown, len(ends) > most))
-    return [group for group in groups if group.ends or group.has_more]
+            groups.append(
+                LooseEndGroup(kind, heading, shown, len(ends) > most, len(listing) > len(ends))
+            )
+    return [group for group in groups if group.ends or group.has_more or group.has_unexamined]
 
 
 def _notes(search: Search) -> list[LooseEnd]:
@@ -172,17 +176,22 @@ def _running_clocks(search: Search) -> QuerySet[Counter]:
 
 
 def _mysteries(search: Search) -> list[LooseEnd]:
-    return [
-        LooseEnd(row.id, row.conclusion, _danger_to(row), row.url, row)
-        for row in mystery_rows(search.gm.campaign, _open_mysteries(search))
-        if row.in_danger
-    ]
+    mysteries, ends = _open_mysteries(search), list[LooseEnd]()
+    for start in range(0, len(mysteries), MOST_MYSTERIES):
+        if start and (len(ends) >= search.most or not search.is_thorough):
+            return [*ends, UNEXAMINED]
+        ends += (
+            LooseEnd(row.id, row.conclusion, _danger_to(row), row.url, row)
+            for row in mystery_rows(search.gm.campaign, mysteries[start : start + MOST_MYSTERIES])
+            if row.in_danger
+        )
+    return ends
 
 
 @prepared_search
 def _open_mysteries(search: Search) -> QuerySet[Mystery]:
     mysteries = search.among(Mystery.objects.filter(closed=False))
-    return mysteries.order_by("-created_at")[:MOST_MYSTERIES]
+    return mysteries.order_by("-created_at")[: None if search.is_thorough else MOST_MYSTERIES + 1]
 
 
 def _danger_to(mystery: MysteryRow) -> str:

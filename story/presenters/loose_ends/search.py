@@ -20,6 +20,10 @@ class LooseEnd(NamedTuple):
     step: Any = None
 
 
+# Ends a list for which only the newest scenes or mysteries were examined.
+UNEXAMINED = LooseEnd(UUID(int=0), "", "")
+
+
 class Search(NamedTuple):
     """What is being looked for: the newest `most` that are open or, if `dismissed`, set aside."""
 
@@ -27,6 +31,7 @@ class Search(NamedTuple):
     kind: str
     most: int
     dismissed: bool = False
+    is_thorough: bool = False  # it also examines what is old and slow to work out
 
     def among(self, rows: QuerySet[Any], about: str = "id", *, anew: bool = False) -> QuerySet[Any]:
         """With `anew`, a row that came after the dismissal opens the loose end again."""

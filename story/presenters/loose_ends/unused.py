@@ -21,7 +21,7 @@ from story.models import (
     Way,
 )
 from story.models.scenes import CONTENT_FIELDS
-from story.presenters.loose_ends.search import LooseEnd, Search, prepared_search
+from story.presenters.loose_ends.search import UNEXAMINED, LooseEnd, Search, prepared_search
 from story.services.revelations import digest_of, holders_of, words_told
 
 OPEN_BOX = "[ ]"
@@ -30,26 +30,29 @@ MOST_SCENES_READ = 10  # for their tick boxes, which are only in their notes
 
 def unused(search: Search) -> list[LooseEnd]:
     """Those of the latest scene come first."""
-    ends = [*_untold_revelations(search), *_unused_items(search)]
+    most = None if search.is_thorough else MOST_SCENES_READ
+    scenes = _played_with_boxes(search.gm.campaign_id, limit=most and most + 1)
+    read = scenes[:most]
+    ends = [*_untold_revelations(search, read), *_unused_items(search)]
     ends.sort(key=lambda pair: pair[0].played_at or pair[0].created_at, reverse=True)
-    return [end for _, end in ends]
+    return [end for _, end in ends] + [UNEXAMINED] * (len(scenes) > len(read))
 
 
 def brought_along(scene: Scene) -> list[str]:
     items = scene.items.filter(brought_along=True).select_related(*CONTENT_FIELDS.values())
     boxes = _open_boxes(scene)
-    earlier = _lately_played(scene.campaign_id) if boxes else []
+    earlier = _played_with_boxes(scene.campaign_id, limit=MOST_SCENES_READ) if boxes else []
     secrets = [
         words for words, line in boxes.items() if any(line in scene.notes for scene in earlier)
     ]
     return [*secrets, *map(str, items)]
 
 
-def _untold_revelations(search: Search) -> list[tuple[Scene, LooseEnd]]:
+def _untold_revelations(search: Search, scenes: list[Scene]) -> list[tuple[Scene, LooseEnd]]:
     gm = search.gm
     boxes = {
         words: (scene, line)
-        for scene in reversed(_lately_played(gm.campaign_id))
+        for scene in reversed(scenes)
         for words, line in _open_boxes(scene).items()
     }
     if not boxes:
@@ -74,10 +77,10 @@ def _untold_revelations(search: Search) -> list[tuple[Scene, LooseEnd]]:
 
 
 @prepared
-def _lately_played(campaign_id: UUID) -> QuerySet[Scene]:
+def _played_with_boxes(campaign_id: UUID, *, limit: int | None) -> QuerySet[Scene]:
     scenes = Scene.objects.filter(campaign=campaign_id, played=True, notes__contains=OPEN_BOX)
     latest_first = scenes.order_by(Coalesce("played_at", "created_at").desc())
-    return latest_first.defer("search_text")[:MOST_SCENES_READ]
+    return latest_first.defer("search_text")[:limit]
 
 
 def _open_boxes(scene: Scene) -> dict[str, str]:
