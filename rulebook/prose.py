@@ -46,6 +46,8 @@ PART = re.compile(
 NAME = re.compile(f"{_SKILL}|{_ATTRIBUTE}")
 # These speak of a check, and do not ask for one: "passive Perception", "fails the Climbing roll".
 NOT_ASKED = re.compile(r"passive $", re.I)
+# The skill is the end of some other name, as in "Dispel Magic (DC 15 to end it)".
+START_OF_A_NAME = re.compile(r"[A-Z][a-z]+ $")
 SPOKEN_OF = re.compile(
     r"\b(?:the|that|this|its|his|her|their|your|each|any|every|no|next|last|first|same|failed"
     r"|(?:fail|fails|failing|fumbles?|[a-z]*advantage on|bonus (?:to|on)|penalty (?:to|on)) an?"
@@ -104,7 +106,8 @@ class CheckFinder:
             self.longest[words[0]] = max(self.longest[words[0]], len(words))
 
         dc_name = "|".join(map(re.escape, {"DC", game.dc_name}))
-        dc = rf"\b(?:{dc_name})(?::| of| is| =)? ?(?P<dc>\d{{1,3}})(?![\w%]|[.,]\d)\+?"
+        # Text that was copied from a PDF often has "DC 1 5".
+        dc = rf"\b(?:{dc_name})(?::| of| is| =)? ?(?P<dc>1 \d\b|\d{{1,3}})(?![\w%]|[.,]\d)\+?"
         self.dc = re.compile(dc, re.I)
         self.later_dc = re.compile(rf" to [^.;:!?()]{{1,80}}\({dc}\)", re.I)
         link = r"(?: ?[,:–—-] ?| )(?:(?:at|of|vs\.?|versus|against|with) (?:an? )?)?"
@@ -112,7 +115,7 @@ class CheckFinder:
         self.patterns = [
             re.compile(pattern, re.I)
             for pattern in (
-                rf"{dc}(?:[,:]| [-–—])? (?:basic |group )?{_ABILITIES}{_NOUN}?",
+                rf"{dc}(?:[,:]| [-–—])? +(?:basic |group )?{_ABILITIES}{_NOUN}?",
                 rf"{dc}{_NOUN} (?:for|of|using|with) {_ABILITIES}",
                 rf"{dc} ?\({_ABILITIES}\){_NOUN}?",
                 rf"{_ABILITIES}{_NOUN}? ?[(\[]{dc}(?:[)\]](?: check\b)?)?",
@@ -168,6 +171,9 @@ class CheckFinder:
         names = list(NAME.finditer(masked, *match.span("abilities")))
         if NOT_ASKED.search(before) or any(name.start() not in named for name in names):
             return None
+        runs_on = match[0].count("(") > match[0].count(")") and not parts.get("noun")
+        if runs_on and START_OF_A_NAME.search(before):
+            return None
         has_terms = any(map(parts.get, ("dc", "named", "modifier")))
         is_lower_case = text[names[0].start()].islower()
         if is_lower_case and not (parts.get("noun") or (parts.get("dc") and _ends_a_clause(match))):
@@ -207,7 +213,7 @@ class CheckFinder:
         """The DC, difficulty and modifier, or None if this game writes no check so."""
         game = self.game
         if parts.get("dc"):
-            dc = int(parts["dc"] or 0)
+            dc = int((parts["dc"] or "").replace(" ", ""))
             is_a_step = dc in game.usual_dcs and game.dc_words(dc).endswith(f" {dc}")
             return (dc, "", 0) if game.has_targets or is_a_step else None
         if name:

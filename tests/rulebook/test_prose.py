@@ -35,6 +35,8 @@ def in_words(option):
         ("d20", "DC\xa015 Dexterity (Sleight of\nHand) check", "Sleight of Hand 15"),
         ("d20", "DC 13 Dexterity saving throw", "Dexterity 13"),
         ("d20", "DC 13 DEX save", "Dexterity 13"),
+        ("d20", "DC 10   Perception check", "Perception 10"),
+        ("d20", "DC1 4 Strength (Athletics)", "Athletics 14"),
         ("d20", "DC 9 perception check", "Perception 9"),
         ("d20", "DC 15 Dexterity (Thieves’ Tools)", "Thieves' Tools 15"),
         ("d20", "Perception check with a DC of 14", "Perception 14"),
@@ -72,6 +74,7 @@ def test_each_of_several_checks_keeps_its_own_dc():
     ("game", "text"),
     [
         ("gempunks", "Skills: Nature +4, Stealth −1. She has People at +3."),
+        ("d20", "They can cast Commune Nature (DC 15 to resist)."),
         ("gempunks", "The lock is DC 5. Nature takes its course. DC 5 Cooking."),
         ("gempunks", "About 12 People live here, by their nature (DC 5)."),
         ("d20", "Passive Perception DC 14; spell save DC 13."),

@@ -193,6 +193,13 @@ def test_text_before_the_first_scene_is_the_adventure_s_notes(xina, opening, tit
     assert (adventure.title, adventure.notes, adventure.scenes.count()) == (title, "For three.", 2)
 
 
+@pytest.mark.parametrize("cover", ["**The Forge**\n\nFor three.", "# The Forge\n\\page"])
+def test_a_published_adventure_is_named_by_its_cover(xina, cover):
+    bring(xina, "adventure", f"{cover}\n\n# Yard\nAsh.\n\n# Hall\nWarm.")
+    adventure = Adventure.objects.get()
+    assert (adventure.title, adventure.scenes.count()) == ("The Forge", 2)
+
+
 @pytest.mark.parametrize("labels", ["", "Forged: yes\nTotal: 7\n\nRope.\n"])
 def test_a_handout_keeps_its_own_lines(gempunks, labels):
     own = "Total: 40\nMessage: come alone\nNote: no credit"

@@ -112,6 +112,9 @@ class Outline:
     def _name_untitled(self, adventure: Section) -> None:
         properties = (line.text for line in self.lines if line.fence == PROPERTIES)
         names = [named[1].strip() for named in map(NAMED_IN_PROPERTIES.match, properties) if named]
+        first = next((line.text for line in self.lines if line.fence is None and line.text), "")
+        if adventure.stretches and _could_be_a_title(first):
+            names.append(first)
         scenes = (part.title for part in self.parts if part.type == SCENE)
         adventure.title = adventure.row.cells["title"] = [*names, *scenes, "Untitled"][0]
         adventure.row.note(
@@ -127,10 +130,18 @@ class Outline:
         levels = [line.heading for line in plain]
         is_alone = plain and levels[0] < min(levels[1:], default=7)
         is_over_scenes = len(levels) > 1 and min(levels[1:]) < min(things, default=0)
-        self.title = plain[0] if is_alone and (levels[0] == 1 or is_over_scenes) else None
+        is_title = is_alone and (levels[0] == 1 or is_over_scenes)
+        self.title = plain[0] if is_title or self._is_a_cover(plain) else None
         levels = levels[1:] if self.title else levels
         self.scene_level = max(min(levels), min(things, default=0) - 1) if levels else 0
         self.things_are_headed = bool(things)
+
+    def _is_a_cover(self, headings: list[Line]) -> bool:
+        """Whether the first has a Homebrewery page to itself, so that chapters share its level."""
+        if len(headings) < 2 or headings[0].heading != 1:
+            return False
+        below = self.report.lines[headings[0].number : headings[1].number - 1]
+        return "".join(below).strip() == "\\page"
 
     def _heading(self, line: Line, following: Line | None) -> tuple[str, str] | None:
         """The type and title of the part that the line begins, if it begins one."""
@@ -167,7 +178,7 @@ class Outline:
         return bool(below) or not (self.things_are_headed or line.bulleted or is_in_prose)
 
     def _unheaded_scene(self, line: Line) -> tuple[str, str] | None:
-        is_short = len(line.text.split()) <= 8 and re.fullmatch(r"[^\W_a-z][^:\t]*\w", line.text)
+        is_short = _could_be_a_title(line.text)
         part = self.parts[-1] if self.parts else None
         if not is_short or line.bulleted or line.heading or (part and part.labelled.awaits_value):
             return None
@@ -332,6 +343,10 @@ class Outline:
             self.report.extend(part.row, *range(first, last + 1))
             texts.append("\n".join(lines[first - 1 : last]))
         return "\n\n".join(texts).strip("\n").rstrip()
+
+
+def _could_be_a_title(text: str) -> bool:
+    return len(text.split()) <= 8 and bool(re.fullmatch(r"[^\W_a-z][^:\t]*\w", text))
 
 
 def _inside_comments(typed_lines: list[str], lines: list[Line]) -> set[int]:
