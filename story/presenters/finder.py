@@ -12,7 +12,7 @@ from characters.models import Page
 from story.models import Adventure, Mystery, Scene
 from story.presenters.rows import Listing, listing_of
 from story.services.contents import KINDS
-from story.services.revelations import TEXTS, digest_of, secrets_in
+from story.services.revelations import TEXTS, digest_of, revelations_in
 
 FOUND_OF_EACH_KIND = 6
 SUGGESTED_OF_EACH_KIND = 3
@@ -43,7 +43,7 @@ def find_tick_boxes(mystery: Mystery, query: str) -> list[Addable]:
     words, boxes = search_words(query), dict[str, Listing]()
     held = set(mystery.ways.values_list("revelation__wordings__digest", flat=True))
     for holder, text in _texts_with_boxes(mystery.campaign_id, query):
-        for secret in secrets_in(text):
+        for secret in revelations_in(text):
             if (digest := digest_of(secret)) not in held and has_words(secret, words):
                 url = holder.get_absolute_url()
                 boxes.setdefault(

@@ -15,7 +15,7 @@ from story.models import Evidence, Mystery, Scene, Way
 from story.presenters.rows import Listing, listing_of
 from story.services.contents import EVIDENCE_KINDS, KINDS
 from story.services.mystery_odds import LoadedParty, Progress, WayProgress, progress_of
-from story.services.revelations import revelations_among, secrets_in
+from story.services.revelations import revelations_among, revelations_in
 
 MOST_NAMES = 4
 MOST_CHANCES = 8
@@ -118,7 +118,7 @@ def in_scene(scene: Scene) -> Q:
 
 
 def _revelations_in(scene: Scene) -> list[UUID]:
-    return list(revelations_among(scene.campaign, secrets_in(scene.notes)).values())
+    return list(revelations_among(scene.campaign, revelations_in(scene.notes)).values())
 
 
 def _led_to_by(scene: Scene, revelation_ids: list[UUID]) -> Q:

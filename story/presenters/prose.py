@@ -16,7 +16,7 @@ from campaign.web.pages import url_in
 from characters.services.rules.loading import load_rules
 from rulebook.prose import CheckFinder, dice_in
 from story.presenters.links import PageLinks, links_for
-from story.services.revelations import holders_of, secrets_in, words_told
+from story.services.revelations import holders_of, revelations_in, words_told
 
 
 class Buttons(Extension):
@@ -31,7 +31,7 @@ class Buttons(Extension):
 
     @cached_property
     def holders(self) -> dict[str, str]:
-        return holders_of(self.viewer.campaign, secrets_in(self.text))
+        return holders_of(self.viewer.campaign, revelations_in(self.text))
 
     def spans(self, text: str) -> Iterator[Span]:
         for start, end, _, words in self.check_finder.checks_in(text):

@@ -49,7 +49,7 @@ def words_told(source: str) -> str:
     return plain_text(FOOTNOTE.sub("", source), for_players=True)[: limits.TEXT]
 
 
-def secrets_in(text: str) -> list[str]:
+def revelations_in(text: str) -> list[str]:
     """The words that each of its tick boxes tells."""
     boxes = parse(text).tick_boxes if HAS_A_BOX.search(text) else ()
     return [words for box in boxes if (words := words_told(box.source))]
@@ -136,10 +136,10 @@ def follow_edits(
     field = TEXTS[sender]
     if instance._state.adding or (update_fields and field not in update_fields):
         return
-    if not (after := secrets_in(getattr(instance, field))):
+    if not (after := revelations_in(getattr(instance, field))):
         return
     stored = sender._default_manager.filter(id=instance.id).values_list(field, flat=True)
-    before = secrets_in(stored.first() or "")
+    before = revelations_in(stored.first() or "")
     old, new = ({digest_of(words): words for words in boxes} for boxes in (before, after))
     wordings = RevelationWording.objects.filter(
         campaign=instance.campaign_id, digest__in=old.keys() ^ new.keys()

@@ -66,7 +66,7 @@ def fact_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @gm_view
 def deception_list(request: HttpRequest, viewer: Member) -> HttpResponse:
-    """Where they used to have a list of their own."""
+    """Redirects from the address of the list that deceptions had before 0.3.0."""
     require_deceptions(viewer)
     return redirect(url_in(viewer, "rolls:facts", show="lies"))
 

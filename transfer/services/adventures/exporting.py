@@ -10,7 +10,7 @@ from campaign.text import fold, sort_key
 from characters.models import Character
 from rolls.models import Fact
 from story.models import Adventure, Handout, Mystery, PreparedCheck, SceneItem, Way
-from story.services.revelations import TEXTS, digest_of, secrets_in
+from story.services.revelations import TEXTS, digest_of, revelations_in
 from transfer.services.adventures.records import is_a_players, stored_records
 from transfer.services.adventures.vocabulary import (
     ADVENTURE,
@@ -112,7 +112,7 @@ class AdventureWriter:
             for mystery in self.ways.get(row.id, ()):
                 boxes.setdefault(mystery, {})
             field = "gm_notes" if isinstance(row, Character) else TEXTS.get(type(row))
-            for words in secrets_in(getattr(row, field)) if field else ():
+            for words in revelations_in(getattr(row, field)) if field else ():
                 for mystery in self.ways.get(digest_of(words), ()):
                     boxes.setdefault(mystery, {})[" ".join(words.split())] = None
         for mystery in sorted(boxes, key=sort_key):
