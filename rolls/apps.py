@@ -21,8 +21,8 @@ class RollsConfig(AppConfig):
         )
         from rolls.services.game_changes import fit_to_game
         from rolls.services.indexing import rekey_tallies
-        from rolls.services.knowledge.attempts import copy_locks
         from rolls.services.knowledge.journal import pass_on_journal
+        from rolls.services.knowledge.offers import copy_locks
         from rolls.services.undoing import take_back_act
 
         act_undone.connect(restore_scares)

@@ -6,10 +6,11 @@ from characters.services.rules.catalogue import add_skill
 from rollkeeper.demo import harrow_deep_adventure
 from rollkeeper.demo.stage import Stage
 from rolls.models import Deception, Fact, Visibility
-from rolls.services.knowledge.attempts import ask, record_away_rolls, roll_for
+from rolls.services.knowledge.attempts import record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import allow_knowledge, make_deception
 from rolls.services.knowledge.improvising import improvise
 from rolls.services.knowledge.journal import annotate_entry, retell, tell
+from rolls.services.knowledge.offers import ask
 from rolls.services.knowledge.scopes import Scope
 from rolls.services.knowledge.wording import say_aloud
 from story.models import Dismissal

@@ -9,8 +9,9 @@ from rollkeeper.demo import salt_road_adventure
 from rollkeeper.demo.stage import Stage
 from rolls.models import Visibility
 from rolls.services.corrections import reveal_roll, void_roll
-from rolls.services.knowledge.attempts import ask, roll_for
+from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.journal import ask_to_research, retell, tell
+from rolls.services.knowledge.offers import ask
 from rolls.services.other_rolls import roll_dice, roll_opposed
 from story.services.checks import call_prepared_check
 from story.services.handouts import show_handout

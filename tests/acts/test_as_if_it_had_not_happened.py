@@ -58,7 +58,7 @@ class Evening:
         attempts.roll_for(self.gm, self.chance.choice(self.facts), self.some())
 
     def ask(self):
-        attempts.ask(self.gm, self.chance.choice(self.facts), self.some())
+        offers.ask(self.gm, self.chance.choice(self.facts), self.some())
 
     def improvise(self):
         question = f"What is behind door {self.chance.random()}?"

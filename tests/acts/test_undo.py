@@ -13,11 +13,11 @@ from characters.services.rules.house_rules import set_house_rules
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Research, Treatment
 from rolls.services.calls import roll_outstanding
 from rolls.services.knowledge import journal
-from rolls.services.knowledge.attempts import ask, roll_for
+from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.facts import link_facts
 from rolls.services.knowledge.improvising import make_statement
-from rolls.services.knowledge.offers import decline
+from rolls.services.knowledge.offers import ask, decline
 from rulebook.refusal import Refusal
 from story.services.handouts import show_handout
 from tests.cast import account

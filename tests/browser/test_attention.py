@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from rolls.models import Fact, JournalEntry, Roll
 from rolls.services.corrections import void_roll
-from rolls.services.knowledge.attempts import ask, roll_for
+from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.journal import tell
+from rolls.services.knowledge.offers import ask
 from story.services.handouts import Authenticity, create_handout, show_handout
 from tests.browser.acts import DOUBLE_TAP_MS
 from tests.browser.conftest import LAPTOP

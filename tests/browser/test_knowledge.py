@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from rolls.models import Deception, Fact, JournalEntry
-from rolls.services.knowledge.attempts import ask
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout, tell
+from rolls.services.knowledge.offers import ask
 from rolls.services.knowledge.wording import SAID_ALOUD
 from tests.browser.acts import Screen
 from tests.browser.conftest import LAPTOP

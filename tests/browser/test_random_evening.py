@@ -20,8 +20,8 @@ from rolls.models import Attempt, Call, JournalEntry, Roll, Visibility
 from rolls.services import checks
 from rolls.services.calls import close_call
 from rolls.services.corrections import reveal_roll, void_roll
-from rolls.services.knowledge.attempts import lift_lock
 from rolls.services.knowledge.journal import retell
+from rolls.services.knowledge.offers import lift_lock
 from rulebook.defined.files import PRESET_KEYS
 from rulebook.game import Feature
 from story.services.handouts import create_handout

@@ -32,7 +32,7 @@ def deception(table, kind, total=None, **terms):
 
 def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam):
     fact, lie = write_fact(gempunks, skills=["History"], **TEXTS), deception(gempunks, "code", 3)
-    (offer,) = attempts.ask(gempunks.gm, fact, [tam]).offers
+    (offer,) = offers.ask(gempunks.gm, fact, [tam]).offers
     (lock,) = attempts.roll_for(gempunks.gm, fact, [quill]).attempts
     journal.ask_to_research(gempunks.player, lock.entry, "")
     research = Research.objects.get()
@@ -46,13 +46,13 @@ def test_only_a_gm_of_the_campaign_may_do_a_gm_s_acts(gempunks, xina, quill, tam
         (deceptions.make_deception, lie, (), 9),
         (deceptions.edit_deception, lie),
         (deceptions.delete_deception, lie),
-        (attempts.ask, fact, [quill]),
+        (offers.ask, fact, [quill]),
         (offers.withdraw, offer),
         (offers.decline, offer),
         (attempts.attempt, offer, gempunks.key("History")),
         (attempts.roll_for, fact, [quill]),
         (attempts.record_away_rolls, fact, [quill]),
-        (attempts.lift_lock, lock, "Please"),
+        (offers.lift_lock, lock, "Please"),
         (improvising.settle_deception, lie, [quill]),
         (improvising.set_aside, lie),
         (wording.say_aloud, fact),
@@ -82,7 +82,7 @@ def test_each_act_publishes_its_kind_to_those_concerned(gempunks, quill):
         return event.subject_id, event.audience.includes(gempunks.player), event.actor_id
 
     gm, player, fact = gempunks.gm, gempunks.player, write_fact(gempunks)
-    (offer,) = attempts.ask(gm, fact, [quill]).offers
+    (offer,) = offers.ask(gm, fact, [quill]).offers
     assert latest("offered") == (offer.id, True, gm.id)
     attempts.attempt(player, offer, gempunks.key("History"))
     assert latest("needs_wording") == (fact.id, False, player.id)

@@ -10,8 +10,9 @@ from characters.services.lifecycle import hand_over, retire
 from notifications.presenters.attention import counts_for
 from rolls.models import Fact, JournalEntry, Roll
 from rolls.services.corrections import void_roll
-from rolls.services.knowledge.attempts import ask, lift_lock, roll_for
+from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.journal import tell
+from rolls.services.knowledge.offers import ask, lift_lock
 from tests.helpers import soup, words
 from tests.rolls.playing import act, call
 

@@ -11,9 +11,10 @@ from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.play import accept
 from rolls.models import Deception, Fact, JournalEntry
-from rolls.services.knowledge.attempts import ask, lift_lock, record_away_rolls, roll_for
+from rolls.services.knowledge.attempts import record_away_rolls, roll_for
 from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
+from rolls.services.knowledge.offers import ask, lift_lock
 from rolls.services.knowledge.wording import say_aloud
 from story.models import Mystery, Way
 from story.presenters.mysteries import at_the_table

@@ -13,7 +13,6 @@ from campaign.models import GMS, Act, Audience, Event, Member
 from campaign.services.acts import continuing, recording
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
-from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control
 from characters.services.play import obstacle_to_play
@@ -24,12 +23,13 @@ from rolls.services.knowledge.facts import settle_skills
 from rolls.services.knowledge.journal import delete_entries, entry_for, write_entries
 from rolls.services.knowledge.offers import (
     Participation,
+    ask,
     close_offers,
     free_to_roll,
     locks_on,
     made_by,
-    open_offers,
     pointing_to,
+    recording_at,
 )
 from rolls.services.knowledge.secret_resolution import (
     Allowed,
@@ -119,26 +119,6 @@ def ask_or_roll(
         return ask(gm, secret, characters)
 
 
-def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Participation:
-    """Offers the roll to whoever is free to make it, and has a skill to make it with."""
-    characters, outcome = list(characters), Participation(secret)
-    require_own_campaign(gm, secret, *characters)
-    with acting_as_gm(gm):
-        able, allowed = free_to_roll(outcome, characters), allowed_by(secret)
-        for sheet in sheets_for(gm.campaign, able, allowed) if allowed else ():
-            if not usable(sheet, allowed):
-                able.remove(sheet.character)
-                outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
-        deciding = secret.offer_set.filter(character__in=able, state=Offer.State.OPEN)
-        for offer in deciding.select_related("character"):
-            able.remove(offer.character)
-            outcome.skipped.append((offer.character, "asked already"))
-        outcome.refuse_if_nobody(able)
-        with _recording(gm, Act.Kind.ASK, "You asked", secret, able):
-            outcome.offers = open_offers(gm, secret, able)
-    return outcome
-
-
 def roll_for(
     gm: Member,
     secret: Fact | Deception,
@@ -168,7 +148,7 @@ def roll_for(
                 rollers.append((sheet.character, ability))
         outcome.refuse_if_nobody(rollers)
         rolling = [character for character, _ in rollers]
-        with _recording(gm, Act.Kind.ROLL, "You rolled for", secret, rolling):
+        with recording_at(gm, Act.Kind.ROLL, "You rolled for", secret, rolling):
             outcome.attempts = _roll(gm, resolution, rollers, edge=edge)
     return outcome
 
@@ -187,7 +167,7 @@ def record_away_rolls(
         resolution = resolution_of(secret)
         free = free_to_roll(outcome, characters)
         outcome.refuse_if_nobody(free)
-        with _recording(gm, Act.Kind.TELLING, "You recorded a roll for", secret, free):
+        with recording_at(gm, Act.Kind.TELLING, "You recorded a roll for", secret, free):
             outcome.attempts = attempts = _new_attempts(gm, secret, free)
             tries, entries = _tries_so_far(resolution), []
             for attempt in attempts:
@@ -198,49 +178,6 @@ def record_away_rolls(
                 entries.append(entry)
             _store(gm, resolution, attempts, entries)
     return outcome
-
-
-def lift_lock(gm: Member, lock: Attempt, reason: str) -> None:
-    """Lets one character roll once more, and asks them again."""
-    require_own_campaign(gm, lock)
-    with acting_as_gm(gm):
-        if not Attempt.objects.filter(id=lock.id, locks=True).exists():
-            raise Refusal("That lock is lifted already.")
-        not_lifted = Attempt.objects.filter(
-            character=lock.character, detail=lock.detail, lifted_at=None
-        )
-        # A result that was still waiting for its words is dropped: the new roll replaces it.
-        not_lifted.update(
-            locks=False,
-            awaits_wording=False,
-            lifted_at=timezone.now(),
-            lifted_by=gm,
-            lift_reason=reason,
-        )
-        handouts = lock.secret.journalentry_set.filter(character=lock.character, is_handout=True)
-        can_roll = Character.objects.active().filter(id=lock.character_id).exists()
-        if handouts.exists() or not can_roll:  # a handout's Examine button comes back by itself
-            publish(gm, Audience.gms_and(lock.character.player_id))
-        else:
-            open_offers(gm, lock.secret, [lock.character])
-
-
-def copy_locks(original: Character, copy: Character, **kwargs: Any) -> None:
-    """A copy is no way round Rolling Again. What the original was told stays theirs."""
-    kept = (
-        "campaign_id",
-        "created_at",
-        "fact_id",
-        "deception_id",
-        "detail",
-        "session_id",
-        "roll_id",
-        "act_id",
-    )
-    locks = Attempt.objects.filter(character=original, locks=True).values(*kept)
-    Attempt.objects.bulk_create(Attempt(character=copy, **lock) for lock in locks)
-    for fact in Fact.objects.filter(foreign_for=original):
-        fact.foreign_for.add(copy)
 
 
 def restore_failed_try(code: Deception, characters: list[Character]) -> None:
@@ -257,19 +194,12 @@ def restore_failed_try(code: Deception, characters: list[Character]) -> None:
             entry.save()
 
 
-def _recording(
-    gm: Member, kind: str, verb: str, secret: Fact | Deception, characters: list[Character]
-) -> AbstractContextManager[object]:
-    words = f"{verb} {sorted_names(characters)}"
-    return recording(gm, kind, words, text=secret.question, subject=secret)
-
-
 def _answering(
     member: Member, asked_in: Act | None, secret: Fact | Deception, character: Character
 ) -> AbstractContextManager[object]:
     """An answer is undone with the act that asked for it."""
     if asked_in is None and member.is_gm:
-        return _recording(member, Act.Kind.ROLL, "You rolled for", secret, [character])
+        return recording_at(member, Act.Kind.ROLL, "You rolled for", secret, [character])
     return continuing(asked_in)
 
 

@@ -1,20 +1,29 @@
-"""Asking characters about a secret, so that their players can choose whether to roll."""
+"""Who is asked about a secret, and who is locked out of it because they have had their roll."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from campaign.models import Audience, Event, Member
+from campaign.models import Act, Audience, Event, Member
 from campaign.models.acts import id_of_act_in_progress
+from campaign.services.acts import recording
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
-from campaign.text import names_in_words
+from campaign.text import names_in_words, sorted_names
 from characters.models import Character
 from characters.services.permissions import require_control
 from rolls.models import Attempt, Deception, Fact, Offer
+from rolls.services.knowledge.secret_resolution import (
+    allowed_by,
+    names_of,
+    sheets_for,
+    usable,
+)
 from rulebook.refusal import Refusal
 
 LOCKED = "rolled for this already"
@@ -75,6 +84,26 @@ def free_to_roll(outcome: Participation, characters: Iterable[Character]) -> lis
     return free
 
 
+def ask(gm: Member, secret: Fact | Deception, characters: Iterable[Character]) -> Participation:
+    """Offers the roll to whoever is free to make it, and has a skill to make it with."""
+    characters, outcome = list(characters), Participation(secret)
+    require_own_campaign(gm, secret, *characters)
+    with acting_as_gm(gm):
+        able, allowed = free_to_roll(outcome, characters), allowed_by(secret)
+        for sheet in sheets_for(gm.campaign, able, allowed) if allowed else ():
+            if not usable(sheet, allowed):
+                able.remove(sheet.character)
+                outcome.skipped.append((sheet.character, f"cannot roll {names_of(allowed)}"))
+        waiting = secret.offer_set.filter(character__in=able, state=Offer.State.OPEN)
+        for offer in waiting.select_related("character"):
+            able.remove(offer.character)
+            outcome.skipped.append((offer.character, "asked already"))
+        outcome.refuse_if_nobody(able)
+        with recording_at(gm, Act.Kind.ASK, "You asked", secret, able):
+            outcome.offers = open_offers(gm, secret, able)
+    return outcome
+
+
 def open_offers(gm: Member, secret: Fact | Deception, characters: list[Character]) -> list[Offer]:
     """A character has one offer of a secret, which is opened again if they had closed it."""
     earlier = secret.offer_set.filter(character__in=characters)
@@ -119,10 +148,61 @@ def withdraw(gm: Member, *offers: Offer) -> None:
         unanswered.delete()
 
 
+def lift_lock(gm: Member, lock: Attempt, reason: str) -> None:
+    """Lets one character roll once more, and asks them again."""
+    require_own_campaign(gm, lock)
+    with acting_as_gm(gm):
+        if not Attempt.objects.filter(id=lock.id, locks=True).exists():
+            raise Refusal("That lock is lifted already.")
+        not_lifted = Attempt.objects.filter(
+            character=lock.character, detail=lock.detail, lifted_at=None
+        )
+        # A result that was still waiting for its words is dropped: the new roll replaces it.
+        not_lifted.update(
+            locks=False,
+            awaits_wording=False,
+            lifted_at=timezone.now(),
+            lifted_by=gm,
+            lift_reason=reason,
+        )
+        handouts = lock.secret.journalentry_set.filter(character=lock.character, is_handout=True)
+        can_roll = Character.objects.active().filter(id=lock.character_id).exists()
+        if handouts.exists() or not can_roll:  # a handout's Examine button comes back by itself
+            publish(gm, Audience.gms_and(lock.character.player_id))
+        else:
+            open_offers(gm, lock.secret, [lock.character])
+
+
+def copy_locks(original: Character, copy: Character, **kwargs: Any) -> None:
+    """A copy is no way round Rolling Again. What the original was told stays theirs."""
+    kept = (
+        "campaign_id",
+        "created_at",
+        "fact_id",
+        "deception_id",
+        "detail",
+        "session_id",
+        "roll_id",
+        "act_id",
+    )
+    locks = Attempt.objects.filter(character=original, locks=True).values(*kept)
+    Attempt.objects.bulk_create(Attempt(character=copy, **lock) for lock in locks)
+    for fact in Fact.objects.filter(foreign_for=original):
+        fact.foreign_for.add(copy)
+
+
 def deciding(secret: Fact | Deception) -> Audience:
     """The GMs, and the players who have the secret before them."""
     offers = secret.offer_set.filter(state=Offer.State.OPEN)
     return Audience.gms_and(*offers.values_list("character__player", flat=True))
+
+
+def recording_at(
+    gm: Member, kind: str, verb: str, secret: Fact | Deception, characters: list[Character]
+) -> AbstractContextManager[object]:
+    """An act that the GM's feed words as "You asked Tam and Quill"."""
+    words = f"{verb} {sorted_names(characters)}"
+    return recording(gm, kind, words, text=secret.question, subject=secret)
 
 
 def _still_open(*offers: Offer) -> QuerySet[Offer]:

@@ -65,7 +65,7 @@ def withdraw(request: HttpRequest, viewer: Member, offer_id: UUID) -> HttpRespon
 @require_POST
 def lift(request: HttpRequest, viewer: Member, attempt_id: UUID) -> HttpResponse:
     attempt = find(viewer, Attempt, attempt_id)
-    attempts.lift_lock(viewer, attempt, cleaned(ReasonForm(request.POST))["reason"])
+    offers.lift_lock(viewer, attempt, cleaned(ReasonForm(request.POST))["reason"])
     return refresh_or_redirect(request, attempt.secret.get_absolute_url())
 
 
