@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from campaign.models import Member
+from campaign.models.statements import prepared
 from campaign.text import names_in_words
 from characters.models import Character, LedgerLine, Request
 from characters.presenters.avatars import Avatar, avatar_of, party_colours
@@ -131,15 +132,26 @@ def ledger_rows(lines: Iterable[LedgerLine]) -> list[LedgerRow]:
 def _approvals(sheet: Sheet) -> Approvals:
     character = sheet.character
     is_draft = character.status == Character.Status.DRAFT
-    waiting = list(character.requests.waiting())
+    waiting = _waiting(character)
     return Approvals(
         is_draft,
         obstacle_to_play(character) if is_draft else "",
         any(request.kind == Request.Kind.PLAY for request in waiting),
         request_rows(waiting),
-        request_rows(character.requests.answered()[:ANSWERS_ON_SHEET]),
+        request_rows(_answered(character)),
         names_in_words(lacking_subfields(sheet)),
     )
+
+
+@prepared
+def _waiting(character: Character) -> QuerySet[Request]:
+    return Request.objects.filter(character=character).waiting().select_related("character")
+
+
+@prepared
+def _answered(character: Character) -> QuerySet[Request]:
+    answered = Request.objects.filter(character=character).answered()
+    return answered.select_related("character")[:ANSWERS_ON_SHEET]
 
 
 def _skill_row(sheet: Sheet, ability: Ability) -> SkillRow:

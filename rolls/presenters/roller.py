@@ -56,11 +56,11 @@ def choices_for(viewer: Member, visibility: str = Visibility.OPEN) -> dict[str, 
         ],
         "dcs": game.usual_dcs,
         "dc_name": game.dc_name,
-        "usual_dcs": [
+        "usual_dcs": tuple(
             (dc, chip, game.dc_words(dc), names.get(dc), dc == game.assumed_dc)
             for dc, chip in game.dc_choices
-        ],
-        "other_dcs": [(dc, game.dc_words(dc)) for dc in _other_dcs(game)],
+        ),
+        "other_dcs": tuple((dc, game.dc_words(dc)) for dc in _other_dcs(game)),
         "needs_dc": game.assumed_dc is not None,
         "edges": game.edges,
         "visibilities": [(v.value, v.label, v == visibility) for v in visibilities(viewer)],

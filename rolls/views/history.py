@@ -13,7 +13,7 @@ from rolls.forms.history import RollFilter, ScopeForm
 from rolls.presenters.blocks import blocks_of
 from rolls.presenters.history import charts
 from rolls.presenters.history.export import history_rows
-from rolls.presenters.history.paging import page_of
+from rolls.presenters.history.paging import newest_page, page_of
 from rolls.presenters.history.statistics import Statistics
 
 
@@ -21,7 +21,7 @@ from rolls.presenters.history.statistics import Statistics
 @require_safe
 def history(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = RollFilter(viewer, request.GET, folded="filters" not in request.GET)
-    page = page_of(viewer, form.rolls(), request.GET)
+    page = page_of(viewer, form.rolls(), request.GET) if request.GET else newest_page(viewer)
     context = {"form": form, "page": page, "blocks": blocks_of(viewer, page.entries)}
     return render(request, "history/history.html", context)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -165,7 +166,9 @@ def _from_rolls(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     rolls = Roll.objects.outcome_known_to(viewer).not_voided().filter(period.in_sessions())
     rolls = rolls.with_witness(viewer).filter(Q(critical=True) | for_a_task | had_effect)
     groups: dict[UUID, list[dict[str, Any]]] = defaultdict(list)
-    for row in rolls.exclude(kind__in=Roll.AT_A_SECRET).reverse().values(*ROLL_COLUMNS):
+    # Asked to sort them, SQLite would walk through all of the campaign's rolls.
+    rows = rolls.exclude(kind__in=Roll.AT_A_SECRET).order_by().values(*ROLL_COLUMNS)
+    for row in sorted(rows, key=itemgetter("created_at", "id")):
         row |= {name: row[f"witness__{name}"] or row[name] for name in ("about", "effect")}
         groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
     for group in groups.values():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from django.utils.text import Truncator
@@ -45,8 +46,13 @@ def excerpt_of(texts: Sequence[str], query: str) -> list[Word]:
 
 
 def marked(text: str, query: str) -> list[Word]:
+    """Each word that matches, and the runs of words between them."""
     wanted = search_words(query)
-    return [Word(word, _mentions(word, wanted)) for word in text.split()]
+    return [
+        Word(piece, matches)
+        for matches, words in groupby(text.split(), lambda word: _mentions(word, wanted))
+        for piece in (words if matches else [" ".join(words)])
+    ]
 
 
 def _mentions(text: str, wanted: list[str]) -> bool:

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import QuerySet, Sum
 
 from campaign.models import Campaign, Member
+from campaign.models.statements import prepared
 from characters.models import Character, LedgerLine, Request, SheetSkill
 from characters.services.consequences import require_agreement
 from rulebook.game import Feature
@@ -54,17 +55,13 @@ def pool_of(character: Character) -> UUID:
 def budgets(campaign: Campaign, pools: Iterable[UUID]) -> dict[UUID, Budget]:
     """Takes the same few queries for any number of pools."""
     pools = list(pools)
-    skills, lines = SheetSkill.objects.all(), LedgerLine.objects.earnings()
-    if campaign.game.has(Feature.SHARED_POOL):
-        owner = "character__player"
-        skills = skills.exclude(character__status=Character.Status.RETIRED)
-        earned = _sums(lines, "player", pools, "points")
-        earned.update(_limits(pools))
-    else:
-        owner = "character"
-        earned = _sums(lines, owner, pools, "points")
-    spent = _sums(skills, owner, pools, "points")
-    reserved = _sums(Request.objects.waiting(), owner, pools, "reserved")
+    is_shared = campaign.game.has(Feature.SHARED_POOL)
+    owner = "character__player" if is_shared else "character"
+    earned = Counter(dict(_earned(pools, owner="player" if is_shared else "character")))
+    if is_shared:
+        earned.update({key: usual if own is None else own for key, own, usual in _limits(pools)})
+    spent = Counter(dict(_spent(pools, owner=owner)))
+    reserved = Counter(dict(_reserved(pools, owner=owner)))
     return {pool: Budget(earned[pool], spent[pool], reserved[pool]) for pool in pools}
 
 
@@ -123,13 +120,30 @@ def overspending(character: Character, budget: Budget) -> str:
     return f"{owner} would have spent {budget.sum_in_words}: over budget by {-budget.left}."
 
 
-def _sums(rows: QuerySet[Any], owner: str, pools: list[UUID], field: str) -> Counter[UUID]:
+@prepared
+def _earned(pools: list[UUID], *, owner: str) -> QuerySet[Any, tuple[UUID, int]]:
+    return _sums(LedgerLine.objects.earnings(), owner, pools, "points")
+
+
+@prepared
+def _spent(pools: list[UUID], *, owner: str) -> QuerySet[Any, tuple[UUID, int]]:
+    skills = SheetSkill.objects.all()
+    if owner != "character":  # a retired character's points go back to their player's pool
+        skills = skills.exclude(character__status=Character.Status.RETIRED)
+    return _sums(skills, owner, pools, "points")
+
+
+@prepared
+def _reserved(pools: list[UUID], *, owner: str) -> QuerySet[Any, tuple[UUID, int]]:
+    return _sums(Request.objects.waiting(), owner, pools, "reserved")
+
+
+def _sums(rows: QuerySet[Any], owner: str, pools: list[UUID], field: str) -> QuerySet[Any, Any]:
     owned = rows.filter(**{f"{owner}__in": pools}).order_by()
-    return Counter(dict(owned.values_list(owner).annotate(Sum(field))))
+    return owned.values_list(owner).annotate(Sum(field))
 
 
-def _limits(players: list[UUID]) -> dict[UUID, int]:
-    rows = Member.objects.filter(id__in=players).values_list(
-        "id", "point_limit", "campaign__points"
-    )
-    return {player: usual if own is None else own for player, own, usual in rows}
+@prepared
+def _limits(players: list[UUID]) -> QuerySet[Member, tuple[UUID, int | None, int]]:
+    seats = Member.objects.filter(id__in=players)
+    return seats.values_list("id", "point_limit", "campaign__points")

@@ -10,7 +10,7 @@ from django.http import Http404, QueryDict
 from campaign.models import Member
 from rolls.models import Roll
 from rolls.models.rolls import RollQuerySet
-from rolls.presenters.log import Entry, entries
+from rolls.presenters.log import Entry, entries, latest_entries
 
 PAGE_SIZE = 30
 
@@ -20,6 +20,12 @@ class HistoryPage:
     entries: list[Entry]  # newest first
     has_newer: bool
     has_older: bool
+
+
+def newest_page(viewer: Member) -> HistoryPage:
+    """Of all the rolls. An open History fetches it again at every roll."""
+    fetched = latest_entries(viewer, PAGE_SIZE + 1)
+    return HistoryPage(fetched[:PAGE_SIZE], has_newer=False, has_older=len(fetched) > PAGE_SIZE)
 
 
 def page_of(viewer: Member, rolls: RollQuerySet, query: QueryDict) -> HistoryPage:

@@ -67,14 +67,18 @@ class Ask:
 
 
 def entries(viewer: Member, query: str = "") -> JournalEntryQuerySet:
-    readable = JournalEntry.objects.readable_by(viewer).matching(query)
-    return readable.select_related("character", "session", "research").defer("search_text")
+    return _for_cards(JournalEntry.objects.readable_by(viewer).matching(query))
 
 
 @prepared
-def unread(viewer: Member, *, limit: int) -> QuerySet[JournalEntry]:
-    """The newest first."""
-    return entries(viewer).filter(id__in=unread_ids(viewer, Event.Kind.TOLD))[:limit]
+def unread(player: Member, *, limit: int) -> QuerySet[JournalEntry]:
+    """The newest first. Given the campaign too, SQLite would walk through all of its entries."""
+    own = JournalEntry.objects.filter(character__player=player)
+    return _for_cards(own.filter(id__in=unread_ids(player, Event.Kind.TOLD)))[:limit]
+
+
+def _for_cards(rows: JournalEntryQuerySet) -> JournalEntryQuerySet:
+    return rows.select_related("character", "session", "research").defer("search_text")
 
 
 def told_all(viewer: Member, rows: Iterable[JournalEntry], *, whole: bool = False) -> list[Told]:
