@@ -41,7 +41,8 @@ class Avatar(NamedTuple):
 def avatar_of(someone: Character | Page, colours: Colours | None = None) -> Avatar:
     """Anyone who may be in the party needs its `colours`."""
     name = someone.name
-    letters = [next(filter(str.isalnum, word), "") for word in BRACKETED.sub(" ", name).split()]
+    words = [word for word in BRACKETED.sub(" ", name).split() if word.lower() not in ARTICLES]
+    letters = [next(filter(str.isalnum, word), "") for word in words]
     initials = "".join(letters)[:2].upper() or name[:1]
     picture_id = someone.picture_id if isinstance(someone, Page) else someone.portrait_id
     url = reverse("story:picture", args=[someone.campaign_id, picture_id]) if picture_id else ""

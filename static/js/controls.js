@@ -96,6 +96,18 @@
   document.addEventListener("htmx:after:settle", showWhatApplies);
   showWhatApplies();
 
+  // The Story's sidebar can be longer than its room, as a list or as a phone's strip.
+  const centre = (list, item, start, size) => {
+    if (!item) return;
+    const [outer, inner] = [list, item].map((element) => element.getBoundingClientRect());
+    const [from, to] = [inner[start] - outer[start], outer[size] - inner[size]];
+    if (from > to * 0.8) list.scrollBy({ [start]: from - to / 2, behavior: "instant" });
+  };
+  const sidebar = document.getElementById("story-sidebar");
+  const group = sidebar?.querySelector(".sidebar-group");
+  centre(sidebar, sidebar?.querySelector(".is-current"), "left", "width");
+  centre(group, group?.querySelector("[aria-current]"), "top", "height");
+
   document.addEventListener("submit", (event) => {
     const question = event.submitter?.dataset.confirm;
     if (question && !confirm(question)) {

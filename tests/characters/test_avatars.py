@@ -12,6 +12,7 @@ from tests.helpers import soup
         ("Petra Voss", "PV"),
         ("“Red” Ann", "RA"),
         ("Tam & Odo", "TO"),
+        ("The Pit Crew", "PC"),
         ("?", "?"),
     ],
 )

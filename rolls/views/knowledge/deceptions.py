@@ -48,7 +48,7 @@ def edit(request: HttpRequest, viewer: Member, deception_id: UUID | None = None)
         request,
         form,
         "rolls/facts/deception_form.html",
-        title="Edit a deception" if stored else "New deception",
+        title="Edit a lie or truth" if stored else "New lie or truth",
         back=stored.get_absolute_url() if stored else url_in(viewer, "rolls:facts"),
     )
 
