@@ -10,6 +10,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce, Left
+from django.utils.text import Truncator
 
 from campaign.markdown import plain_text
 from campaign.models import EVERYONE, GMS, Act, Audience, Member
@@ -26,6 +27,7 @@ from story.models import Mystery
 from story.services.prose import READ_ALOUD
 
 EXCERPT = 240
+WORDS_IN_BRIEF = 8
 ENTRY_COLUMNS = (
     *("id", "created_at", "session", "telling", "question", "speaker", "heard_from", "how"),
     *("is_handout", "said_aloud", "attempt", "deception", "page", "act__kind"),
@@ -76,7 +78,16 @@ class ChronicleLine:
 
     @property
     def sentence(self) -> str:
-        sentence = f"{self.words}: {self.quote}" if self.quote else self.words
+        return self._with(self.quote)
+
+    @property
+    def in_brief(self) -> str:
+        """For a timeline that is read at a glance. A question says enough without its answer."""
+        start = "" if self.words.endswith("”") else Truncator(self.quote).words(WORDS_IN_BRIEF, "…")
+        return self._with(start + "”" * (start.count("“") > start.count("”")))
+
+    def _with(self, quote: str) -> str:
+        sentence = f"{self.words}: {quote}" if quote else self.words
         return sentence if sentence.endswith(tuple(".?!…”")) else f"{sentence}."
 
 

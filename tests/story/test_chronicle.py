@@ -13,6 +13,7 @@ from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.deceptions import delete_deception
 from rolls.services.knowledge.improvising import make_statement
 from rolls.services.knowledge.journal import retell, tell
+from story.presenters.chronicle_lines import ChronicleLine
 from story.services.handouts import show_handout
 from story.services.pages import show_page
 from story.services.prose import show_quote
@@ -169,3 +170,15 @@ def test_the_whole_campaign_s_opens_at_the_latest_and_downloads_whole(evening):
     assert "Clue *1*." in words(evening.get(evening.player, "story:chronicle", whole=1))
     text = evening.get(evening.player, "transfer:export_chronicle").text
     assert text.index("## Session 1: Night 1") < text.index(r"- Petra Voss learned: Clue \*7\*.")
+
+
+@pytest.mark.parametrize(
+    ("words", "quote", "brief"),
+    [
+        ("Ann learned of “Who fell?”", "Joss did.", "Ann learned of “Who fell?”"),
+        ("Ann told Bo", "“A b c d e f g h i j.”", "Ann told Bo: “A b c d e f g h…”"),
+        ("Ann learned", "Joss fell.", "Ann learned: Joss fell."),
+    ],
+)
+def test_last_time_s_lines_are_brief(words, quote, brief):
+    assert ChronicleLine(None, None, None, "told", words, quote).in_brief == brief
