@@ -4,9 +4,10 @@ from django.urls import reverse
 from campaign import limits
 from campaign.models import CampaignRow, Picture, Searchable, SearchableQuerySet, SearchTextField
 from rolls.models import Deception, JournalEntry
+from story.models.titles import Titled
 
 
-class Handout(Searchable, CampaignRow):
+class Handout(Searchable, Titled):
     """The GM's copy of a letter or a map. Players only ever get the copy in their journal."""
 
     title = models.CharField(max_length=limits.LINE)

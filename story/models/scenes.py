@@ -13,6 +13,7 @@ from rolls.models import Deception, Fact
 from story.models.checks import PreparedCheck
 from story.models.constraints import exactly_one_of
 from story.models.handouts import Handout
+from story.models.titles import Titled
 
 SceneContent = Fact | Deception | Character | Handout | PreparedCheck
 CONTENT_FIELDS: dict[type[SceneContent], str] = {
@@ -24,7 +25,7 @@ CONTENT_FIELDS: dict[type[SceneContent], str] = {
 }
 
 
-class Adventure(Searchable, CampaignRow):
+class Adventure(Searchable, Titled):
     """A group of scenes."""
 
     title = models.CharField(max_length=limits.LINE)
@@ -48,7 +49,7 @@ class SceneQuerySet(SearchableQuerySet["Scene"]):
         return self.filter(items__in=content.scene_items.all()).only("campaign", "title", "played")
 
 
-class Scene(Searchable, CampaignRow):
+class Scene(Searchable, Titled):
     adventure = models.ForeignKey(
         Adventure, models.SET_NULL, null=True, blank=True, related_name="scenes"
     )

@@ -108,13 +108,14 @@ class PageLinks(Extension):
     @cached_property
     def titles(self) -> dict[str, tuple[str, UUID, str]]:
         """A GM can also link to a handout, an adventure or a scene. These are by folded title."""
-        return {
-            searchable(title): (kind, row_id, title)
-            for kind, rows in TITLED.items()
-            for row_id, title in rows.filter(campaign=self.viewer.campaign_id).values_list(
-                "id", "title"
-            )
-        }
+        old: dict[str, tuple[str, UUID, str]] = {}
+        present = {}
+        for kind, rows in TITLED.items():
+            own = rows.filter(campaign=self.viewer.campaign_id)
+            for row_id, title, old_titles in own.values_list("id", "title", "old_titles"):
+                present[searchable(title)] = titled = (kind, row_id, title)
+                old |= dict.fromkeys(map(searchable, old_titles.splitlines()), titled)
+        return old | present
 
 
 def links_for(request: Any) -> PageLinks:
@@ -130,7 +131,9 @@ def completions(links: PageLinks, query: str) -> list[tuple[str, str]]:
     offered = [(page.name, page.kind.capitalize()) for page in reversed(names.pages.values())]
     if names.viewer.is_gm:
         offered += [(alias, names.pages[page_id].name) for page_id, alias in names.aliases]
-        offered += [(title, kind.capitalize()) for kind, _, title in links.titles.values()]
+        offered += [
+            (title, kind.capitalize()) for kind, _, title in dict.fromkeys(links.titles.values())
+        ]
     matching = [pair for pair in offered if all(word in folded_name(pair[0]) for word in words)]
     matching.sort(key=lambda pair: not folded_name(pair[0]).startswith(start))
     return matching[:MOST_COMPLETIONS]

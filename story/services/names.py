@@ -108,6 +108,14 @@ class PageNames:
                 return next(iter(exact or _best(named)), None)
         return None
 
+    def namesakes(self, page: Page) -> list[KnownPage]:
+        """The other pages that have this one's name as their own."""
+        key = _key(page.name)
+        named = self._starting_with(key[0]).spellings.get(key, ()) if key else ()
+        return [
+            other for way, other in named if way.rank == Precedence.NAME and other.id != page.id
+        ]
+
     def mentions_in(self, text: str) -> Iterator[Mention]:
         """From left to right, taking the longest name at each word."""
         key, place, first_words = _key(text), 0, self._by_first_word

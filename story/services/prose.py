@@ -43,7 +43,8 @@ def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list
     """Passes over those who have it. What is marked in it stays where it is, in the GM's text."""
     text = for_players(source)
     with acting_as_gm(gm):
-        first, *others = _pictures_in(gm.campaign, source) or [None]
+        pictures = _pictures_in(gm.campaign, source)
+        first = next(iter(pictures), None)
         if not (text or first):
             raise Refusal("That has no words or pictures for players, so there is nothing to show.")
         chosen = list(characters)
@@ -57,7 +58,7 @@ def show_quote(gm: Member, source: str, characters: Iterable[Character]) -> list
         words = f"You read aloud to {sorted_names(readers)}"
         with recording(gm, Act.Kind.SHOWING, words, text=plain_text(text)):
             entries = journal.show_handout(gm, readers, READ_ALOUD, text, first)
-            for picture in others:  # an entry holds only one
+            for picture in pictures[1:]:  # an entry holds only one
                 journal.show_handout(gm, readers, READ_ALOUD, "", picture)
             return entries
 

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -16,10 +17,17 @@ from rulebook.refusal import Refusal
 from story.models import Attachment
 from story.services import pages
 from story.services.attachments import discard_unused_attachments
+from story.services.handouts import create_handout
 from story.services.notes import save_note
 from story.services.scenes import create_adventure, create_scene
 from tests.helpers import soup, words
 from tests.story.preparing import fact, form_on, picture_file, submit
+
+TITLED = (
+    (create_scene, "Quay"),
+    (create_adventure, "Wreck"),
+    (partial(create_handout, text="X"), "Chart"),
+)
 
 
 @pytest.fixture
@@ -93,6 +101,22 @@ class TestWriting:
         ]
         page.refresh_from_db()
         assert (page.description, page.gm_notes) == ("An inn.", "")
+
+    def test_a_link_outlives_the_renaming_of_a_scene_an_adventure_or_a_handout(self, xina):
+        rows = [create(xina.gm, title) for create, title in TITLED]
+        page = pages.create_page(xina.gm, "Index", gm_notes="[[Quay]] [[Wreck]] [[Chart]]")
+        for row in rows:
+            for title in (f"Old {row}", f"Older {row}"):
+                submit(xina, f"story:edit_{row._meta.model_name}", row, title=title)
+        links = soup(xina.get(xina.gm, "story:page", page)).select("#text-gm_notes .wiki-link")
+        assert [link["href"] for link in links] == [row.get_absolute_url() for row in rows]
+
+    def test_the_gm_is_told_of_another_page_with_the_same_name(self, xina):
+        inn, other = (pages.create_page(xina.gm, name, "place") for name in ("Anchor", "Bell"))
+        assert not soup(xina.get(xina.gm, "story:page", other)).find(id="namesakes")
+        submit(xina, "story:edit_page", other, name="anchor")
+        warning = soup(xina.get(xina.gm, "story:page", other)).find(id="namesakes")
+        assert warning.a["href"] == inn.get_absolute_url()
 
     def test_a_player_changes_nothing_but_their_own_notes(self, gempunks, party, quince):
         pages.show_page(gempunks.gm, quince)

@@ -20,4 +20,19 @@ class Migration(migrations.Migration):
             name='notes',
             field=models.TextField(blank=True, max_length=100000),
         ),
+        migrations.AddField(
+            model_name='adventure',
+            name='old_titles',
+            field=models.TextField(blank=True, default=''),
+        ),
+        migrations.AddField(
+            model_name='handout',
+            name='old_titles',
+            field=models.TextField(blank=True, default=''),
+        ),
+        migrations.AddField(
+            model_name='scene',
+            name='old_titles',
+            field=models.TextField(blank=True, default=''),
+        ),
     ]
