@@ -18,6 +18,7 @@ from characters.models import Character, Page
 from characters.presenters.avatars import Avatar, Colours, avatar_of
 from characters.services.sheets import load_sheet
 from rolls.models import MakerCheck, Roll
+from rolls.models.visibility import Known, knows
 from rolls.presenters.knowledge import casebook, journal
 from story.models import Note
 from story.presenters.beliefs import beliefs_about, beliefs_of
@@ -154,7 +155,8 @@ def _rolls_addressed_to(person_id: UUID, viewer: Member) -> QuerySet[Roll]:
         deception__maker__player=viewer,
         roll__author__role=Member.Role.PLAYER,
     )
-    rolls = Roll.objects.known_to(viewer).filter(id__in=checks.values("roll"))
+    # Given the campaign too, SQLite would walk through all of its rolls.
+    rolls = Roll.objects.filter(knows(viewer, Known.HAPPENED), id__in=checks.values("roll"))
     return rolls.select_related("session")[:MOST_LISTED]
 
 

@@ -94,7 +94,9 @@ class CallBarForm(ChipsForm):
 
     def _with_characters(self, cells: list[tuple[UUID, str]]) -> list[tuple[Character, str]]:
         wanted = {character_id for character_id, _ in cells}
-        by_id = Character.objects.known_to(self.viewer).active().in_bulk(wanted)
-        if not cells or len(by_id) < len(wanted):
+        by_id = {character.id: character for character in self.cleaned_data["characters"]}
+        if others := wanted - by_id.keys():
+            by_id |= Character.objects.known_to(self.viewer).active().in_bulk(others)
+        if not cells or wanted - by_id.keys():
             raise Refusal("Choose characters who are in the campaign and not retired.")
         return [(by_id[character_id], key) for character_id, key in cells]

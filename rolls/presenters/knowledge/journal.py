@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import QuerySet
 
 from campaign.models import Event, Member
 from campaign.models.statements import prepared
@@ -16,7 +16,8 @@ from characters.models import Character
 from characters.services.sheets import Ability, Sheet, sheets_by_id
 from rolls.models import Attempt, JournalEntry, Offer
 from rolls.models.journal import JournalEntryQuerySet
-from rolls.services.knowledge.secret_resolution import allowed_by, names_of, usable
+from rolls.services.knowledge.scopes import skills_of
+from rolls.services.knowledge.secret_resolution import Allowed, allowed_by, names_of, usable
 
 EXCERPT = 800
 MOST_ASKS = 10
@@ -153,9 +154,7 @@ def told_for(attempt: Attempt) -> Told:
 
 
 def awaiting_words(viewer: Member) -> list[Told]:
-    held = _held(viewer)
-    prefetch_related_objects(held, "character", "session", "roll", "entry")
-    return [told_for(attempt) for attempt in held]
+    return [told_for(attempt) for attempt in _held(viewer)]
 
 
 @prepared
@@ -163,31 +162,37 @@ def _held(viewer: Member) -> QuerySet[Attempt]:
     held = Attempt.objects.filter(
         campaign=viewer.campaign_id, awaits_wording=True, character__player=viewer
     )
+    held = held.select_related("character", "session", "roll", "entry")
     return held.order_by("-created_at", "character__name")[:MOST_ASKS]
 
 
 def asks(viewer: Member, sheets: Iterable[Sheet] = ()) -> list[Ask]:
     """The oldest offers open to the viewer's own characters. Pass any sheets already loaded."""
     offers = _open_offers(viewer)
-    prefetch_related_objects(
-        offers,
-        *("character", "fact__skills__skill", "fact__skills__subject"),
-        *("deception__checks__skill", "deception__maker"),
-    )
     loaded = sheets_by_id(viewer.campaign, (offer.character for offer in offers), sheets)
-    return [ask(viewer, offer, loaded[offer.character_id]) for offer in offers]
+    skills = skills_of([offer.secret for offer in offers])
+    return [
+        _ask(viewer, offer, loaded[offer.character_id], skills[offer.secret.id]) for offer in offers
+    ]
 
 
 @prepared
 def _open_offers(viewer: Member) -> QuerySet[Offer]:
-    return Offer.objects.filter(
+    offers = Offer.objects.filter(
         campaign=viewer.campaign_id, state=Offer.State.OPEN, character__player=viewer
-    )[:MOST_ASKS]
+    )
+    return offers.select_related("character", "fact", "deception__maker")[:MOST_ASKS]
 
 
-def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str = "") -> Ask:
+def ask(viewer: Member, offer: Offer, sheet: Sheet, skill_query: str) -> Ask:
+    return _ask(viewer, offer, sheet, allowed_by(offer.secret), skill_query)
+
+
+def _ask(
+    viewer: Member, offer: Offer, sheet: Sheet, allowed: Allowed, skill_query: str = ""
+) -> Ask:
     """The question and the skills allowed. A level shown here holds nothing hidden."""
-    allowed, deception = allowed_by(offer.secret), offer.deception
+    deception = offer.deception
     has_more_skills = not allowed and len(sheet.catalogue) > MOST_SKILLS
     abilities = _skills_matching(sheet, skill_query) if has_more_skills else usable(sheet, allowed)
     question = offer.secret.question

@@ -39,10 +39,12 @@ def scopes_of(facts: Sequence[Fact]) -> dict[UUID, Scope]:
     return {key: Scope(skills[key], subfields[key], subjects[key], foreigners[key]) for key in ids}
 
 
-def skills_of(facts: Sequence[Fact]) -> dict[UUID, list[tuple[Skill, str]]]:
-    """Each with its subject, or ""."""
-    rows = _skills([fact.id for fact in facts])
-    return _grouped((row.fact_id, (row.skill, row.subject_name)) for row in rows)
+def skills_of(secrets: Sequence[Fact | Deception]) -> dict[UUID, list[tuple[Skill, str]]]:
+    """What may be rolled at each: a skill with its subject, or with ""."""
+    rows = _skills([secret.id for secret in secrets if isinstance(secret, Fact)])
+    checks = _checks([secret.id for secret in secrets if isinstance(secret, Deception)])
+    at_facts = [(row.fact_id, (row.skill, row.subject_name)) for row in rows]
+    return _grouped([*at_facts, *((check.deception_id, (check.skill, "")) for check in checks)])
 
 
 def checks_of(deceptions: Sequence[Deception]) -> dict[UUID, list[MakerCheck]]:
