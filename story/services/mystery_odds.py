@@ -137,7 +137,8 @@ def progress_of(
         *_seen_through([secret.detail for secret in secrets]),
         *_heard_or_shown([way.key for way in ways if not way.secret]),
     }
-    holders, hearers = defaultdict(list), defaultdict(list)
+    holders: dict[UUID, list[Character]] = defaultdict(list)
+    hearers: dict[UUID, list[Character]] = defaultdict(list)
     places = {character.id: place for place, character in enumerate(party)}
     for key, character_id, altered in sorted(held, key=lambda row: places.get(row[1], 0)):
         if character_id in places:
