@@ -5,15 +5,15 @@
 A higher app adds its links, pictures and buttons with an `Extension`.
 """
 
-from campaign.markdown.document import Document, Link, Picture, Quote, TickBox, parse
+from campaign.markdown.document import Document, Embed, Link, Quote, TickBox, parse
 from campaign.markdown.rendering import Extension, Span, plain_text, render
 from campaign.markdown.secrecy import Split, for_players, marked_lines, split, split_links
 
 __all__ = [
     "Document",
+    "Embed",
     "Extension",
     "Link",
-    "Picture",
     "Quote",
     "Span",
     "Split",

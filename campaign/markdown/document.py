@@ -24,7 +24,7 @@ class Link(NamedTuple):
         return bool(WEB_ADDRESS.match(self.target))
 
 
-class Picture(NamedTuple):
+class Embed(NamedTuple):
     """`![[source]]`, `![words](source)` or an `img` tag."""
 
     source: str
@@ -53,7 +53,7 @@ class Tag(NamedTuple):
 class Run:
     """The words of one paragraph, heading, item or cell."""
 
-    parts: list[str | Tag | Link | Picture] = field(default_factory=list)
+    parts: list[str | Tag | Link | Embed] = field(default_factory=list)
     text: str = ""  # what a reader sees of the parts
     box: TickBox | None = None
 
@@ -73,8 +73,8 @@ class Document:
         return [part for part in self._parts() if isinstance(part, Link) and not part.is_external]
 
     @property
-    def pictures(self) -> list[Picture]:
-        return [part for part in self._parts() if isinstance(part, Picture)]
+    def pictures(self) -> list[Embed]:
+        return [part for part in self._parts() if isinstance(part, Embed)]
 
     @property
     def tick_boxes(self) -> list[TickBox]:
@@ -104,7 +104,7 @@ def _parse(text: str, for_players: bool) -> Document:
     return Document(reader.pieces)
 
 
-def words_in(part: str | Tag | Link | Picture) -> str:
+def words_in(part: str | Tag | Link | Embed) -> str:
     if isinstance(part, Tag):
         return "\n" if part.name == "br" else ""
     return part if isinstance(part, str) else part.words if isinstance(part, Link) else ""
@@ -124,7 +124,7 @@ class _Reader(HTMLParser):
         if tag == "a":
             self.link = Link(values.get("href") or values.get("data-target", ""), "")
         elif tag == "img":
-            self.run.parts.append(Picture(values.get("data-source", ""), values.get("alt", "")))
+            self.run.parts.append(Embed(values.get("data-source", ""), values.get("alt", "")))
         elif tag == "input":
             self.run.box = TickBox(*self.marks.tick_boxes[int(values["data-box"])])
         else:
@@ -152,7 +152,7 @@ class _Reader(HTMLParser):
         self._end_link()
         run, self.run = self.run, Run()
         run.text = "".join(map(words_in, run.parts))
-        if run.text.strip() or run.box or any(isinstance(part, Picture) for part in run.parts):
+        if run.text.strip() or run.box or any(isinstance(part, Embed) for part in run.parts):
             self.pieces.append(run)
         else:
             self.pieces += [

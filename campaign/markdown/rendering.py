@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.markdown.document import Link, Picture, Quote, Run, Tag, TickBox, parse, words_in
+from campaign.markdown.document import Embed, Link, Quote, Run, Tag, TickBox, parse, words_in
 from campaign.markdown.marks import WEB_ADDRESS
 
 
@@ -33,7 +33,7 @@ class Extension:
         """Asked of a link that names a page. By default it is only its words."""
         return None
 
-    def picture(self, picture: Picture) -> SafeString | None:
+    def picture(self, picture: Embed) -> SafeString | None:
         """By default it is only named, since nothing may be loaded from elsewhere."""
         return None
 
@@ -59,10 +59,10 @@ class _UnnamedPictures(Extension):
     def __init__(self, extensions: Sequence[Extension]) -> None:
         self.extensions = extensions
 
-    def picture(self, picture: Picture) -> SafeString | None:
+    def picture(self, picture: Embed) -> SafeString | None:
         if WEB_ADDRESS.match(picture.source):
             return None
-        return _ask(self.extensions, "picture", Picture(picture.source, "")) or SafeString()
+        return _ask(self.extensions, "picture", Embed(picture.source, "")) or SafeString()
 
 
 def render(text: str, *extensions: Extension, for_players: bool = False) -> SafeString:
@@ -95,8 +95,8 @@ def plain_text(text: str, *, for_players: bool = False, addresses: bool = False)
     return re.sub(r"\n{3,}", "\n\n", lines).strip()
 
 
-def _plain_part(part: str | Tag | Link | Picture, addresses: bool) -> str:
-    if isinstance(part, Picture) and WEB_ADDRESS.match(part.source):
+def _plain_part(part: str | Tag | Link | Embed, addresses: bool) -> str:
+    if isinstance(part, Embed) and WEB_ADDRESS.match(part.source):
         part = Link(part.source, part.words or part.source)
     if addresses and isinstance(part, Link) and part.is_external and part.target != part.words:
         return f"{part.words} ({part.target})"
@@ -171,7 +171,7 @@ def _parts(run: Run, spans: list[Span], extensions: Sequence[Extension]) -> Iter
             drawn_to = span.end
         if isinstance(part, str):
             yield escape(run.text[max(start, drawn_to) : place], quote=False)
-        elif isinstance(part, Picture):
+        elif isinstance(part, Embed):
             html = _ask(extensions, "picture", part)
             yield _named_picture(part) if html is None else html
         elif drawn_to <= start or start == place:
@@ -184,7 +184,7 @@ def _link(link: Link, extensions: Sequence[Extension]) -> str:
     return _ask(extensions, "link", link) or escape(link.words)
 
 
-def _named_picture(picture: Picture) -> str:
+def _named_picture(picture: Embed) -> str:
     if WEB_ADDRESS.match(picture.source):
         return _link(Link(picture.source, picture.words or "A picture"), ())
     name = picture.words or PurePosixPath(picture.source).name[:100]

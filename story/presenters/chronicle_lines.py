@@ -104,7 +104,8 @@ def _from_journals(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     columns: dict[str, Any] = {"start": Left("text", EXCERPT + 1)}
     if viewer.is_gm:
         columns["result"] = Coalesce("attempt__band", "band")
-    rows = entries.reverse().values(*ENTRY_COLUMNS, *GM_COLUMNS * viewer.is_gm, **columns)
+    stored = ENTRY_COLUMNS + GM_COLUMNS if viewer.is_gm else ENTRY_COLUMNS
+    rows = entries.reverse().values(*stored, **columns)
     groups: dict[Hashable, list[dict[str, Any]]] = defaultdict(list)
     same = ("session", "question", "start", "speaker", "heard_from", "is_handout", "result")
     for row in rows:

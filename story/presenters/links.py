@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign import limits
-from campaign.markdown import Extension, Link, Picture, Span, render
+from campaign.markdown import Embed, Extension, Link, Span, render
 from campaign.markdown.marks import WEB_ADDRESS
 from campaign.text import folded_name, search_words, searchable
 from campaign.web.pages import url_in
@@ -72,7 +72,7 @@ class PageLinks(Extension):
                 linked.add(page_id)
                 yield Span(start, end, self._anchor(page_id, text[start:end]))
 
-    def picture(self, picture: Picture) -> SafeString | None:
+    def picture(self, picture: Embed) -> SafeString | None:
         if WEB_ADDRESS.match(picture.source):
             return None
         if self.shows_pictures and (picture_id := self.attachments.picture_id(picture.source)):

@@ -1,3 +1,0 @@
-from campaign.services.writing import publish
-
-__all__ = ["publish"]
