@@ -4,10 +4,11 @@ from functools import lru_cache
 from uuid import UUID
 
 from django.db import connection, models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from campaign.models import Campaign, Member
+from campaign.models.statements import prepared
 from campaign.text import is_unspaced, search_words
 from rolls.models.rolls import Roll, RollQuerySet
 from rolls.models.visibility import Known, knows
@@ -78,8 +79,7 @@ def _matching(viewer: Member, witnessed: Witnessed, rolls: RollQuerySet) -> Roll
 
 
 def _witnessed(viewer: Member, query: str) -> Witnessed:
-    own = Witness.objects.filter(campaign=viewer.campaign_id, player=Witness.player_for(viewer))
-    rows = own.exclude(about="", effect="").values_list("roll", "about", "effect")
+    rows = _witnessed_words(viewer)
     return {
         word: (
             [roll for roll, about, _ in rows if _start_of(word) in folded(about)],
@@ -87,6 +87,12 @@ def _witnessed(viewer: Member, query: str) -> Witnessed:
         )
         for word in _words(query)
     }
+
+
+@prepared
+def _witnessed_words(viewer: Member) -> QuerySet[Witness, tuple[UUID, str, str]]:
+    own = Witness.objects.filter(campaign=viewer.campaign_id, player=Witness.player_for(viewer))
+    return own.exclude(about="", effect="").values_list("roll", "about", "effect")
 
 
 def _start_of(word: str) -> str:

@@ -29,7 +29,7 @@ from story.services.prose import READ_ALOUD
 EXCERPT = 240
 WORDS_IN_BRIEF = 8
 ENTRY_COLUMNS = (
-    *("id", "created_at", "session", "telling", "question", "speaker", "heard_from", "how"),
+    *("id", "created_at", "session", "question", "speaker", "heard_from", "how"),
     *("is_handout", "said_aloud", "attempt", "deception", "page", "act__kind"),
     *("character__name", "character__player"),
 )
