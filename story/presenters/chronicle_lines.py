@@ -69,7 +69,7 @@ class ChronicleLine:
     id: UUID
     at: datetime
     session_id: UUID | None  # without one, it is placed by its time
-    mark: str  # a band for a GM; else "met", "shown", "told", "retold" or "roll"
+    mark: str  # a band for a GM; else "met", "shown", "learned", "retold" or "roll"
     words: str  # with `quote`, only what the audience knows
     quote: str = ""
     verdict: str = ""  # for a GM
@@ -144,12 +144,16 @@ def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tup
     if page and entry["act__kind"] == Act.Kind.SHOWING:
         return "met", f"{who} {'met' if page.kind == Page.Kind.PERSON else 'heard of'} {page}", ""
     if entry["speaker"]:
-        return "told", f"{entry['speaker']} said to {who}", f"{in_quotes(question)} {quote}".strip()
+        return (
+            "learned",
+            f"{entry['speaker']} said to {who}",
+            f"{in_quotes(question)} {quote}".strip(),
+        )
     if not question:
-        return "told", f"{who} learned", quote
+        return "learned", f"{who} learned", quote
     is_examination = entry["deception"] and entry["attempt"]
     verb = "examined" if is_examination else "looked into" if entry["how"] else "learned of"
-    return "told", f"{who} {verb} {in_quotes(question)}", quote
+    return "learned", f"{who} {verb} {in_quotes(question)}", quote
 
 
 def _add_verdict(line: ChronicleLine, entry: dict[str, Any]) -> None:
@@ -237,7 +241,7 @@ def _from_deceptions(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
         words, quote = f"{row['who']} used {row['what']}", in_quotes(row["about"])
         audience = Audience.gms_and(row["player"])
         yield ChronicleLine(
-            row["id"], row["created_at"], row["session"], "told", words, quote, "", audience
+            row["id"], row["created_at"], row["session"], "learned", words, quote, "", audience
         )
 
 

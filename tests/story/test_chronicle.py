@@ -181,4 +181,4 @@ def test_the_whole_campaign_s_opens_at_the_latest_and_downloads_whole(evening):
     ],
 )
 def test_last_time_s_lines_are_brief(words, quote, brief):
-    assert ChronicleLine(None, None, None, "told", words, quote).in_brief == brief
+    assert ChronicleLine(None, None, None, "learned", words, quote).in_brief == brief
