@@ -280,12 +280,18 @@ class Evening:
         difficulty = self.maybe(*DIFFICULTIES[self.game], usual="")
         visibility = self.maybe("private", "blind", usual="open")
         if difficulty:
-            self.player.choose("DC|Difficulty", difficulty, ".roller")
+            self.player.choose("DC|Difficulty", self.as_in_a_menu(difficulty), ".roller")
         if visibility != "open":
             self.player.choose("Who sees it", VISIBILITIES[visibility], ".roller")
         modifier, faces = self.set_circumstances(dice=visibility != "blind")
         self.player.press(f"Roll {skill} [^(]*", ".roller")
         self.expect(Rolled(PETRA, skill, visibility, _named(difficulty), modifier, faces))
+
+    def as_in_a_menu(self, difficulty):
+        named = self.table.campaign.game.named_dcs.items()
+        return next(
+            (f"{name} ({dc})" for name, dc in named if difficulty == f"DC {dc}"), difficulty
+        )
 
     def take_an_action(self):
         actions = ACTIONS[self.game]
