@@ -270,7 +270,6 @@ IN_BOTH_GAMES = (
     another_player_s_hidden_rolls,
     hidden_npcs,
     a_shown_npc_s_numbers,
-    witness_secrets.who_else_knows_an_npc,
     gm_notes,
     another_player_s_sheet,
     *story_secrets.IN_BOTH_GAMES,
@@ -280,6 +279,7 @@ IN_BOTH_GAMES = (
     how_another_player_spells_a_subject,
     how_a_secret_spells_a_subject_that_is_called_for,
     a_draft_entering_play_by_a_private_roll,
+    witness_secrets.who_else_knows_an_npc,
 )
 SECRETS = {
     "xina": IN_BOTH_GAMES,
