@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from campaign.models import Event, Member
 from campaign.models.statements import prepared
@@ -238,8 +238,9 @@ def _hearers(viewer: Member, rows: Sequence[JournalEntry]) -> dict[UUID, list[st
 
 @prepared
 def _retellings(viewer: Member, entry_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
-    known = Character.objects.known_to(viewer)
-    retellings = JournalEntry.objects.filter(retells__in=entry_ids, character__in=known)
+    # With `character__in`, SQLite would walk through every known character's journal.
+    known = Character.objects.known_to(viewer).filter(id=OuterRef("character"))
+    retellings = JournalEntry.objects.filter(Exists(known), retells__in=entry_ids)
     return retellings.order_by("created_at").values_list("retells", "character__name")
 
 
