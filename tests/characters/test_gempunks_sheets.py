@@ -32,7 +32,7 @@ def test_lowering_a_limit_flags_the_player_and_deletes_nothing(gempunks, tam):
     limit = {f"limit_{gempunks.player.id}": 60}
     save = edit(gempunks, gempunks.gm, "characters:house_rules", **limit)
     preview = save()
-    assert "Points left: 36 → -4" in words(preview)
+    assert "Points left: 36 → −4" in words(preview)
     save(agreed=preview.context["consequences"].token)
     assert "Over budget by 4" in words(gempunks.get(gempunks.player, "characters:sheet", tam))
     assert levels(tam) == {"Items": 6}
