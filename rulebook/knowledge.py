@@ -128,3 +128,8 @@ class Knowledge:
     # The first is the kind that a fact has unless the GM says otherwise.
     fact_kinds: Mapping[str, FactKind]
     contests: Mapping[str, Contest] = {}  # for those of `DECEPTION_KINDS` that it has
+
+    def usual_fact_kind(self, *, has_dc: bool) -> str:
+        """The kind for a fact whose writer named none. A DC needs a kind that can take one."""
+        fitting = (key for key, kind in self.fact_kinds.items() if has_dc and "dc" in kind.fields)
+        return next(fitting, next(iter(self.fact_kinds)))

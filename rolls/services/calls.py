@@ -36,7 +36,8 @@ def make_call(
     roll_now: bool = False,
 ) -> Call:
     campaign, called = gm.campaign, list(dict.fromkeys(characters))
-    words = f"You called for a check from {sorted_names(called)}"
+    abilities = " or ".join(dict.fromkeys(map(str, options)))
+    words = f"You called for {abilities} from {sorted_names(called)}"
     with acting_as_gm(gm), recording(gm, Act.Kind.CALL, words, text=call.task) as act:
         require_own_campaign(gm, *called)
         if not (called and options):

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign.forms.campaigns import ReasonForm
-from campaign.models import Member
+from campaign.models import GMS, Member
 from campaign.presenters.links import public_link
 from campaign.web.access import find, gm_view, member_view
 from campaign.web.pages import bind, cleaned, form_page, refresh_or_redirect, refusals_on, url_in
@@ -29,6 +29,7 @@ def roll(request: HttpRequest, viewer: Member, roll_id: UUID) -> HttpResponse:
         "entry": entry,
         "session": roll.session,
         "author": by_another and roll.author,
+        "is_unknown": viewer.is_gm and roll.character and roll.character.acquaintances == GMS,
         "may_push": entry.may_push and is_latest(roll),
     }
     link = public_link(request, request.path_info)

@@ -103,12 +103,7 @@ class FactFromProse(FromProse, FactForm):
         modifier = first.modifier + dict(game.difficulties).get(first.difficulty, 0)
         self.initial["modifier"] = modifier or None
         if first.dc is not None:
-            fitting = (
-                key
-                for key, kind in self.kinds.items()
-                if "dc" in kind.fields or (kind.usual_dc == first.dc and not kind.must_be_found)
-            )
-            self.initial.update(kind=next(fitting, self.instance.kind), dc=first.dc)
+            self.initial.update(kind=game.usual_fact_kind(has_dc=True), dc=first.dc)
 
     def make(self, gm: Member) -> SceneContent:
         return save_fact(gm, self.instance, self.scope())

@@ -189,7 +189,8 @@ def _from_rolls(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
         groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
     for group in groups.values():
         first = group[0]
-        words = first["what"] if first["contest"] else first["about"] or first["what"]
+        skills = " against ".join(dict.fromkeys(row["what"] for row in group))
+        words = skills if first["contest"] else first["about"] or first["what"]
         line = ChronicleLine(
             first["id"], first["created_at"], first["session"], "roll", words, _results(group)
         )

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.models import Event
+from campaign.models import Act, Event
 from characters.models import Practice
 from rolls.models import Call, Callee, Roll
 from rolls.services.calls import call_cells
@@ -283,3 +283,8 @@ def test_rolling_for_the_rest_passes_over_someone_who_has_left_since(gempunks, t
     gempunks.post(gempunks.gm, "rolls:wrap_up_call", called, roll="")
     assert [roll.who for roll in Roll.objects.all()] == ["Petra"]
     assert "Tam is away" in words(page(gempunks, gempunks.gm))
+
+
+def test_the_act_says_what_was_called_for(gempunks, tam):
+    call(gempunks, tam)
+    assert Act.objects.get().words == "You called for Items from Tam"

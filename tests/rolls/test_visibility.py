@@ -99,4 +99,6 @@ def test_a_revealed_npc_s_roll_with_no_dc_shows_its_total_alone(gempunks, dice):
 
 def test_reveal_is_not_offered_for_a_hidden_npc(gempunks):
     roll(gempunks, gempunks.gm, gempunks.character("Grue", hidden=True), "Bluff")
-    assert not soup(gempunks.get(gempunks.gm, "rolls:roll", last_roll())).select("#reveal")
+    page = soup(gempunks.get(gempunks.gm, "rolls:roll", last_roll()))
+    assert not page.select("#reveal")
+    assert "Grue is hidden. To reveal this roll, first show them" in page.text

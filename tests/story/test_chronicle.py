@@ -117,6 +117,23 @@ def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, di
     assert timeline(evening, evening.other) == [scare]
 
 
+def test_a_contest_names_the_skill_of_each_side(evening, dice):
+    dice(6, 1)
+    first = {"first": evening.petra.id, "first_skill": evening.key("Bluff")}
+    second = {"second": evening.quill.id, "second_skill": evening.key("History")}
+    evening.post(evening.gm, "rolls:opposed", **first, **second)
+    assert timeline(evening, evening.player) == [
+        "Bluff against History: Petra Voss (Wins); Quill (Loses)."
+    ]
+
+
+def test_a_download_keeps_a_summary_s_list_apart_from_the_lines(evening):
+    tell(evening.gm, [evening.petra], "The cable was cut.")
+    edit_recap(evening.gm, evening.session, title="", summary="- You went down.")
+    text = evening.get(evening.player, "transfer:export_chronicle").text
+    assert "- You went down.\n\n### What happened\n\n- Petra Voss learned" in text
+
+
 def test_what_was_read_aloud_is_quoted(evening):
     show_quote(evening.gm, "The wheel is *still* turning.", [evening.petra])
     assert timeline(evening, evening.player) == ["Petra Voss heard: The wheel is still turning."]

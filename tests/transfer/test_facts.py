@@ -48,6 +48,21 @@ def test_an_answer_arrives_whole(xina, text, answer):
     assert read(xina, "facts", text, "answer") == [(answer,)]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Who dug it? (History, DC 6)\nAnswer: Monks.\nGM note: They stayed.\n\nWhy?",
+        "Question\tSkills\tDC\tNotes\nWho dug it?\tHistory\tDC 6\tThey stayed.\nWhy?\t\t\t",
+    ],
+)
+def test_a_dc_with_no_kind_takes_the_kind_that_has_one(gempunks, text):
+    bring(gempunks, "facts", text)
+    assert set(Fact.objects.values_list("question", "kind", "dc", "notes")) == {
+        ("Who dug it?", "critical_detail", 6, "They stayed."),
+        ("Why?", next(iter(gempunks.campaign.game.fact_kinds)), None, ""),
+    }
+
+
 def test_they_are_stored_once_and_offered_to_nobody(gempunks):
     bring(gempunks, "facts", TABLE)
     gempunks.post(gempunks.gm, "transfer:import_facts", text=TABLE, confirm="")

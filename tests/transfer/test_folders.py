@@ -186,6 +186,22 @@ class TestImportingAgain:
         assert Page.objects.get(id=quay.id).gm_notes == "Terns."
         assert "There is nothing new" in words(preview(xina, edited))
 
+    def test_the_preview_counts_what_is_ticked_and_keeps_the_ticks(self, xina):
+        bring(xina, self.VAULT)
+        pages.edit_page(xina.gm, Page.objects.get(name="Quay"), gm_notes="My own words.")
+        shown = preview(xina, self.VAULT | {"Inn.md": "It is dry.", "Quay.md": "Terns."})
+        assert "This will import 1 change" in words(shown)
+        quay, inn = (box["value"] for box in soup(shown).select("[name=take]"))
+        sent = {"upload": shown.context["upload"], "shown": [quay, inn]}
+
+        shown = xina.post(xina.gm, "transfer:import_folder", **sent)
+        assert "Tick what to take" in words(shown)
+        assert soup(shown).select("[name=confirm]")
+
+        confirm(xina, xina.post(xina.gm, "transfer:import_folder", **sent, take=[quay]))
+        notes = dict(Page.objects.values_list("name", "gm_notes"))
+        assert (notes["Inn"], notes["Quay"]) == ("It is damp.", "Terns.")
+
     def test_an_edit_made_after_the_preview_stands(self, xina):
         bring(xina, self.VAULT)
         shown = preview(xina, self.VAULT | {"Inn.md": "It is dry."})

@@ -31,7 +31,9 @@ def _paragraphs(chapter: SessionChapter) -> Iterator[str]:
             f"> {line}" for line in ["[!secret] GM only", *chapter.gm_notes.splitlines()]
         )
     for passage in chapter.passages:
-        yield passage.title and f"### {as_markdown(passage.title)}"
+        # With no heading between them, a summary that is a list would run on into these lines.
+        title = passage.title or (chapter.summary and "What happened")
+        yield title and f"### {as_markdown(title)}"
         yield "\n".join(
             f"- {as_markdown(line.sentence)}"
             + (line.verdict and f" *{as_markdown(line.verdict)}.*")

@@ -27,17 +27,19 @@ LABELS = {
 class ShownChange(NamedTuple):
     token: str
     name: str
+    is_taken: bool
     is_edited_here: bool
     changes_picture: bool
     differences: list[tuple[str, list[Piece]]]
 
 
-def preview_of(plan: Plan) -> dict[str, Any]:
+def preview_of(plan: Plan, taken: Sequence[Item]) -> dict[str, Any]:
+    tokens = {item.token for item in taken}
     changed = _doubtful_first(plan.changed)
     unlisted = changed[MOST_CHANGES:]
     handouts = [item for item in plan.new if item.kind == HANDOUT]
     return {
-        "summary": summary_of(plan, changed),
+        "summary": summary_of(plan, taken),
         "unchanged": len(plan.items) - len(plan.new) - len(changed),
         "shelves": [
             {
@@ -50,7 +52,7 @@ def preview_of(plan: Plan) -> dict[str, Any]:
             }
             for shelf in plan.shelves
         ],
-        "changes": [_change(item) for item in changed[:MOST_CHANGES]],
+        "changes": [_change(item, item.token in tokens) for item in changed[:MOST_CHANGES]],
         "more_taken": sum(not item.is_edited_here for item in unlisted),
         "more_left": sum(item.is_edited_here for item in unlisted),
         "replaced": [str(file.path) for file in plan.attachments if file.replaces][:MOST_NAMED],
@@ -88,12 +90,13 @@ def _doubtful_first(changed: list[Item]) -> list[Item]:
     return sorted(changed, key=lambda item: not item.is_edited_here)
 
 
-def _change(item: Item) -> ShownChange:
+def _change(item: Item, is_taken: bool) -> ShownChange:
     assert item.stored
     stored = item.stored.words
     return ShownChange(
         item.token,
         stored["name"],
+        is_taken,
         item.is_edited_here,
         item.changes_picture,
         [(LABELS[name], difference(stored[name], text)) for name, text in item.changes.items()],

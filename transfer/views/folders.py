@@ -15,7 +15,7 @@ from transfer.forms import FOLDER_KINDS, FolderForm
 from transfer.presenters.folders import preview_of, summary_of
 from transfer.services.folders import zips
 from transfer.services.folders.exporting import write_folder
-from transfer.services.folders.planning import Plan
+from transfer.services.folders.planning import Item, Plan
 from transfer.services.folders.storing import carry_out
 
 TEMPLATE = "transfer/folder.html"
@@ -39,21 +39,25 @@ def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
             key = zips.keep_upload(viewer, file) if file else form.cleaned_data["upload"]
             with zips.kept_folder(viewer, key) as folder:
                 plan = Plan(viewer, folder, form.choices)
+                taken = _changes_taken(request, plan)
                 if "confirm" in request.POST and not file:
-                    return _import(request, plan)
-                context = {"preview": preview_of(plan), "upload": key, "kinds": FOLDER_KINDS}
+                    return _import(request, plan, taken)
+                context = {"preview": preview_of(plan, taken), "upload": key, "kinds": FOLDER_KINDS}
             return form_page(request, form, TEMPLATE, back=back, **context)
     return form_page(request, form, TEMPLATE, back=back)
 
 
-def _import(request: HttpRequest, plan: Plan) -> HttpResponse:
+def _changes_taken(request: HttpRequest, plan: Plan) -> list[Item]:
     """A change that the preview did not list is taken only if it overwrites nothing of the GM's."""
     shown, ticked = (set(request.POST.getlist(name)) for name in ("shown", "take"))
-    taken = [
+    return [
         item
         for item in plan.changed
         if item.token in ticked or not (item.token in shown or item.is_edited_here)
     ]
+
+
+def _import(request: HttpRequest, plan: Plan, taken: list[Item]) -> HttpResponse:
     summary, problems = summary_of(plan, taken), carry_out(plan, taken)
     messages.success(request, f"Imported {summary}." if summary else "Nothing was new.")
     for problem in problems[:MOST_PROBLEMS]:

@@ -30,7 +30,7 @@ _LABELS: dict[str, dict[str, tuple[str, ...]]] = {
     FACT: {name: more for name, more in facts.COLUMNS.items() if name != "question"} | _WAY,
     NPC: {
         "skills": ("skill", "attributes", "stats"),
-        "gm_notes": ("notes", "note"),
+        "gm_notes": ("notes", "note", "GM note"),
         "character_notes": ("sheet notes",),
         "regiment_size": ("regiment",),
         **dict.fromkeys(("role", "description", "class"), ()),

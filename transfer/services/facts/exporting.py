@@ -20,7 +20,7 @@ COLUMNS: dict[str, tuple[str, ...]] = {
     "clue": ("clues",),
     "lead": ("leads",),
     "falsehood": ("falsehoods",),
-    "notes": ("note", "GM notes"),
+    "notes": ("note", "GM notes", "GM note"),
     "no_idea": (),
     "modifier": ("difficulty",),
     "subfields": ("subfield",),

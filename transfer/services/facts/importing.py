@@ -177,13 +177,14 @@ class FactPlanner:
             row.cells[column] = "; ".join(filter(None, [*items, row[column]]))
 
     def _fact(self, row: Row, question: str) -> Fact:
-        kind: str | None = row.word("kind") or next(iter(self.game.fact_kinds))
+        usual_kind = self.game.usual_fact_kind(has_dc=bool(row.word("dc")))
+        kind: str | None = row.word("kind") or usual_kind
         if kind not in self.game.fact_kinds:
             kind = row.find(self.kinds, row["kind"], "kind")
         fact = Fact(
             campaign=self.campaign,
             question=question,
-            kind=kind or next(iter(self.game.fact_kinds)),
+            kind=kind or usual_kind,
             **{name: row.text(name) for name in TEXTS},
             **{name: row.flag(name) for name in FLAGS},
         )
