@@ -243,3 +243,29 @@ def test_the_preview_shows_an_npc_s_skills_once(gempunks):
 def test_a_paragraph_that_is_ruled_off_is_no_heading(xina):
     bring(xina, "adventure", "# Keep\n## Inn\nA wrapped line,\nand another.\n=====\nMore.")
     assert [*map(str, Scene.objects.all())] == ["Inn"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Come at ten.\n\n**GM notes:** a trap\n- by the reeve\n- and his son",
+        "Come at ten.\n\nGM notes: a trap\n\n- by the reeve\n- and his son",
+        "Come at ten.\n\n**GM notes:**\nA trap by the reeve.\n\nIt was his son who wrote it.",
+        "GM notes: a trap by the reeve and his son\nMystery: Who?\n\nCome at ten.",
+        "Come at ten.\n\nNotes: a trap by the reeve,\nand his son",
+        "Come at ten.\n\nNotes: a trap\n\n- by the reeve\n\n- and his son",
+        "Notes:\n- a trap by the reeve\n- and his son\n\nCome at ten.",
+        "Notes: a trap\n- by the reeve\n- and his son\n\nCome at ten.",
+        "Notes: a trap by the reeve and his son\nCome at ten.",
+    ],
+)
+def test_the_whole_of_a_handout_s_notes_stays_the_gm_s(gempunks, body):
+    bring(gempunks, "adventure", f"# Bell\n## Crypt\n### Handout: A slip\n{body}")
+    handout = Handout.objects.get()
+    assert handout.text == "Come at ten."
+    assert all(words in handout.notes for words in ("trap", "the reeve", "his son"))
+
+
+def test_a_list_apart_from_a_handout_s_notes_is_its_text(gempunks):
+    bring(gempunks, "adventure", "# Bell\n## Crypt\n### Handout: A list\nNotes: Al's.\n\n- eggs")
+    assert Handout.objects.values_list("text", "notes").get() == ("- eggs", "Al's.")

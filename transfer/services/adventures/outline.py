@@ -231,12 +231,12 @@ class Outline:
 
     def _find_marked(self, section: Section) -> None:
         """A label's value is read without its marks, so they are looked for in the typed lines."""
-        first = section.row.line
+        self.marked = set() if section.type in HAS_TEXT else self._marked_below(section.row.line)
+
+    def _marked_below(self, first: int) -> set[int]:
         following = self.headings[bisect(self.headings, first) :][:1] or [first + MOST_LINES]
         typed_lines = self.report.lines[first : following[0] - 1]
-        has_labels = section.type not in HAS_TEXT
-        marked = marked_lines("\n".join(["", *typed_lines])) if has_labels else ()
-        self.marked = {first + number for number in marked}
+        return {first + number for number in marked_lines("\n".join(["", *typed_lines]))}
 
     def _is_marked(self, line: Line) -> bool:
         if not self.parts or line.fence == VERBATIM:
@@ -298,7 +298,8 @@ class Outline:
             column = split_label(line.text, part.labelled.labels)[0]
             return self.writing is part and part.labelled.has(column)
         if part.type != HANDOUT or not word:
-            return False
+            # `GM notes:` is left in a handout's text, from which it takes all that it marks.
+            return part.type == HANDOUT and line.number in self._marked_below(line.number - 1)
         if word[1].lower() == "note":
             return bool(self.writing or line.after_gap or not part.labelled.last_column)
         first = part.row.line
@@ -321,7 +322,14 @@ class Outline:
         """A misspelt one counts. Otherwise a forger's name could end up in what players read."""
         if part.labelled.awaits_value or line.fence is not None:
             return part.labelled.awaits_value
-        return is_labelled(line, part.labelled.labels) and not self._is_its_own_line(part, line)
+        if is_labelled(line, part.labelled.labels):
+            return not self._is_its_own_line(part, line)
+        # A handout's text may follow its labels at once, but a list or a later line is a value's.
+        if part.type != HANDOUT or part.labelled.last_column not in TEXTS:
+            return False
+        is_close = line.depth or not line.after_gap
+        is_more = is_close if part.stretches else line.depth and not line.after_gap
+        return bool(is_more) and part.labelled.takes(line)
 
     def _write(self, part: Section, line: Line) -> None:
         if line.fence == VERBATIM and not part.stretches:
