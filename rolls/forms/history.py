@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -19,7 +19,7 @@ from campaign.text import sort_key
 from characters.models import Character
 from characters.services.rules.loading import load_rules
 from rolls.forms.pickers import PickOne, character_labels
-from rolls.models import Reveal, Roll, Visibility, Void
+from rolls.models import Reveal, Roll, Visibility, Void, Witness
 from rolls.models.rolls import NOT_A_CHECK, NOT_OPEN, RollQuerySet
 from rolls.models.search import matching, search_rolls
 from rolls.models.visibility import Known, knows, seen_by
@@ -198,7 +198,7 @@ def _visibilities(viewer: Member) -> dict[str, str]:
 
 def _ended_in(viewer: Member, outcome: str) -> Q:
     if outcome == VOID:
-        return Q(void__isnull=False) & _at_times_of(viewer, Void)
+        return Q(void__isnull=False) & Q(created_at__in=_times_of(viewer, Void))
     ended = BROAD_OUTCOMES[outcome][1] if outcome in BROAD_OUTCOMES else Q(outcome=outcome)
     return ended & knows(viewer, Known.OUTCOME)
 
@@ -206,18 +206,20 @@ def _ended_in(viewer: Member, outcome: str) -> Q:
 def _labelled(viewer: Member, visibility: str) -> Q:
     """Follows the entry's label: a revealed roll no longer says how it was hidden."""
     if visibility == REVEALED:
-        revealed = Q(reveal__isnull=False) & _at_times_of(viewer, Reveal)
-        return revealed | seen_by(viewer, revealed_at__isnull=False)
+        revealed = Q(reveal__isnull=False) | seen_by(viewer, revealed_at__isnull=False)
+        witnessed = Witness.objects.filter(player=viewer, revealed_at__isnull=False)
+        times = _times_of(viewer, Reveal).union(witnessed.values("roll__created_at"))
+        return revealed & Q(created_at__in=times)
     labelled = Q(visibility=visibility, reveal__isnull=True)
     if visibility == Visibility.OPEN:
         return labelled | seen_by(viewer, revealed_at__isnull=True)
     return labelled & NOT_OPEN
 
 
-def _at_times_of(viewer: Member, amendment: type[Void | Reveal]) -> Q:
+def _times_of(viewer: Member, amendment: type[Void | Reveal]) -> QuerySet[Any, Any]:
     """Lets the database seek the few amended rolls in its index, in place of trying each roll."""
     amendments = amendment.objects.filter(campaign=viewer.campaign_id)
-    return Q(created_at__in=amendments.values("roll__created_at"))
+    return amendments.order_by().values("roll__created_at")
 
 
 def _start_of(day: date) -> datetime:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from rolls.models import Roll
+from story.services.pages import show_page
 from tests.helpers import soup, words
 from tests.rolls.playing import last_roll, roll
 from tests.site.visiting import content_of
@@ -45,6 +46,21 @@ def test_each_filter_and_their_combinations(evening):
     assert found(kind="dice") == found(q="RATIONS") == ["other 1d4"]
     assert found(visibility="private") == ["Wren DX"]
     assert found(skill=filch, session=session, outcome="success") == ["Odo Filch"]
+
+
+def test_revealed_rolls_include_those_revealed_only_to_some(evening, dice):
+    evening.post(evening.gm, "rolls:reveal", Roll.objects.get(what="IQ"))
+    quince = evening.character("Quince", None, {"Filch": 12}, hidden=True)
+    show_page(evening.gm, quince.page, [evening.wren])
+    dice(2, 2, 2)
+    roll(evening, evening.gm, quince, "Filch", visibility="gm")
+    evening.post(evening.gm, "rolls:reveal", last_roll())
+
+    def revealed_to(viewer):
+        return titles(evening.get(viewer, "rolls:history", visibility="revealed"))
+
+    assert revealed_to(evening.player) == ["Quince Filch", "Wren IQ"]
+    assert revealed_to(evening.other) == ["Wren IQ"]
 
 
 def test_a_player_cannot_filter_their_way_to_a_blind_result(evening):
