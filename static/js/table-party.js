@@ -17,13 +17,14 @@
   document.addEventListener("click", (event) => {
     if (event.defaultPrevented) return;
     const { target, detail, clientX: x, clientY: y } = event;
-    const form = target.closest("[data-for-who] button:not([type=button])")?.form;
-    if (!form?.matches("[data-for-who]") || tickedHeads().length) {
-      lastAct = form?.matches("[data-for-who]") && { form, x, y, who: whoInWords() };
+    const button = target.closest("[data-for-who] button:not([type=button])");
+    const usesHeads = button?.form.matches("[data-for-who]");
+    if (!usesHeads || tickedHeads().length) {
+      lastAct = usesHeads && { button, x, y, who: whoInWords() };
       return;
     }
     // The reply may have moved another button under the finger.
-    const isRepeat = lastAct && (form === lastAct.form || (detail && Math.hypot(x - lastAct.x, y - lastAct.y) < 20));
+    const isRepeat = lastAct && (button === lastAct.button || (detail && Math.hypot(x - lastAct.x, y - lastAct.y) < 20));
     if (isRepeat && !confirm(`The last tap was for ${lastAct.who}. Is this one for everyone?`)) event.preventDefault();
     else lastAct = null;
   }, true);
