@@ -5,6 +5,7 @@ from functools import cache
 
 from django import template
 from django.http import HttpRequest
+from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from heroicons.templatetags.heroicons import heroicon_outline
@@ -24,12 +25,8 @@ _draw_moment = cached_template("moment.html", size=1024)
 @register.simple_tag(takes_context=True)
 def once(context: template.Context) -> SafeString:
     """In place of `csrf_token`: adds a one-use token, so that the form acts once."""
-    # Both tokens are letters and digits, and a Table has dozens of forms, so neither is escaped.
-    csrf_token = context.get("csrf_token", "")
-    return mark_safe(
-        f'<input type="hidden" name="csrfmiddlewaretoken" value="{csrf_token}">'
-        f'<input type="hidden" name="{TOKEN_FIELD}" value="{secrets.token_hex(12)}">'
-    )
+    own = f'<input type="hidden" name="{TOKEN_FIELD}" value="{secrets.token_hex(12)}">'
+    return mark_safe(CsrfTokenNode().render(context) + own)
 
 
 @register.simple_tag
