@@ -27,6 +27,7 @@ class ShownCounter(NamedTuple):
     is_empty: bool
     is_full: bool
     is_public: bool
+    is_gm_only: bool
     may_change: bool
 
     @property
@@ -95,5 +96,6 @@ def _reading(
         is_empty=value <= 0,
         is_full=value == maximum,
         is_public=visibility == Counter.Visibility.EVERYONE,
+        is_gm_only=visibility == Counter.Visibility.GM,
         may_change=(viewer.is_gm or player_id == viewer.id) and not viewer.campaign.archived,
     )

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from campaign.models import Member
 from campaign.models.statements import prepared
@@ -24,6 +25,7 @@ from characters.services.sheets import Ability, Sheet
 LINES_ON_SHEET = 5
 ANSWERS_ON_SHEET = 3
 MOST_UNTRAINED = 30
+REFUSAL_IS_NEWS_FOR = timedelta(days=1)
 
 
 class SkillRow(NamedTuple):
@@ -50,6 +52,7 @@ class Approvals(NamedTuple):
     asked_to_play: bool
     waiting: list[RequestRow]
     answers: list[RequestRow]
+    just_refused: list[RequestRow]
     lacking_subfields: str
 
 
@@ -132,15 +135,23 @@ def ledger_rows(lines: Iterable[LedgerLine]) -> list[LedgerRow]:
 def _approvals(sheet: Sheet) -> Approvals:
     character = sheet.character
     is_draft = character.status == Character.Status.DRAFT
-    waiting = _waiting(character)
+    waiting, answered = _waiting(character), _answered(character)
     return Approvals(
         is_draft,
         obstacle_to_play(character) if is_draft else "",
         any(request.kind == Request.Kind.PLAY for request in waiting),
         request_rows(waiting),
-        request_rows(_answered(character)),
+        request_rows(answered),
+        request_rows(_just_refused([*waiting, *answered])),
         names_in_words(lacking_subfields(sheet)),
     )
+
+
+def _just_refused(requests: list[Request]) -> list[Request]:
+    """A refusal stands where its request waited, until the player asks again or it grows old."""
+    since = max([timezone.now() - REFUSAL_IS_NEWS_FOR, *(asked.created_at for asked in requests)])
+    refused = (asked for asked in requests if asked.status == Request.Status.REFUSED)
+    return [asked for asked in refused if asked.decided_at and asked.decided_at > since]
 
 
 @prepared

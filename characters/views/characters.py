@@ -95,9 +95,14 @@ def propose_skill(request: HttpRequest, viewer: Member, character_id: UUID) -> H
     back = character.get_absolute_url()
     if form.is_valid():
         with refusals_on(form):
-            _say_if_waiting(request, editing.propose_skill(viewer, character, **form.cleaned_data))
+            asked = editing.propose_skill(viewer, character, **form.cleaned_data)
+            _say_if_waiting(request, asked)
+            if not asked or asked.status == Request.Status.APPROVED:
+                messages.info(request, f"{form.cleaned_data['name']} is now in the catalogue.")
             return redirect(back)
     intro = "Once the GM approves it, it joins the catalogue and you can add it to your sheet."
+    if viewer.is_gm or viewer.campaign.auto_approve:
+        intro = "It joins the catalogue at once, and you can then add it to the sheet."
     return form_page(
         request, form, FORM, title="Propose a skill", intro=intro, submit="Propose", back=back
     )
