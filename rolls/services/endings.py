@@ -15,7 +15,10 @@ from rolls.services.indexing import recounting
 def wind_up_session(gm: Member, session: GameSession, backdated: bool, **kwargs: Any) -> None:
     """Receives `session_ended`, whose own event tells everyone."""
     Call.objects.filter(campaign=gm.campaign, closed=False).update(closed=True)
-    Offer.objects.filter(campaign=gm.campaign, state=Offer.State.OPEN).delete()
+    unanswered = Offer.objects.filter(campaign=gm.campaign, state=Offer.State.OPEN)
+    # A statement has been heard even if nobody weighed it, and its offer is the record of that.
+    unanswered.filter(fact=None).update(state=Offer.State.DECLINED)
+    unanswered.delete()
     for effect in (Treatment, Scare):  # they last for a battle or a turn
         effect.objects.filter(campaign=gm.campaign).delete()
     if not backdated:

@@ -53,6 +53,14 @@ def test_the_question_goes_along_if_the_teller_includes_it(gempunks, fact, quill
     assert marks(gempunks)[1] == "Tam: Answer, heard from Quill"
 
 
+def test_a_verdict_on_a_statement_is_retold_with_the_statement_by_default(gempunks, quill, tam):
+    truth = Deception(campaign=gempunks.campaign, kind="statement", question="I saw", honest=True)
+    make_deception(gempunks.gm, truth)
+    (entry,) = tell(gempunks.gm, [quill], "You notice no sign of a lie.", secret=truth)
+    page = soup(gempunks.get(quill.player, "rolls:entry", entry))
+    assert page.find(id="retell-question").has_attr("checked")
+
+
 def test_hearing_is_not_a_roll_and_locks_nobody(gempunks, fact, quill, tam, dice):
     retell(gempunks, quill, tam, "The answer.")
     dice(4)

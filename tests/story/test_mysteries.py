@@ -7,6 +7,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from campaign.services.sessions import end_session, start_session
 from characters.services.advancement.plans import Change
 from characters.services.advancement.purchases import save_plan
 from characters.services.play import accept
@@ -16,6 +17,7 @@ from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import retell, tell
 from rolls.services.knowledge.offers import ask, lift_lock
 from rolls.services.knowledge.wording import say_aloud
+from rolls.services.undoing import correct_entry, take_back_entry
 from story.models import Mystery, Way
 from story.presenters.mysteries import at_the_table
 from story.services import mysteries, scenes
@@ -174,6 +176,40 @@ def test_a_true_statement_needs_only_to_be_heard(gempunks, party):
     assert (progress(gempunks, mystery).chance, progress(gempunks, mystery).held) == (1, 0)
     ask(gempunks.gm, truth, party[:1])
     assert progress(gempunks, mystery).held_by == {party[0]: 1}
+
+
+def test_a_statement_stays_heard_if_the_session_ends_before_it_is_weighed(gempunks, party):
+    session = gempunks.campaign.open_session() or start_session(gempunks.gm)
+    truth = Deception(campaign=gempunks.campaign, kind="statement", question="I saw", honest=True)
+    make_deception(gempunks.gm, truth)
+    mystery = mysteries.create_mystery(gempunks.gm, "It", [truth])
+    ask(gempunks.gm, truth, party[:1])
+    end_session(gempunks.gm, session)
+    assert progress(gempunks, mystery).held_by == {party[0]: 1}
+    assert "I saw" not in words(gempunks.get(gempunks.player, "rolls:journal"))
+    assert ask(gempunks.gm, truth, party[:1]).offers
+
+
+def test_a_retelling_that_has_lost_its_source_holds_until_its_words_change(gempunks, party, detail):
+    (novice, scholar), gm = party, gempunks.gm
+    mystery = mysteries.create_mystery(gm, "It", [detail])
+    (source,) = tell(gm, [scholar], detail.answer, secret=detail)
+    (heard,) = retell(gempunks.other, source, [novice], detail.answer)
+    take_back_entry(gm, source)
+    correct_entry(gm, heard, detail.answer.upper())
+    assert progress(gempunks, mystery).held_by == {novice: 1}
+    correct_entry(gm, heard, "It was the butler.")
+    assert progress(gempunks, mystery).held_by == {}
+
+
+def test_a_fact_s_page_gives_no_odds_for_whoever_has_rolled(gempunks, party, detail, dice):
+    dice(6)
+    roll_for(gempunks.gm, detail, party[1:])
+    shown = words(gempunks.get(gempunks.gm, "rolls:fact", detail))
+    assert "Rolled for it already: Scholar." in shown
+    assert "Novice History +0" in shown
+    assert "Scholar History +3" not in shown
+    assert "Nobody in the party can reach" not in shown
 
 
 def test_a_mystery_that_is_still_being_written_is_not_called_stranded(gempunks, detail):

@@ -1,9 +1,10 @@
 """The party's odds at a secret, as one bar for each level that someone rolls at."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple
+from uuid import UUID
 
 from campaign.models import Campaign
 from campaign.text import names_in_words, sort_key
@@ -36,17 +37,23 @@ class PartyOdds(NamedTuple):
     bars: list[Bar]  # best first
     not_shown: str  # who has worse odds than those
     cannot_roll: str
+    locked: str
     out_of_reach: bool
     is_held: bool
 
 
 def party_odds(
-    campaign: Campaign, resolution: SecretResolution, party: Iterable[Character]
+    campaign: Campaign,
+    resolution: SecretResolution,
+    party: Iterable[Character],
+    locked_ids: Collection[UUID] = (),
 ) -> PartyOdds:
     """Each character with their best skill, and everything hidden counted in."""
     secret, unable = resolution.secret, []
     names, odds_at = defaultdict(list), {}
     party = sorted(party, key=sort_key)
+    locked = [character.name for character in party if character.id in locked_ids]
+    party = [character for character in party if character.id not in locked_ids]
     barred = obstacles_to_play(campaign, party)
     for sheet in sheets_for(campaign, party, resolution.allowed):
         if made_by(secret, sheet.character):
@@ -58,6 +65,8 @@ def party_odds(
             unable.append(sheet.character.name)
     best = sorted(odds_at.values(), key=lambda o: (o.of_answer, o.level.value), reverse=True)
     has_answer = not (isinstance(secret, Deception) and secret.honest)
+    # Once somebody has rolled, the odds of the rest no longer say what the party could reach.
+    is_untried = bool(best or unable) and not locked
     return PartyOdds(
         bars=[
             Bar(
@@ -69,7 +78,8 @@ def party_odds(
         ],
         not_shown=names_in_words([name for odds in best[MOST_BARS:] for name in names[odds.level]]),
         cannot_roll=names_in_words(unable),
-        out_of_reach=has_answer and bool(best or unable) and not any(o.of_answer for o in best),
+        locked=names_in_words(locked),
+        out_of_reach=has_answer and is_untried and not any(o.of_answer for o in best),
         is_held=resolution.is_held,
     )
 

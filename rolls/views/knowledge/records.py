@@ -21,6 +21,7 @@ from rolls.presenters.knowledge.holdings import terms_of
 from rolls.presenters.knowledge.odds import party_odds
 from rolls.services.knowledge import scenes
 from rolls.services.knowledge.facts import is_in_use
+from rolls.services.knowledge.offers import locks_on
 from rolls.services.knowledge.secret_resolution import resolution_of
 from rolls.views.knowledge.shared import find_secret, require_deceptions, urls_of
 
@@ -90,6 +91,7 @@ def deception(request: HttpRequest, viewer: Member, deception_id: UUID) -> HttpR
     assert isinstance(deception, Deception)
     context = _record(request, viewer, deception) | {
         "verdict": terms_of(deception),
+        "is_repeatable": deception.rules.repeatable,
         "handout_url": scenes.handout_url(deception),
         "knowledge": deception.contest.allows_knowledge and KnowledgeForm(viewer=viewer),
     }
@@ -100,6 +102,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
     campaign = viewer.campaign
     party = list(Character.objects.known_to(viewer).party())
     page = Paginator(records.involved(secret), RECORDS_PER_PAGE).get_page(request.GET.get("page"))
+    locked_ids = set(locks_on(secret).values_list("character", flat=True))
     return {
         "secret_id": secret.id,
         "question": secret.question,
@@ -110,7 +113,7 @@ def _record(request: HttpRequest, viewer: Member, secret: Fact | Deception) -> d
         "scenes": scenes.links_to(secret),
         "terms": records.terms(secret),
         "gm_notes": secret.notes,
-        "odds": party_odds(campaign, resolution_of(secret), party),
+        "odds": party_odds(campaign, resolution_of(secret), party, locked_ids),
         "ask_form": AskForm(viewer=viewer, secret=secret),
         "page": page,
         "records": records.records(secret, list(page)),
