@@ -88,7 +88,9 @@
 
   // A stack of cards that was opened closes again once it is short.
   document.addEventListener("htmx:after:settle", () => {
-    for (const toggle of document.querySelectorAll(".stack-toggle:not(:nth-child(n + 4)) > :checked")) toggle.checked = false;
+    for (const toggle of document.querySelectorAll(".stack-toggle > :checked")) {
+      if (getComputedStyle(toggle.parentNode).display === "none") toggle.checked = false;
+    }
   });
 
   // --- What the bar shows is kept in the page's address, so that a redraw shows it too.

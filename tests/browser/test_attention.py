@@ -174,19 +174,19 @@ def test_what_examining_finds_stays_in_view(journal, gempunks, petra, dice):
         expect(place).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("route", ["rolls:history", "table:table"])
-def test_three_waiting_cards_fold_to_one_and_a_count(browse, gempunks, petra, route):
-    for skill in ("Insight", "History", "Nature"):
+@pytest.mark.parametrize(("route", "count"), [("rolls:history", 2), ("table:table", 3)])
+def test_several_waiting_cards_fold_to_one_and_a_count(browse, gempunks, petra, route, count):
+    for skill in ("Insight", "History", "Nature")[:count]:
         call(gempunks, petra, skill=skill)
     page = browse(gempunks, gempunks.player)
     page.goto(gempunks.url(route))
     cards = page.locator(".call:visible")
     expect(cards).to_have_count(1)
     page.get_by_text("more waiting").click()
-    expect(cards).to_have_count(3)
+    expect(cards).to_have_count(count)
     page.get_by_text("Show only the first").click()
     cards.get_by_role("button", name="Pass").click()
-    expect(cards).to_have_count(2)
+    expect(cards).to_have_count(count - 1)
     expect(page.get_by_text("more waiting")).to_be_hidden()
 
 
