@@ -36,7 +36,8 @@ _ABILITIES = (
 )
 _NOUN = r"(?P<noun> (?:skill |ability |group )?(?:check|roll|test|saving throw|save)s?\b)"
 _MODIFIER = r"(?P<modifier>[-+−–] ?\d{1,2})(?![\w%]|[.,]\d)"
-_NAMED = rf"(?P<named>{_DIFFICULTY})"
+# `Good`, `Good (+3)` or `Hard (DC 20)`
+_NAMED = rf"(?P<named>{_DIFFICULTY})(?: ?\((?:DC )?(?P<worth>[-+−–]?\d{{1,3}})\))?"
 _ROLL = r"(?P<verb>\b(?:roll|test)s? (?:(?:against|vs\.?|for|under|with) |\+ ?)?)"
 
 PART = re.compile(
@@ -54,6 +55,8 @@ SPOKEN_OF = re.compile(
     r"|['’]s) $",
     re.I,
 )
+AFTER_A_DIFFICULTY = re.compile(rf"{_DIFFICULTY} ?\([^()]*\) $")
+COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3}
 SIGN_OF_DICE = re.compile(r"[dD][\d%F]")  # which is far quicker to look for
 DICE = re.compile(
     r"(?<![\w.,#-])(?:\d{1,3}[dD](?:\d{1,4}|[%F])|d(?:[2-468]|1[02]|20|30|100|%))(?:[kd][hl]\d*)?"
@@ -69,6 +72,7 @@ class WrittenOption(NamedTuple):
     dc: int | None = None
     difficulty: str = ""
     modifier: int = 0
+    edge: int = 0
 
 
 class WrittenCheck(NamedTuple):
@@ -110,6 +114,7 @@ class CheckFinder:
         dc = rf"\b(?:{dc_name})(?::| of| is| =)? ?(?P<dc>1 \d\b|\d{{1,3}})(?![\w%]|[.,]\d)\+?"
         self.dc = re.compile(dc, re.I)
         self.later_dc = re.compile(rf" to [^.;:!?()]{{1,80}}\({dc}\)", re.I)
+        self.edge = _edge_pattern(game)
         link = r"(?: ?[,:–—-] ?| )(?:(?:at|of|vs\.?|versus|against|with) (?:an? )?)?"
         # The earliest in the text wins, and of two that start together the first here.
         self.patterns = [
@@ -123,6 +128,8 @@ class CheckFinder:
                 rf"{_NAMED} {_ABILITIES}{_NOUN}",
                 rf"{_ABILITIES}{_NOUN}? ?\({_NAMED}(?: difficulty)?\)",
                 rf"{_ABILITIES}(?:{_NOUN},? (?:at )?| at ){_NAMED}(?: difficulty|(?! ?\w))",
+                rf"{_ROLL}?{_ABILITIES}{_NOUN}? (?:against|vs\.?|versus) (?:an? )?{_NAMED}"
+                rf"(?: difficulty|(?<=\))|(?= to )|(?! ?[\w{FILLER}]))",
                 rf"{_ABILITIES}{_NOUN}?,? (?P<at>at|with) (?:an? )?{_MODIFIER}",
                 rf"{_ROLL}?{_ABILITIES} ?(?P<bracket>\()?{_MODIFIER}(?(bracket)\)){_NOUN}?",
                 rf"{_ABILITIES}{_NOUN}",
@@ -190,12 +197,14 @@ class CheckFinder:
         )
         if terms is None:
             return None
-        options = [
-            WrittenOption(key, subject, *terms) for key, subject in _abilities(match, text, named)
-        ]
-        shown_end = match.end()
+        shown_end, edge = match.end(), 0
         if text[match.start() : shown_end].count("(") > text[match.start() : shown_end].count(")"):
             shown_end = match.end("dc")
+        if self.edge and (written := self.edge.match(text, end)):
+            shown_end = written.end() if shown_end == end else shown_end
+            end, edge = written.end(), self.game.capped_edge(_steps(written))
+        abilities = _abilities(match, text, named)
+        options = [WrittenOption(key, subject, *terms, edge) for key, subject in abilities]
         return WrittenCheck(
             match.start(), shown_end, options[:MOST_OPTIONS], text[match.start() : end]
         )
@@ -207,6 +216,7 @@ class CheckFinder:
         # "Stealth checks" are spoken of in general, and a save is nothing without its DC.
         is_general = noun.endswith("s") or ("sav" in noun and self.game.has_targets)
         has_a_dc = self.dc.search(rest) or self.dc.search(re.split("[.;!?)]", before)[-1])
+        has_a_dc = has_a_dc or AFTER_A_DIFFICULTY.search(before)
         return bool(is_general or has_a_dc or SPOKEN_OF.search(before))
 
     def _terms(self, parts: dict[str, str | None], name: str) -> tuple[int | None, str, int] | None:
@@ -216,8 +226,12 @@ class CheckFinder:
             dc = int((parts["dc"] or "").replace(" ", ""))
             is_a_step = dc in game.usual_dcs and game.dc_words(dc).endswith(f" {dc}")
             return (dc, "", 0) if game.has_targets or is_a_step else None
+        if name in game.named_dcs:
+            dc, worth = game.named_dcs[name], parts["worth"]
+            disagrees = worth and game.has_targets and parse_integer(worth) != dc
+            return None if disagrees else (dc, "", 0)
         if name:
-            return (game.named_dcs[name], "", 0) if name in game.named_dcs else (None, name, 0)
+            return None, name, 0
         if not parts.get("modifier"):
             return None, "", 0
         modifier = parse_integer(parts["modifier"] or "")
@@ -228,6 +242,30 @@ class CheckFinder:
         else:
             is_clear = parts.get("at") or parts.get("bracket") or is_rolled
         return (None, "", modifier) if is_clear else None
+
+
+def _edge_pattern(game: Game) -> re.Pattern[str] | None:
+    """What follows a check in `with two penalty dice`, `at disadvantage` or `(bonus die)`."""
+    if not game.edges:
+        return None
+    helps, hinders = (
+        re.sub(r"(?i)die$", "dic?e", r"\s".join(map(re.escape, game.edge_words(steps).split())))
+        for steps in (1, -1)
+    )
+    return re.compile(
+        r"(?:,?\s(?:made\s)?(?:with|at)\s|(?P<bracket>\s\((?:with\s|at\s)?))"
+        rf"(?:(?P<count>{'|'.join(COUNTS)}|\d)\s)?(?:(?P<helps>{helps})|{hinders})s?\b"
+        r"(?: ?[×x](?P<times>\d))?+(?(bracket)\))"
+        # Edge that only some have is for the GM or the player to add.
+        r"(?!,?\s(?:if|unless|when|while|for|on|should)\b)",
+        re.I,
+    )
+
+
+def _steps(edge: re.Match[str]) -> int:
+    count = (edge["times"] or edge["count"] or "1").casefold()
+    steps = int(count) if count.isdecimal() else COUNTS[count]
+    return steps if edge["helps"] else -steps
 
 
 def _abilities(match: re.Match[str], text: str, named: dict[int, str]) -> Iterator[tuple[str, str]]:

@@ -32,7 +32,7 @@ def call_check(gm: Member, words: str, characters: Iterable[Character]) -> Call:
 
 def _call_option(campaign: Campaign, option: WrittenOption) -> CallOption:
     terms = {"dc": option.dc, "difficulty": option.difficulty, "modifier": option.modifier}
-    called = CallOption(**named_by(campaign, option.key), **terms)
+    called = CallOption(**named_by(campaign, option.key), **terms, edge=option.edge)
     if option.subject and called.skill and called.skill.specialization == REQUIRED:
         called.subject = subject_named(campaign, option.subject, secret=True)
         called.spelling = option.subject

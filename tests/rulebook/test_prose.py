@@ -56,10 +56,26 @@ def in_words(option):
         ("xina", "Area Lore [Elves] at +1", "Area Lore Elves 1"),
         ("xina", "roll against DX-3", "DX -3"),
         ("percentile", "Spot Hidden roll", "Spot Hidden"),
+        ("percentile", "Climbing roll with a penalty die", "Climbing -1"),
+        ("percentile", "Stealth (Hard) with two bonus dice", "Stealth 2 2"),
+        ("percentile", "Stealth roll (Penalty die ×2)", "Stealth -2"),
+        ("percentile", "Stealth roll, with three\npenalty dice", "Stealth -2"),
+        ("d20", "DC 15 Stealth check with advantage", "Stealth 15 1"),
+        ("d20", "DC 15 Stealth check at disadvantage", "Stealth 15 -1"),
+        ("d20", "Hard (DC 20) Athletics check", "Athletics 20"),
+        ("fudge", "Good (+3) Athletics roll", "Athletics 3"),
+        ("fudge", "Athletics against Great (+4)", "Athletics 4"),
+        ("fudge", "roll Athletics vs. Good", "Athletics 3"),
+        ("fudge", "Stealth at Fair (+2)", "Stealth 2"),
     ],
 )
 def test_a_check_is_found_as_gms_write_it(game, words, called):
     assert checks(game, f"The wall is wet: {words}, or they fall.") == [(words, called)]
+
+
+def test_edge_that_only_some_have_is_left_out_of_the_check():
+    text = "A DC 15 Stealth check, with advantage if they wear grey."
+    assert checks("d20", text) == [("DC 15 Stealth check", "Stealth 15")]
 
 
 def test_each_of_several_checks_keeps_its_own_dc():
@@ -82,6 +98,7 @@ def test_each_of_several_checks_keeps_its_own_dc():
         ("d20", "A Perception check finds a lock that is DC 15."),
         ("xina", "DC 5 Climbing. Climbing-12, Lockpicking 14. Climbing is easy."),
         ("d20", "Dexterity saving throw, taking half damage on a success."),
+        ("fudge", "A Good (+5) Athletics roll. Try Athletics against great odds."),
         ("xina", "They go climbing at -2 degrees."),
     ],
 )
