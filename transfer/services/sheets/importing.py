@@ -71,7 +71,8 @@ class SheetImporter(Importer):
             return " and ".join(counted(*count) for count in counts if count[0])
         (new,) = self.planned
         if new.player:
-            return f"{new.character}, a draft with {new.cost} points spent"
+            spent = f" with {new.cost} points spent" if new.cost else ""
+            return f"{new.character}, a draft{spent}"
         return f"{new.character}, {'a hidden' if new.fields.get('hidden', True) else 'an'} NPC"
 
     def read(self) -> list[Row]:
