@@ -111,6 +111,10 @@ class Resolution(ABC):
     def dc_words(self, dc: int) -> str:
         return f"{self.dc_name} {figure(dc)}"
 
+    def same_dc(self, dc: int, earlier: "Resolution") -> int | None:
+        """The DC that asks here for what that one did before the game was edited."""
+        return dc if self.has_targets and earlier.has_targets else None
+
     def written_dc(self, dc: int | None) -> int | str | None:
         """As a file gives it: a target's number, or else the name of the degree needed."""
         return dc if dc is None or self.has_targets else self.dc_words(dc)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import Case, Count, IntegerField, When
+
 from campaign.models import Member
 from rolls.models import Call, CallOption, Deception, Fact, MakerCheck
 from rulebook.game import Game
@@ -17,11 +19,13 @@ def fit_to_game(gm: Member, before: Game, notes: list[str], **kwargs: Any) -> No
         notes.append(f"Calls that still wait for an answer are closed: {calls}.")
     _keep_terms_of_past_calls(gm, before)
     facts, (kind,) = Fact.objects.filter(campaign=gm.campaign), game.fact_kinds.values()
-    dcs = facts.values_list("dc", flat=True).order_by("dc").distinct()
-    for dc in [dc for dc in dcs if dc is not None and not still_means(dc, before, game)]:
-        count = facts.filter(dc=dc).update(dc=None)
-        now = "none" if kind.usual_dc is None else game.dc_words(kind.usual_dc)
-        notes.append(f"Facts that had {before.dc_words(dc)} now have {now}: {count}.")
+    counts = dict(facts.exclude(dc=None).values_list("dc").annotate(Count("id")).order_by("dc"))
+    carried = {dc: carried_dc(dc, before, game) for dc in counts}
+    moves = [When(dc=dc, then=now) for dc, now in carried.items() if now is not None]
+    facts.update(dc=Case(*moves, output_field=IntegerField()))
+    usual = "none" if kind.usual_dc is None else game.dc_words(kind.usual_dc)
+    for dc in [dc for dc in counts if carried[dc] is None]:
+        notes.append(f"Facts that had {before.dc_words(dc)} now have {usual}: {counts[dc]}.")
     if "modifier" not in kind.fields and (count := facts.exclude(modifier=0).update(modifier=0)):
         notes.append(f"Facts that lose their hidden difficulty: {count}.")
     (old_kind,) = before.fact_kinds.values()
@@ -56,11 +60,10 @@ def _keep_terms_of_past_calls(gm: Member, before: Game) -> None:
         options.update(difficulty=words, dc=None, edge=edge if same_edge else 0)
 
 
-def still_means(dc: int, before: Game, after: Game) -> bool:
-    """Whether a stored DC asks for the same in the edited game."""
-    if before.has_targets or after.has_targets:
-        return before.has_targets and after.has_targets
-    return dc in after.usual_dcs and before.dc_words(dc) == after.dc_words(dc)
+def carried_dc(dc: int, before: Game, after: Game) -> int | None:
+    """What a stored DC becomes in the edited game, if a check there can ask for the same."""
+    same = after.same_dc(dc, before)
+    return same if after.has_targets or same in after.usual_dcs else None
 
 
 def _fit_lies(gm: Member, before: Game, notes: list[str]) -> None:
@@ -69,8 +72,9 @@ def _fit_lies(gm: Member, before: Game, notes: list[str]) -> None:
         return
     if not game.contests:
         raise Refusal(f"This campaign has statements to see through ({count}), so lies must stay.")
-    compared = (game.has_targets, game.dice_stamp, game.has_targets or game.outcomes)
-    if compared != (before.has_targets, before.dice_stamp, before.has_targets or before.outcomes):
+    same_dice = (game.has_targets, game.dice_stamp) == (before.has_targets, before.dice_stamp)
+    places = range(1, max(before.successful_outcomes, game.successful_outcomes) + 1)
+    if not (same_dice and all(game.same_dc(dc, before) == dc for dc in places)):
         kept = MakerCheck.objects.filter(campaign=gm.campaign, deception__honest=False)
         if lies := kept.count():
             notes.append(f"Lies that keep a check from the old rules, until you retype it: {lies}.")

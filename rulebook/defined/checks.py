@@ -60,6 +60,20 @@ class DefinedChecks(Resolution):
             return f"Better than {self.grades[-1].name}"
         return self.grades[max(dc, 1) - 1].name
 
+    def same_dc(self, dc: int, earlier: Resolution) -> int | None:
+        """A degree is known by its name or, if it has a new one, by its boundary."""
+        if self.has_targets or earlier.has_targets or not isinstance(earlier, DefinedChecks):
+            return super().same_dc(dc, earlier)
+        if not 1 <= dc <= len(earlier.grades):
+            return None
+        was = earlier.grades[dc - 1]
+        for place, degree in enumerate(self.grades, 1):
+            is_renamed = was.name not in self.outcomes and degree.name not in earlier.outcomes
+            same_boundary = (degree.at_least, degree.share) == (was.at_least, was.share)
+            if degree.name == was.name or (is_renamed and same_boundary):
+                return place
+        return None
+
     @property
     def fits_number_pad(self) -> bool:
         """Two dice that are added can need a space, to tell `1 1` from a total of 11."""

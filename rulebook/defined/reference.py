@@ -206,4 +206,4 @@ def _lies(game: "DefinedGame") -> Iterator[str]:
         yield (
             f"The liar rolls {lies.liar} once, unseen. Each listener may roll {lies.listener} "
             f"against that {compared}, and the {lies.ties} wins a tie."
-        )
+        ) + ("" if game.has_targets else " A listener who fails sees through nothing.")

@@ -7,7 +7,7 @@ from campaign.models import Member
 from characters.models import Character
 from rolls.models import Call, CallOption
 from rolls.services.calls import make_call
-from rolls.services.game_changes import still_means
+from rolls.services.game_changes import carried_dc
 from rulebook.game import Game
 from rulebook.refusal import Refusal
 from story.models import PreparedCheck, PreparedOption
@@ -61,8 +61,8 @@ def fit_checks_to_game(
         option.attribute = renamed.get(option.attribute, option.attribute)
         if option.attribute not in ("", *game.rolled_attributes):
             raise Refusal(f"The check “{check}” rolls {option.attribute}. Edit or delete it first.")
-        if option.dc is not None and not still_means(option.dc, before, game):
-            option.dc = None
+        if option.dc is not None:
+            option.dc = carried_dc(option.dc, before, game)
         if option.difficulty not in dict(game.difficulties):
             option.difficulty = ""
         option.edge = game.capped_edge(option.edge)

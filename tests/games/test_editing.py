@@ -3,6 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from campaign.models import Campaign
 from characters.models import Character, Skill
 from characters.services.rules.game import current_definition
 from rolls.models import Fact
@@ -124,6 +125,28 @@ def test_a_degree_that_is_typed_over_keeps_its_naturals(playing):
     table = playing("percentile")
     assert editing(table, **{"degrees5-name": "Botch"})().status_code == 302
     assert {n.sets for n in current_definition(table.campaign).naturals} == {"Critical", "Botch"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "needed"),
+    [
+        ({"degrees2-name": "Tough"}, ["Regular", "Tough", "Extreme"]),
+        ({"degrees2-name": ""}, ["Regular", None, "Extreme"]),
+        ({"degrees3-name": ""}, [None, "Hard", "Extreme"]),
+    ],
+)
+def test_facts_and_checks_follow_a_degree_to_its_new_name_or_place(playing, changes, needed):
+    table = playing("percentile")
+    facts = [write_fact(table, question=f"Who is number {dc}?", dc=dc) for dc in (1, 2, 3)]
+    options = [PreparedOption(attribute="Luck", dc=dc) for dc in (1, 2, 3)]
+    table.character("Wren", table.player)
+    save_check(table.gm, PreparedCheck(task="Dodge"), options)
+    confirm(editing(table, **changes))
+    game = Campaign.objects.get().game
+    for rows in (facts, options):
+        for row in rows:
+            row.refresh_from_db()
+        assert [game.written_dc(row.dc) for row in rows] == needed
 
 
 def test_an_attribute_that_is_typed_over_keeps_its_scores_skills_and_checks(playing):
