@@ -150,7 +150,7 @@ class CheckFinder:
             for match in sorted(matches, key=lambda match: match.start()):
                 is_free = not checks or checks[-1].end <= match.start()
                 if is_free and (check := self._read(match, text, named)):
-                    checks.append(check)
+                    checks.append(self._with_edge(check, text))
         return checks
 
     def _masked(self, text: str) -> tuple[str, dict[int, str]]:
@@ -197,16 +197,26 @@ class CheckFinder:
         )
         if terms is None:
             return None
-        shown_end, edge = match.end(), 0
+        options = [
+            WrittenOption(key, subject, *terms) for key, subject in _abilities(match, text, named)
+        ]
+        shown_end = match.end()
         if text[match.start() : shown_end].count("(") > text[match.start() : shown_end].count(")"):
             shown_end = match.end("dc")
-        if self.edge and (written := self.edge.match(text, end)):
-            shown_end = written.end() if shown_end == end else shown_end
-            end, edge = written.end(), self.game.capped_edge(_steps(written))
-        abilities = _abilities(match, text, named)
-        options = [WrittenOption(key, subject, *terms, edge) for key, subject in abilities]
         return WrittenCheck(
             match.start(), shown_end, options[:MOST_OPTIONS], text[match.start() : end]
+        )
+
+    def _with_edge(self, check: WrittenCheck, text: str) -> WrittenCheck:
+        """Adds any edge that is written straight after it."""
+        end = check.start + len(check.words)
+        if not (written := self.edge and self.edge.match(text, end)):
+            return check
+        edge = self.game.capped_edge(_steps(written))
+        return check._replace(
+            end=written.end() if check.end == end else check.end,
+            options=[option._replace(edge=edge) for option in check.options],
+            words=check.words + written[0],
         )
 
     def _is_only_spoken_of(self, match: re.Match[str], before: str) -> bool:
@@ -264,7 +274,7 @@ def _edge_pattern(game: Game) -> re.Pattern[str] | None:
 
 def _steps(edge: re.Match[str]) -> int:
     count = (edge["times"] or edge["count"] or "1").casefold()
-    steps = int(count) if count.isdecimal() else COUNTS[count]
+    steps = int(count) if count.isdecimal() else COUNTS.get(count, 1)
     return steps if edge["helps"] else -steps
 
 
