@@ -14,6 +14,7 @@ class RollsConfig(AppConfig):
 
     def ready(self) -> None:
         from rolls.services.actions.gempunks import restore_scares
+        from rolls.services.counter_moves import take_back_changes
         from rolls.services.endings import (
             stop_waiting_for,
             stop_waiting_for_player,
@@ -27,6 +28,7 @@ class RollsConfig(AppConfig):
 
         act_undone.connect(restore_scares)
         act_undone.connect(take_back_act)
+        act_undone.connect(take_back_changes)
         character_copied.connect(copy_locks)
         character_handed_over.connect(pass_on_journal)
         character_retired.connect(stop_waiting_for)

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
 
 from campaign.models import Member
-from campaign.services.acts import Undo, recording
+from campaign.services.acts import recording
 from campaign.services.permissions import acting, require_gm
 from campaign.services.writing import publish
 from campaign.text import fold
@@ -105,14 +104,6 @@ def move(member: Member, counter: Counter, amount: int) -> int:
         counter.save(update_fields=["value"])
         publish(member, counter.audience)
     return counter.value - before
-
-
-def take_back_changes(undo: Undo, **kwargs: Any) -> None:
-    """Receives `act_undone`."""
-    changes = CounterChange.objects.filter(act=undo.act)
-    for change in changes.select_related("counter__character"):
-        move(undo.gm, change.counter, -change.amount)
-    changes.delete()
 
 
 def health_of(patient: Character) -> Counter | None:

@@ -8,7 +8,6 @@ from campaign.models import EVERYONE, GMS, Audience, Event, Member
 from campaign.services.permissions import acting_as_gm, require_own_campaign
 from campaign.services.writing import publish
 from characters.models import Character
-from characters.services import counters
 from characters.services.advancement.practice import take_back_practice
 from rolls.models import (
     Call,
@@ -25,6 +24,7 @@ from rolls.models import (
 )
 from rolls.models.rolls import NOT_A_CHECK
 from rolls.models.visibility import audience_of, is_public
+from rolls.services.counter_moves import take_back_moves
 from rolls.services.indexing import recounting, reindex_words
 from rolls.services.witnesses import Wording, reveal_to, reword_effect, who_saw
 from rulebook.refusal import Refusal
@@ -122,9 +122,8 @@ def _void(gm: Member, roll: Roll, reason: str) -> None:
 
 
 def _take_back_effects(gm: Member, rolls: Sequence[Roll]) -> None:
-    for recovery in Recovery.objects.filter(roll__in=rolls):
-        counters.move(gm, recovery.counter, -recovery.amount)
-    for effect in (Treatment, Recovery, Scare, Observer):
+    take_back_moves(gm, Recovery.objects.filter(roll__in=rolls))
+    for effect in (Treatment, Scare, Observer):
         effect.objects.filter(roll__in=rolls).delete()
     for roll in rolls:
         undo_practice(roll)

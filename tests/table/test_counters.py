@@ -107,6 +107,21 @@ def test_undo_takes_back_what_moved_and_keeps_later_changes(table):
 
 
 @pytest.mark.parametrize(
+    ("is_clock", "steps", "after_each_undo"),
+    [(False, [-5, 5, -3], [6, 6, 9]), (True, [1, -1], [0, 0])],
+)
+def test_undo_counts_later_changes_as_far_as_they_would_have_gone(
+    table, is_clock, steps, after_each_undo
+):
+    counted = counter(table, None if is_clock else table.wren)
+    for step in steps:
+        change_counters(table.gm, [counted.id], step)
+    for oldest, value in zip(Act.objects.order_by("created_at"), after_each_undo, strict=True):
+        undo_act(table.gm, oldest)
+        assert Counter.objects.get().value == value
+
+
+@pytest.mark.parametrize(
     ("visibility", "watchers"),
     [("gm", set()), ("owner", {"player"}), ("everyone", {"player", "other"})],
 )
@@ -157,6 +172,16 @@ def test_healing_goes_to_the_patient_s_hit_points_until_its_roll_is_void(table, 
     start_battle(table.gm)
     void_roll(table.gm, last_roll(), "Wrong patient")
     assert values() == {"Odo · Arrows": 3, "Odo · HP": 3}
+
+
+def test_undoing_a_wound_and_then_voiding_its_healing_leaves_the_patient_whole(table, dice):
+    change(table, table.gm, counter(table, table.odo, "HP"), step="-5")
+    wound = Act.objects.get()
+    dice(3, 3, 3)
+    act(table, table.player, table.wren, "heal", "First Aid", patient=table.odo.id, damage=5)
+    undo_act(table.gm, wound)
+    void_roll(table.gm, last_roll(), "There was no wound")
+    assert values() == {"Odo · HP": 9}
 
 
 def test_a_new_character_has_the_game_s_counters_once(db):
