@@ -52,7 +52,9 @@ def record_improvised(gm: Member, content: Fact | Deception | Character) -> None
 def invent_npc(gm: Member, name: str, levels: Iterable[Change] = (), **fields: Any) -> Character:
     with preparing(gm):
         npc = create_npc(gm, name, levels, **fields)
-        with recording(gm, Act.Kind.INVENTION, f"You made up {npc}", text=npc.role, subject=npc):
+        words = f"You made up {npc}"
+        with recording(gm, Act.Kind.INVENTION, words, text=npc.role, subject=npc) as act:
+            act.data["gm_notes"] = npc.gm_notes
             record_improvised(gm, npc)
         return npc
 
@@ -88,7 +90,8 @@ def take_back_improvising(undo: Undo, **kwargs: Any) -> None:
 
 def _take_back_npc(gm: Member, act: Act) -> None:
     for npc in Character.objects.filter(id__in=filter(None, [act.subject_id])):
-        if npc.description or npc.notes or npc.gm_notes or npc.portrait_id:
+        has_new_notes = npc.gm_notes not in ("", act.data.get("gm_notes"))
+        if npc.description or npc.notes or has_new_notes or npc.portrait_id:
             raise Refusal(f"You have since added to {npc}’s page. Delete them there, if you wish.")
         if not npc.hidden or PageShowing.objects.filter(page=npc.id).exists():
             raise Refusal(f"Players have since been shown {npc}. Undo that first.")

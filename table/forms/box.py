@@ -16,6 +16,7 @@ from rulebook.refusal import Refusal
 MOST_WORDS_IN_A_NAME = 5
 COMMAS = re.compile("[,;，、،]")
 LEVEL = re.compile(r"(?P<skill>\D+?):? ?(?P<level>(?P<sign>[+\-−]?)\d{1,3})\.?")
+AGE = re.compile(r"aged?:? \d+|\d+ years old", re.IGNORECASE)
 
 
 class BoxForm(forms.Form):
@@ -43,6 +44,7 @@ class TypedNpc:
 
     name: str
     role: str
+    gm_notes: str  # numbers that the sheet has no place for, which players must not read
     levels: list[tuple[str, str]]  # each a skill or an attribute, and its level
 
     def form(self, campaign: Campaign) -> NpcForm:
@@ -66,18 +68,20 @@ def read_npc(campaign: Campaign, words: str) -> TypedNpc | None:
     skills, attributes = SkillFinder(campaign), set(map(fold, campaign.game.attributes))
 
     def is_level(match: re.Match[str]) -> bool:
-        """`aged 40` is part of a role, but `Natuer +4` is a skill with a slip in it."""
+        """`HP 7` is no level, but `Natuer +4` is a skill with a slip in it."""
         with_subject = WITH_SUBJECT.fullmatch(match["skill"])
         names = [match["skill"], *([with_subject["skill"]] if with_subject else [])]
         return bool(match["sign"]) or any(skills.has(n) or fold(n) in attributes for n in names)
 
-    role, levels = [], []
+    role, gm_notes, levels = [], [], []
     for part in filter(None, parts):
         if (match := LEVEL.fullmatch(part)) and is_level(match):
             levels.append((match["skill"], match["level"]))
+        elif any(map(str.isdigit, part)) and not AGE.fullmatch(part):
+            gm_notes.append(part)
         else:
             role.append(part)
     first, last = name.split()[0], name.split()[-1]
     if not levels and not (first[0].isupper() and last[0].isupper() and last[-1].isalpha()):
         return None
-    return TypedNpc(name, ", ".join(role), levels)
+    return TypedNpc(name, ", ".join(role), ", ".join(gm_notes), levels)

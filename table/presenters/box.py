@@ -128,9 +128,10 @@ def _new_npc(viewer: Member, words: str) -> dict[str, Any] | None:
         problem = next((str(messages[0]) for messages in errors.values()), "")
     except Refusal as refusal:
         problem = str(refusal)
+    notes = typed.gm_notes and f"In your notes: {typed.gm_notes}"
     return {
         "name": typed.name,
-        "details": " · ".join(filter(None, [typed.role, *map(" ".join, typed.levels)])),
+        "details": " · ".join(filter(None, [typed.role, *map(" ".join, typed.levels), notes])),
         "problem": problem,
         # Without a level, the words could as well be a note that starts with a name.
         "is_certain": bool(typed.levels),

@@ -47,7 +47,9 @@ def invent(request: HttpRequest, viewer: Member) -> HttpResponse:
         raise Refusal("Type a name, and then any role and skills, with commas between them.")
     form = typed.form(viewer.campaign)
     data = cleaned(form)
-    npc = invent_npc(viewer, data["name"], form.levels, role=data["role"], **form.traits)
+    npc = invent_npc(
+        viewer, data["name"], form.levels, role=data["role"], gm_notes=typed.gm_notes, **form.traits
+    )
     where = " in this scene" if npc.scene_items.exists() else ""
     notice = f"{npc} is ready{where}, and hidden from the players."
     return refresh_saying(request, viewer.campaign.get_absolute_url(), notice)

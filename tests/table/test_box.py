@@ -153,6 +153,17 @@ def test_an_invented_npc_has_their_numbers_and_joins_the_scene_unseen(xina):
     assert (made_up.npc, made_up.session, made_up.scene) == (bess, table.session, table.scene)
 
 
+@pytest.mark.parametrize("private", ["Haggling 12", "hp 7/9, bite 1d6", "%%a spy%%"])
+def test_what_players_must_not_read_of_an_invented_npc_goes_to_the_notes(xina, private):
+    table = set_the_evening(xina)
+    table.post(table.gm, "table:invent", words=f"Widow Crake, DX 9, eel seller, {private}")
+    crake = Character.objects.get(name="Widow Crake")
+    assert crake.role.rstrip(",") == "eel seller"
+    assert private.strip("%") in crake.gm_notes
+    undo_act(table.gm, Act.objects.first())
+    assert not Character.objects.filter(name="Widow Crake").exists()
+
+
 def test_an_invented_npc_is_not_undone_once_they_have_been_written_for(table):
     table.post(table.gm, "table:invent", words="Pim, Nature +2")
     Character.objects.filter(name="Pim").update(gm_notes="Owes Grue money.")
