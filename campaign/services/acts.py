@@ -78,7 +78,8 @@ class Undo:
 
     def notify(self, player_id: UUID, what: str) -> None:
         """For a player who had read it. `what` may hold only words that they were given."""
-        self.notices.setdefault(player_id, _one_line(f"The GM has taken back {what}."))
+        stop = "" if what.endswith((".”", "?”", "!”", "…”")) else "."
+        self.notices.setdefault(player_id, _one_line(f"The GM has taken back {what}{stop}"))
 
     def send_notices(self) -> None:
         players = self.gm.campaign.members.filter(id__in=self.notices, role=Member.Role.PLAYER)

@@ -22,6 +22,27 @@
     byId("box-picked").value = "";
     byId("box-as-question").checked = false;
     waiting = null;
+    handWordsBack();
+  }
+
+  // A tap on a name or a fact borrows the box. What the GM was writing comes back once it is empty,
+  // but not so soon that the second half of a double tap could tell it to the players.
+  const LONGER_THAN_A_DOUBLE_TAP = 700;
+  let setAside = "";
+  let handingBack = null;
+
+  function setWordsAside() {
+    const isLookingUp = byId("box-picked").value || options().querySelector(".npc");
+    if (!isLookingUp) setAside = `${setAside} ${box().value.slice(entered.join("").length)}`.trim();
+  }
+
+  function handWordsBack() {
+    clearTimeout(handingBack);
+    handingBack = setTimeout(() => {
+      if (!setAside || !box() || box().value) return;
+      [box().value, setAside] = [setAside, ""];
+      look();
+    }, LONGER_THAN_A_DOUBLE_TAP);
   }
 
   function openBox({ find, pick = "" } = {}) {
@@ -68,6 +89,7 @@
 
   document.addEventListener("click", ({ target }) => {
     const finder = target.closest("[data-find]");
+    if (finder && !options().contains(finder)) setWordsAside();
     if (finder) openBox(finder.dataset);
     if (target.closest("[data-as-question]")) {
       byId("box-as-question").checked = true;

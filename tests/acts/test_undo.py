@@ -65,6 +65,7 @@ def test_it_says_who_had_read_it_and_only_they_get_a_notice(evening):
     mark_read(evening.player, ["told"])
     assert words(tap_undo(evening)) == "Undone. Petra Voss had read it."
     notice = "The GM has taken back Petra Voss’s journal entry “The cable was cut.”"
+    assert Notice.objects.get().words == notice
     for page in ("table:table", "rolls:journal"):
         assert notice in words(evening.get(evening.player, page))
         assert "cable" not in words(evening.get(evening.other, page))

@@ -53,6 +53,14 @@ def test_a_match_follows_the_words_and_a_pick_is_for_the_words_that_it_was_made_
     }
 
 
+def test_words_that_a_tap_on_a_fact_displaced_come_back(gm):
+    gm.look_up("The clerk should have a")
+    gm.tap(QUESTION, within="#scene")
+    shows_options_for(gm, QUESTION)
+    gm.act("Ask", "#question")
+    expect(gm.page.locator("#box")).to_have_value("The clerk should have a")
+
+
 def test_a_button_that_was_drawn_for_earlier_words_acts_on_the_words_as_they_stand(gm, table):
     held = []
     gm.look_up(QUESTION)
