@@ -11,7 +11,7 @@ from rolls.models import Deception, Fact
 from rulebook.refusal import Refusal
 from story.models import Dismissal, NoteToSelf, Scene, SceneItem
 from story.services.permissions import preparing
-from story.services.revelations import revelation_of, revelations_in, words_told
+from story.services.revelations import digest_of, open_digests, revelation_of, words_told
 from story.services.scenes import add_to_scene, next_unplayed_scene
 
 
@@ -42,7 +42,7 @@ def bring_revelation_along(gm: Member, line: str) -> Scene:
     """Adds a tick box to the next scene's notes. The same words are the same secret anywhere."""
     with preparing(gm):
         scene = _next_scene(gm)
-        if words_told(line) not in revelations_in(scene.notes):
+        if digest_of(words_told(line)) not in open_digests([scene.notes]):
             _add_to_notes(scene, "- [ ] " + line.replace("\n", "\n  "))
         return scene
 

@@ -35,6 +35,7 @@ TEXTS: dict[type[Model], str] = {
     GameSession: "gm_notes",
 }
 LABEL = re.compile(r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*:[*_]*\s*", re.IGNORECASE)
+OPEN_BOX = "[ ]"
 HAS_A_BOX = re.compile(r"\[[ xX]\]")
 # Below this likeness, an edited line is another secret, which nobody has been told.
 LEAST_LIKENESS = 0.65
@@ -53,6 +54,21 @@ def revelations_in(text: str) -> list[str]:
     """The words that each of its tick boxes tells."""
     boxes = parse(text).tick_boxes if HAS_A_BOX.search(text) else ()
     return [words for box in boxes if (words := words_told(box.source))]
+
+
+def open_boxes(text: str) -> dict[str, str]:
+    """The Markdown of each box that the GM has not ticked by hand, by the words that it tells."""
+    boxes = parse(text).tick_boxes if OPEN_BOX in text else ()
+    return {
+        words: box.source
+        for box in boxes
+        if not box.is_ticked and (words := words_told(box.source))
+    }
+
+
+def open_digests(texts: Iterable[str]) -> set[str]:
+    """What the open boxes of these texts are known by, however each is spelt or marked up."""
+    return {digest_of(words) for text in texts for words in open_boxes(text)}
 
 
 def digest_of(words: str) -> str:

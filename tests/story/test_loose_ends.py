@@ -140,6 +140,26 @@ def test_a_tick_box_that_was_never_told_is_brought_along_or_dismissed(table):
     assert len(listed(table, "unused")) == 1
 
 
+@pytest.mark.parametrize(
+    "box", ["Secret: Joss lied.", "**joss** lied", "Joss lied. %%Twice.%%", "Joss\n  lied."]
+)
+def test_a_tick_box_is_known_in_the_next_scene_however_it_is_written(table, box):
+    table.scene.notes = "- [ ] Joss lied."
+    table.scene.save()
+    mark_played(table.gm, create_scene(table.gm, "The lighthouse", f"- [ ] {box}"))
+    assert listed(table, "unused") == []
+    assert brought_along(table.scene) == ["Joss lied."]
+
+
+@pytest.mark.parametrize("ahead", ["Joss lied.\n\n- [ ] Rain.", "- [ ] Nobody thinks Joss lied."])
+def test_a_tick_box_is_loose_though_its_words_are_part_of_the_next_scene(table, ahead):
+    table.scene.notes = ahead
+    table.scene.save()
+    mark_played(table.gm, create_scene(table.gm, "The lighthouse", "- [ ] Joss lied."))
+    press(table, "Bring along: Joss")
+    assert listed(table, "unused") == []
+
+
 def test_a_tick_box_is_brought_along_to_a_scene_with_long_notes(table):
     table.scene.notes = "Smoke. " * 10_000
     table.scene.save()

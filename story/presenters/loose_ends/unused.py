@@ -6,9 +6,9 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from campaign.markdown import parse
 from campaign.models import Member
 from campaign.models.statements import prepared
+from campaign.text import has_words, search_words
 from campaign.web.pages import url_in
 from characters.models import PageShowing
 from rolls.models import Attempt, Call, JournalEntry, Roll
@@ -22,9 +22,8 @@ from story.models import (
 )
 from story.models.scenes import CONTENT_FIELDS
 from story.presenters.loose_ends.search import UNEXAMINED, LooseEnd, Search, prepared_search
-from story.services.revelations import digest_of, holders_of, words_told
+from story.services.revelations import OPEN_BOX, digest_of, holders_of, open_boxes, open_digests
 
-OPEN_BOX = "[ ]"
 MOST_SCENES_READ = 10  # for their tick boxes, which are only in their notes
 
 
@@ -40,35 +39,32 @@ def unused(search: Search) -> list[LooseEnd]:
 
 def brought_along(scene: Scene) -> list[str]:
     items = scene.items.filter(brought_along=True).select_related(*CONTENT_FIELDS.values())
-    boxes = _open_boxes(scene)
+    boxes = open_boxes(scene.notes)
     earlier = _played_with_boxes(scene.campaign_id, limit=MOST_SCENES_READ) if boxes else []
-    secrets = [
-        words for words, line in boxes.items() if any(line in scene.notes for scene in earlier)
-    ]
+    left_open = open_digests(played.notes for played in earlier)
+    secrets = [words for words in boxes if digest_of(words) in left_open]
     return [*secrets, *map(str, items)]
 
 
 def _untold_revelations(search: Search, scenes: list[Scene]) -> list[tuple[Scene, LooseEnd]]:
     gm = search.gm
     boxes = {
-        words: (scene, line)
+        digest_of(words): (scene, words, line)
         for scene in reversed(scenes)
-        for words, line in _open_boxes(scene).items()
+        for words, line in open_boxes(scene.notes).items()
     }
     if not boxes:
         return []
-    ahead = Scene.objects.filter(campaign=gm.campaign_id, played=False, notes__contains=OPEN_BOX)
-    notes_ahead = "\n".join(ahead.values_list("notes", flat=True))
-    told = holders_of(gm.campaign, boxes)
+    lines = {words: line for _, words, line in boxes.values()}
+    ahead, told = _open_ahead(gm, lines), holders_of(gm.campaign, lines)
     # A box gets a row of its own only when it is told or dismissed.
-    wordings = RevelationWording.objects.filter(digest__in=[digest_of(words) for words in boxes])
+    wordings = RevelationWording.objects.filter(digest__in=list(boxes))
     set_aside = search._replace(dismissed=True).among(wordings, "revelation")
     dismissed = dict(set_aside.values_list("digest", "revelation"))
     url = url_in(gm, "story:bring_secret_along")
     ends = []
-    for words, (scene, line) in boxes.items():
-        digest = digest_of(words)
-        if words in told or line in notes_ahead or (digest in dismissed) != search.dismissed:
+    for digest, (scene, words, line) in boxes.items():
+        if words in told or digest in ahead or (digest in dismissed) != search.dismissed:
             continue
         about, detail = dismissed.get(digest) or UUID(digest), f"{scene.title} · a secret"
         step = {"url": url, "secret": line}
@@ -76,21 +72,22 @@ def _untold_revelations(search: Search, scenes: list[Scene]) -> list[tuple[Scene
     return ends
 
 
+def _open_ahead(gm: Member, boxes: dict[str, str]) -> set[str]:
+    """Parsing is slow, so a scene to come is read only if it has all the words of some box."""
+    wanted = [search_words(text) for text in {*boxes, *boxes.values()}]
+    scenes = Scene.objects.filter(campaign=gm.campaign_id, played=False, notes__contains=OPEN_BOX)
+    return open_digests(
+        notes
+        for notes, folded in scenes.values_list("notes", "search_text")
+        if any(has_words(folded, words) for words in wanted)
+    )
+
+
 @prepared
 def _played_with_boxes(campaign_id: UUID, *, limit: int | None) -> QuerySet[Scene]:
     scenes = Scene.objects.filter(campaign=campaign_id, played=True, notes__contains=OPEN_BOX)
     latest_first = scenes.order_by(Coalesce("played_at", "created_at").desc())
     return latest_first.defer("search_text")[:limit]
-
-
-def _open_boxes(scene: Scene) -> dict[str, str]:
-    """The Markdown of each box that the GM has not ticked by hand, by the words that it tells."""
-    boxes = parse(scene.notes).tick_boxes if OPEN_BOX in scene.notes else ()
-    return {
-        words: box.source
-        for box in boxes
-        if not box.is_ticked and (words := words_told(box.source))
-    }
 
 
 def _never_used(campaign_id: UUID) -> Q:
