@@ -11,7 +11,7 @@ from html import escape, unescape
 import nh3
 
 from campaign.markdown.marks import WEB_ADDRESS
-from campaign.markdown.secrecy import FOOTNOTE, PRIVATE_NAME
+from campaign.markdown.secrecy import FOOTNOTE, HTML_TAG, PRIVATE_NAME, is_hidden
 
 INLINE_TAGS = {"a", "br", "code", "em", "img", "input", "mark", "s", "small", "strong"}
 INLINE_TAGS |= {"sub", "sup", "u"}
@@ -68,6 +68,7 @@ class Marks:
     tick_boxes: list[tuple[str, bool]] = field(default_factory=list)  # words, and whether ticked
     quotes: list[Enclosure] = field(default_factory=list)
     open_boxes: list[Enclosure] = field(default_factory=list)
+    open_spans: list[str] = field(default_factory=list)  # what closes each
     quote_depth: int = 0
 
     def add_quote(self, quote: Enclosure) -> int:
@@ -101,6 +102,13 @@ class Marks:
         box.end = line if level == box.level else 0
         return f"</{box.tag}>"
 
+    def open_span(self, hides: bool) -> str:
+        self.open_spans.append("</small>" if hides else "")
+        return "<small class=comment>" if hides else ""
+
+    def close_span(self) -> str:
+        return self.open_spans.pop() if self.open_spans else ""
+
 
 def name_of(typed_tag: str) -> str:
     name = tag[2].lower() if (tag := TAG.match(typed_tag)) else ""
@@ -108,13 +116,19 @@ def name_of(typed_tag: str) -> str:
 
 
 def element_for(typed_tag: str, marks: Marks, line: int, level: int) -> str:
-    """Keeps what a typed tag means, and none of its attributes."""
+    """Keeps what a typed tag means, and none of its attributes.
+
+    What it hides is drawn as an aside or a comment, which keeps those words out of a selection.
+    """
     name, closes = name_of(typed_tag), typed_tag.startswith("</")
+    hides = bool((tag := HTML_TAG.match(typed_tag)) and is_hidden(tag))
     if name in ("div", "aside", "blockquote"):
         if closes:
             return marks.close_box(line + 1, level)
         kind = f"{name} {_attribute(typed_tag, 'class')}".replace("aside", "note")
-        return marks.open_box(kind, line, level, typed_tag)
+        return marks.open_box(f"{kind} note" if hides else kind, line, level, typed_tag)
+    if name in ("span", "font"):
+        return marks.close_span() if closes else marks.open_span(hides)
     if name == "img":
         return picture(_attribute(typed_tag, "src"), _attribute(typed_tag, "alt"))
     if name == "a" and not closes:
@@ -123,6 +137,8 @@ def element_for(typed_tag: str, marks: Marks, line: int, level: int) -> str:
         return ""
     if name not in BLOCK_TAGS | INLINE_TAGS:
         return escape(typed_tag)
+    if hides:
+        return f"<{name} class=comment>"
     if (span := _attribute(typed_tag, "colspan")).isdecimal():
         return f"<{name} colspan={span}>"
     return f"</{name}>" if closes else f"<{name}>"

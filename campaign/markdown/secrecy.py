@@ -188,21 +188,23 @@ def _homebrewery_notes(text: str) -> Iterator[Cut]:
     return _enclosed(text, HOMEBREWERY_BLOCK, ends_of)
 
 
+def is_hidden(tag: re.Match[str]) -> bool:
+    name, attributes, summary = tag[1].lower(), tag[2], tag[3] or ""
+    return bool(
+        name in ("script", "style", "template")
+        or re.search(r"display: ?none", attributes)
+        or PRIVATE_NAME.fullmatch(name)
+        or (name != "a" and ATTRIBUTE.search(attributes) and PRIVATE_NAME.search(attributes))
+        or PRIVATE_TITLE.match(summary)
+    )
+
+
 def _hidden_html(text: str) -> Iterator[Cut]:
     def ends_of(tag: re.Match[str]) -> tuple[str, str] | None:
-        name, attributes, summary = tag[1].lower(), tag[2], tag[3] or ""
-        if name == "img":
+        name = tag[1].lower()
+        if name == "img" or (name == "a" and not WEB_ADDRESS.search(tag[2])):
             return "<", ">"
-        if name == "a" and not WEB_ADDRESS.search(attributes):
-            return "<", ">"
-        is_private = (
-            name in ("script", "style", "template")
-            or re.search(r"display: ?none", attributes)
-            or PRIVATE_NAME.fullmatch(name)
-            or (name != "a" and ATTRIBUTE.search(attributes) and PRIVATE_NAME.search(attributes))
-            or PRIVATE_TITLE.match(summary)
-        )
-        return (rf"<{name}\b", rf"</{name}\s*>") if is_private else None
+        return (rf"<{name}\b", rf"</{name}\s*>") if is_hidden(tag) else None
 
     return _enclosed(text, HTML_TAG, ends_of)
 

@@ -167,6 +167,21 @@ def test_for_players_an_extension_learns_no_target_and_no_file_is_named():
     )
 
 
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        '<span class="gm-only">a <span>slow</span> poison</span>',
+        "<b hidden>a slow poison</b>",
+        '\n\n<p class="secret">a slow poison</p>\n\n',
+        '\n\n<div style="display:none">a slow poison</div>\n\n',
+    ],
+)
+def test_hidden_html_is_drawn_apart_from_the_words_around_it(hidden):
+    page = BeautifulSoup(render(f"<span>Tea</span> {hidden} and cake"), "html.parser")
+    assert page.select_one(".comment, aside").extract().text.strip() == "a slow poison"
+    assert page.get_text(" ").split() == ["Tea", "and", "cake"]
+
+
 def test_tick_boxes_and_quotations_give_their_source_without_comments():
     document = parse(
         "%%\n> Cut.\n%%\n\n> *Fog* %%a lie%%\n> rolls in.\n\n- [x] It was\n  **Ann**. %%No.%%"
