@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from merge3 import Merge3
 
+from campaign.markdown.secrecy import BULLET
 from campaign.text import common_ends
 from rulebook.refusal import Refusal
 
@@ -55,7 +56,10 @@ def _both(base: Sequence[str], stored: Sequence[str], typed: Sequence[str]) -> l
     removed = (before - mine) - (before - theirs)
     # What both added is one addition, as when a form is sent twice.
     added = (mine - before) - (theirs - before)
-    return [*_without(stored, removed), *_without(typed, mine - added)]
+    kept, new = list(_without(stored, removed)), list(_without(typed, mine - added))
+    if kept and new and BULLET.match(kept[-1].lstrip()) and re.match(r"\n[^\W\d]", new[0]):
+        new[0] = f"\n{new[0]}"  # or Markdown would read it as more of the other person's item
+    return [*kept, *new]
 
 
 def _without(lines: Sequence[str], unwanted: Counter[str]) -> Iterator[str]:

@@ -48,6 +48,11 @@ def test_two_edits_are_joined(theirs, mine, merged):
     assert merge(BASE, theirs, mine) == merged
 
 
+def test_a_sentence_does_not_run_on_from_the_item_that_another_added():
+    assert merge("", "- Grue", "She lied.") == "- Grue\n\nShe lied."
+    assert merge("", "- Grue", "- Joss") == "- Grue\n- Joss"
+
+
 PACKING = "# Wren\n- rope\n---\n# Tam\n- rope\n---\n# Ilsa\n- oil"
 
 
