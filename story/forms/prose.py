@@ -10,7 +10,6 @@ from campaign import limits
 from campaign.forms.fields import LineField, ProseField
 from campaign.models import Member
 from characters.models import Character
-from characters.services.npcs import create_npc
 from characters.services.rules.loading import load_rules
 from rolls.forms.calls import MadeUpCheckForm
 from rolls.forms.knowledge.deceptions import total_field
@@ -26,9 +25,14 @@ from story.models import PreparedCheck, PreparedOption, SceneContent
 from story.services.checks import save_check
 from story.services.handouts import create_handout
 from story.services.names import PageNames
+from story.services.people import npc_named, write_up_npc
 
 SPEECH = re.compile('["“]([^"“”]{3,})["”]')
 CAPITALISED = re.compile(r"[^\W\da-z_][\w’'-]*(?: (?:of |the |van |de )?[^\W\da-z_][\w’'-]*)*")
+# What stands between a task and its check: "with a", "takes a" or a colon.
+LEADS_UP = re.compile(
+    r"(?:\b(?:on|with|is|takes|needs|requires|calls for|an?|successful)\b|[\s:,(—–-])+$", re.I
+)
 # What stands between a check and what it finds: an arrow, a colon or "reveals that".
 LEADS_TO = re.compile(
     r"\W*(?:(?:reveals?|shows?|(?:to )?(?:knows?|recalls?|notices?|learns?))\b(?: that\b)?\W*)?"
@@ -183,9 +187,14 @@ class NpcFromProse(FromProse, forms.Form):
             role=role[1].capitalize() if role else "",
             gm_notes=words if words != name else "",
         )
+        if npc := npc_named(viewer, name):
+            self["name"].help_text = (
+                f"You have {npc} already, and this adds to your notes on them. "
+                "For someone else, change the name."
+            )
 
     def make(self, gm: Member) -> SceneContent:
-        return create_npc(gm, **self.cleaned_data)
+        return write_up_npc(gm, **self.cleaned_data)
 
 
 class HandoutFromProse(FromProse, forms.Form):
@@ -217,9 +226,7 @@ def _first_check(viewer: Member, words: str) -> WrittenCheck | None:
 
 def _without(words: str, check: WrittenCheck) -> str:
     """What comes before the check or, if that says little, what comes after it."""
-    before = re.sub(
-        r"(?i)(?:\b(?:on|with|an?|successful)\b|[\s:,(—–-])+$", "", words[: check.start]
-    )
+    before = LEADS_UP.sub("", words[: check.start])
     after = words[check.end :]
     if leads_to := LEADS_TO.match(after):
         after = after[leads_to.end() :]

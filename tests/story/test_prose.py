@@ -6,6 +6,7 @@ from campaign.models import Act
 from campaign.services.acts import undo_act
 from campaign.services.pictures import read_picture
 from characters.models import Character
+from characters.services.npcs import create_npc
 from rolls.models import Call, Deception, Fact, JournalEntry, Roll
 from rolls.services.knowledge.journal import retell
 from story.models import Handout, NoteToSelf, PreparedCheck, Scene
@@ -178,6 +179,21 @@ def make(table, kind, selected, **typed):
     reply = table.send(table.gm, soup(page).form["action"], form.data | typed, htmx=True)
     assert "added to the scene" in words(reply)
     return table.scene.items.last().content
+
+
+def test_a_sentence_about_an_npc_who_exists_brings_them_to_the_scene(table):
+    marl = create_npc(table.gm, "Sexton Marl", gm_notes="He drinks.")
+    assert make(table, "npc", "Sexton Marl, the thief, hides upstairs.") == marl
+    assert make(table, "npc", "Sexton Marl", role="Fence") == marl
+    marl.refresh_from_db()
+    assert marl.role == ""
+    assert marl.gm_notes == "He drinks.\n\nSexton Marl, the thief, hides upstairs.\n\nFence"
+
+
+@pytest.mark.parametrize("verb", ["is", "takes", "requires", "calls for"])
+def test_a_task_leaves_out_the_words_that_lead_up_to_its_check(table, verb):
+    check = make(table, "check", f"Crossing the flats {verb} a DC 4 Nature check.")
+    assert check.task == "Crossing the flats"
 
 
 def test_selected_words_fill_in_each_kind_of_thing(table):
