@@ -10,7 +10,8 @@ from story.services.permissions import preparing
 
 
 def npc_named(gm: Member, name: str) -> Character | None:
-    page_id = PageNames(gm).page_named(name)
+    if not (page_id := PageNames(gm).page_named(name)):
+        return None
     return Character.objects.known_to(gm).filter(id=page_id, player=None).first()
 
 
