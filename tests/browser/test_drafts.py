@@ -107,6 +107,7 @@ def test_a_card_s_text_is_kept_until_it_is_sent_or_after_the_card_has_gone(site,
 
     write_a_result("Who?")
     page.reload()
+    page.get_by_role("checkbox", name="Petra", exact=True).click()  # no banner lies over the heads
     page.get_by_role("button", name="Tell them").click()
     expect(page.get_by_text("Write it")).to_have_count(0)
     assert JournalEntry.objects.get().text == WORDS
