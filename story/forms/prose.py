@@ -27,7 +27,8 @@ from story.services.handouts import create_handout
 from story.services.names import PageNames
 from story.services.people import npc_named, write_up_npc
 
-SPEECH = re.compile('["“]([^"“”]{3,})["”]')
+# A selection often stops short of the closing quotation mark.
+SPEECH = re.compile(r'["“](?!\s)([^"“”]{3,})(?:["”]|$)')
 CAPITALISED = re.compile(r"[^\W\da-z_][\w’'-]*(?: (?:of |the |van |de )?[^\W\da-z_][\w’'-]*)*")
 # What stands between a task and its check: "with a", "takes a" or a colon.
 LEADS_UP = re.compile(
@@ -154,6 +155,8 @@ class CheckFromProse(FromProse, MadeUpCheckForm):
         if check := _first_check(viewer, words):
             option, words = check.options[0], _without(words, check)
             self.initial.update(skill0=option.key, dc0=option.dc, modifier0=option.modifier or None)
+            if option.edge:
+                self.initial["edge0"] = option.edge
             if option.difficulty:
                 self.initial["difficulty0"] = option.difficulty
         self.initial["task"] = Truncator(words.rstrip(".")).chars(limits.LINE)

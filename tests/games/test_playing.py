@@ -8,6 +8,7 @@ from characters.models import Character, Practice
 from rolls.models import Callee, Deception, Roll
 from rolls.services.corrections import void_roll
 from rolls.services.knowledge.deceptions import make_deception
+from story.services.scenes import create_scene, pin_scene
 from tests.helpers import soup, words
 from tests.rolls.playing import act, attempt, call, last_roll, offer, roll, told, write_fact
 from tests.site.visiting import content_of
@@ -234,3 +235,21 @@ def test_a_player_can_lie(playing, dice):
         question="Me?",
     )
     assert (Deception.objects.get().checks.get().total, last_roll().visibility) == (7, "blind")
+
+
+def test_a_check_in_the_notes_keeps_its_edge_when_it_is_called_or_prepared(playing):
+    table, written = playing("percentile"), "Hard Law roll with two penalty dice"
+    table.character("Wren", table.player)
+    scene = create_scene(table.gm, "The court", f"A {written}.")
+    pin_scene(table.gm, scene)
+    button = soup(table.get(table.gm, "table:table")).select_one(".prose-button")
+    table.post(
+        table.gm, "story:play_prose", htmx=True, check=button["value"], characters="everyone"
+    )
+    option = Callee.objects.get().call.options.get()
+    assert (button.text, option.dc, option.edge) == (written, 2, -2)
+
+    query = {"kind": "check", "scene": scene.id, "words": f"Plead the case with a {written}."}
+    url, headers = table.url("story:make_from_prose"), {"HX-Request": "true"}
+    form = soup(table.client(table.gm).get(url, query, headers=headers))
+    assert form.select_one("[name=edge0] [selected]")["value"] == "-2"

@@ -196,6 +196,10 @@ def test_a_task_leaves_out_the_words_that_lead_up_to_its_check(table, verb):
     assert check.task == "Crossing the flats"
 
 
+def test_a_lie_needs_no_closing_quotation_mark(table):
+    assert make(table, "lie", 'Quince says "I was home.', total=5).question == "I was home."
+
+
 def test_selected_words_fill_in_each_kind_of_thing(table):
     fact = make(table, "fact", "DC 9 Nature → the cup held nightshade.", question="What was it?")
     assert (fact.answer, fact.dc, str(fact.skills.get())) == (
