@@ -11,11 +11,12 @@ from campaign.models import Campaign
 from campaign.text import fold
 from characters.forms.characters import TYPED_LEVELS, NpcForm
 from characters.forms.fields import WITH_SUBJECT, SkillFinder
+from rulebook.defined.skill_lists import attribute_called
 from rulebook.refusal import Refusal
 
 MOST_WORDS_IN_A_NAME = 5
 COMMAS = re.compile("[,;，、،]")
-LEVEL = re.compile(r"(?P<skill>\D+?):? ?(?P<level>(?P<sign>[+\-−]?)\d{1,3})\.?")
+LEVEL = re.compile(r"(?P<skill>\D+?):? ?(?P<level>(?P<sign>[+\-−]?)\d{1,3})(?: ?%)?\.?")
 AGE = re.compile(r"aged?:? \d+|\d+ years old", re.IGNORECASE)
 
 
@@ -65,18 +66,21 @@ def read_npc(campaign: Campaign, words: str) -> TypedNpc | None:
     name, *parts = (" ".join(part.split()) for part in COMMAS.split(words))
     if not 1 <= len(name.split()) <= MOST_WORDS_IN_A_NAME or len(words) > limits.LINE:
         return None
-    skills, attributes = SkillFinder(campaign), set(map(fold, campaign.game.attributes))
+    skills, attributes = SkillFinder(campaign), {name: name for name in campaign.game.attributes}
 
     def is_level(match: re.Match[str]) -> bool:
         """`HP 7` is no level, but `Natuer +4` is a skill with a slip in it."""
         with_subject = WITH_SUBJECT.fullmatch(match["skill"])
         names = [match["skill"], *([with_subject["skill"]] if with_subject else [])]
-        return bool(match["sign"]) or any(skills.has(n) or fold(n) in attributes for n in names)
+        is_named = any(skills.has(n) or attribute_called(n, attributes) for n in names)
+        return bool(match["sign"]) or is_named
 
     role, gm_notes, levels = [], [], []
     for part in filter(None, parts):
         if (match := LEVEL.fullmatch(part)) and is_level(match):
-            levels.append((match["skill"], match["level"]))
+            typed = match["skill"]
+            attribute = "" if skills.has(typed) else attribute_called(typed, attributes)
+            levels.append((attribute or typed, match["level"]))
         elif any(map(str.isdigit, part)) and not AGE.fullmatch(part):
             gm_notes.append(part)
         else:

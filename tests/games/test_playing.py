@@ -9,6 +9,7 @@ from rolls.models import Callee, Deception, Roll
 from rolls.services.corrections import void_roll
 from rolls.services.knowledge.deceptions import make_deception
 from story.services.scenes import create_scene, pin_scene
+from table.forms.box import read_npc
 from tests.helpers import soup, words
 from tests.rolls.playing import act, attempt, call, last_roll, offer, roll, told, write_fact
 from tests.site.visiting import content_of
@@ -253,3 +254,9 @@ def test_a_check_in_the_notes_keeps_its_edge_when_it_is_called_or_prepared(playi
     url, headers = table.url("story:make_from_prose"), {"HX-Request": "true"}
     form = soup(table.client(table.gm).get(url, query, headers=headers))
     assert form.select_one("[name=edge0] [selected]")["value"] == "-2"
+
+
+def test_the_box_reads_an_npc_as_a_percentile_stat_block_prints_one(playing):
+    typed = read_npc(playing("percentile").campaign, "Verger Holt, verger, Law 65%, STR 70, HP 12")
+    assert (typed.role, typed.gm_notes) == ("verger", "HP 12")
+    assert typed.levels == [("Law", "65"), ("Strength", "70")]
