@@ -8,7 +8,6 @@ from django import forms
 from campaign import limits
 from campaign.forms.fields import ListField
 from campaign.models import Campaign
-from campaign.text import fold
 from characters.forms.characters import TYPED_LEVELS, NpcForm
 from characters.forms.fields import WITH_SUBJECT, SkillFinder
 from rulebook.defined.skill_lists import attribute_called
@@ -50,10 +49,10 @@ class TypedNpc:
 
     def form(self, campaign: Campaign) -> NpcForm:
         """The full form for a new NPC, filled in, so that the same rules hold."""
-        attributes = {fold(name) for name in campaign.game.attributes}
+        attributes = campaign.game.attributes
         data = {"name": self.name, "role": self.role}
-        data |= {fold(name): level for name, level in self.levels if fold(name) in attributes}
-        skills = [(name, level) for name, level in self.levels if fold(name) not in attributes]
+        data |= {attributes[name].key: level for name, level in self.levels if name in attributes}
+        skills = [(name, level) for name, level in self.levels if name not in attributes]
         if len(skills) > TYPED_LEVELS:
             raise Refusal(f"Give {TYPED_LEVELS} skills at most here, and add more on the sheet.")
         for row, (name, level) in enumerate(skills):

@@ -9,7 +9,7 @@ from rolls.models import Callee, Deception, Roll
 from rolls.services.corrections import void_roll
 from rolls.services.knowledge.deceptions import make_deception
 from story.services.scenes import create_scene, pin_scene
-from table.forms.box import read_npc
+from tests.characters.planning import levels
 from tests.helpers import soup, words
 from tests.rolls.playing import act, attempt, call, last_roll, offer, roll, told, write_fact
 from tests.site.visiting import content_of
@@ -257,6 +257,8 @@ def test_a_check_in_the_notes_keeps_its_edge_when_it_is_called_or_prepared(playi
 
 
 def test_the_box_reads_an_npc_as_a_percentile_stat_block_prints_one(playing):
-    typed = read_npc(playing("percentile").campaign, "Verger Holt, verger, Law 65%, STR 70, HP 12")
-    assert (typed.role, typed.gm_notes) == ("verger", "HP 12")
-    assert typed.levels == [("Law", "65"), ("Strength", "70")]
+    table = playing("percentile")
+    table.post(table.gm, "table:invent", words="Holt, verger, Law 65%, STR 70, luck 20, HP 12")
+    holt = Character.objects.get()
+    assert (holt.role, holt.gm_notes, levels(holt)) == ("verger", "HP 12", {"Law": 65})
+    assert (holt.scores["Strength"], holt.scores["Luck"]) == (70, 20)
