@@ -1,7 +1,8 @@
 import pytest
 
 from rolls.models import Fact, Offer
-from tests.transfer.bringing import bring, export, preview, problems, read
+from tests.helpers import soup, words
+from tests.transfer.bringing import bring, export, press, preview, problems, read
 
 TABLE = """question,kind,skills,dc,answer,notes
 Who dug the canal?,Plot Hook,History; people,,Prisoners.,
@@ -125,3 +126,26 @@ def test_the_same_words_in_other_punctuation_share_the_stored_fact_s_locks(xina)
         bring(xina, "facts", f"question,answer\n{question},Masons.")
     first, second = Fact.objects.all()
     assert first.detail == second.detail
+
+
+def test_a_corrected_fact_is_shown_and_changes_only_when_its_version_is_taken(xina):
+    text = "question,skills,answer\nWho?,History,Monks. %%Not really.%%\nWhy?,,Salt."
+    bring(xina, "facts", text)
+    for unchanged in (text, "Who?", export(xina, "facts")):
+        assert "nothing new" in words(preview(xina, "facts", unchanged))
+
+    page = preview(xina, "facts", text.replace("Monks", "Nuns"))
+    assert "The file differs from what is here" in words(page)
+    assert [piece.text.strip() for piece in soup(page).select("del, ins")] == ["Monks.", "Nuns."]
+    who = Fact.objects.get(answer="Monks.")
+
+    page = press(xina, page, "Use the file's version")
+    assert "changes to 1 fact" in words(page)
+    press(xina, page, "Import")
+    who.refresh_from_db()
+    assert (who.answer, who.notes, who.skills.get().skill.name) == (
+        "Nuns.",
+        "Not really.",
+        "History",
+    )
+    assert Fact.objects.count() == 2

@@ -101,6 +101,11 @@ def test_a_vault_becomes_hidden_pages_scenes_and_handouts_and_the_rest_is_named(
     assert "Quince" not in words(gempunks.get(gempunks.player, "story:pages"))
 
 
+def test_folders_called_scenes_and_handouts_become_those(xina):
+    bring(xina, {"Scenes/The ford.md": "Rain.", "Handouts/A note.md": "Come. %%A trap.%%"})
+    assert (Scene.objects.get().title, Handout.objects.get().text) == ("The ford", "Come.")
+
+
 def test_notion_s_export_with_its_ids_its_inner_zip_and_its_pictures_of_one_name(xina):
     quay = f"The qu{NOTION}.md"
     inner = {

@@ -64,7 +64,8 @@ def test_a_name_and_a_player_chosen_after_the_preview_are_stored(xina):
 
 def test_text_corrected_after_the_preview_is_previewed_before_it_is_stored(xina):
     page = press(xina, preview(xina, "sheet", "Odo\nBow 12"), "Import", text="Odo\r\nBow 15")
-    assert "not what was previewed" in words(page)
+    assert "not what was previewed" in soup(page).find(id="preview").text
+    assert words(page).count("not what was previewed") == 1
     assert not Character.objects.exists()
     press(xina, page, "Import")
     assert levels(Character.objects.get()) == {"Bow": 15}

@@ -55,6 +55,7 @@ WAYS = {
     "xlsx": as_workbook,
     "xlsx with a title": lambda rows: as_workbook(decorated(rows)),
     "a title and empty rows": lambda rows: as_text(decorated(rows)),
+    "a row of totals": lambda rows: as_workbook([*rows, ["Total:", 23, ""]]),
     "spaces": lambda rows: as_text(padded(rows)),
     "capitals": lambda rows: as_text([[title.upper() for title in rows[0]], *rows[1:]]),
     "other column order": lambda rows: as_text([row[::-1] for row in rows]),

@@ -26,7 +26,8 @@ class Choice(NamedTuple):
 class ShownRow:
     line: int
     source: str
-    result: str
+    result: str  # the first line of what it becomes
+    details: str  # the other lines, each after a line break
     players_read: list[tuple[str, str]]  # each label, with all of its text
     skipped: str
     problems: list[str]
@@ -89,7 +90,7 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     source = _source(importer.report, row)
     if row.left_out:
         undo = [Choice(f"{row.key}=", "Put it back")]
-        return ShownRow(row.line, source, "", [], "Left out", [], [], undo, [], [], [], [])
+        return ShownRow(row.line, source, "", "", [], "Left out", [], [], undo, [], [], [], [])
     questions = {question.key: question for question in reversed(row.questions)}.values()
     answered = [question for question in questions if question.answer]
     shown = answered if answered and not (row.problems or row.differences) else list(questions)
@@ -106,10 +107,13 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     result = row.result
     for label, text in players_read:
         result = result.replace(f"\n{label}: {text}", "")
+    result = "" if row.problems else Truncator(result).chars(LONGEST_TEXT)
+    first_line = result.partition("\n")[0]
     return ShownRow(
         line=row.line,
         source=source,
-        result="" if row.problems else Truncator(result).chars(LONGEST_TEXT),
+        result=first_line,
+        details=result.removeprefix(first_line),
         players_read=[(label, for_players(text)) for label, text in players_read],
         skipped=row.skipped and f"Skipped: {row.skipped}",
         problems=[p.text if p.line == row.line else str(p) for p in row.problems[:10]],

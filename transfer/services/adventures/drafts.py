@@ -1,7 +1,8 @@
 """What one section of a document says, and how to store that or give it to a stored thing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from campaign import limits
@@ -12,17 +13,16 @@ from characters.services.advancement.purchases import save_plan
 from characters.services.editing import edit_character
 from characters.services.sheets import load_sheet
 from characters.services.traits import traits_of
-from rolls.models import Deception, Fact
+from rolls.models import Deception
 from rolls.services.knowledge.deceptions import edit_deception, is_examined, make_deception
-from rolls.services.knowledge.facts import save_fact
 from story.models import Adventure, Handout, PreparedCheck, Scene
 from story.services import handouts, mysteries, scenes
 from story.services.handouts import Authenticity
 from transfer.services.adventures import records
 from transfer.services.adventures.checks import NewCheck, check_record, store_check
 from transfer.services.adventures.vocabulary import TEXT
-from transfer.services.facts.exporting import FLAGS, TEXTS, fact_record
-from transfer.services.facts.importing import NewFact
+from transfer.services.facts.exporting import fact_record, own_labels
+from transfer.services.facts.planning import NewFact
 from transfer.services.importing import Record
 from transfer.services.reading.report import Row
 from transfer.services.sheets.planning import NewCharacter
@@ -121,15 +121,7 @@ def deception_draft(gm: Member, row: Row, title: str, terms: Authenticity) -> Dr
 
 def fact_draft(gm: Member, new: NewFact) -> Draft:
     """A new one is stored beforehand, in bulk."""
-
-    def update(fact: Fact) -> None:
-        fact.refresh_from_db()
-        for name in ("question", "kind", "dc", "modifier", *TEXTS, *FLAGS):
-            setattr(fact, name, getattr(new.fact, name))
-        foreign_for = [*fact.foreign_for.all(), *new.scope.foreign_for]
-        save_fact(gm, fact, replace(new.scope, foreign_for=foreign_for))
-
-    return Draft(records.own_labels(fact_record(*new)), lambda: new.fact, update)
+    return Draft(own_labels(fact_record(*new)), lambda: new.fact, partial(new.replace_stored, gm))
 
 
 def npc_draft(gm: Member, new: NewCharacter) -> Draft:

@@ -36,7 +36,7 @@ from transfer.services.adventures.vocabulary import (
     TRUTH,
     type_label,
 )
-from transfer.services.facts.importing import FactPlanner, NewFact
+from transfer.services.facts.planning import FactPlanner, NewFact
 from transfer.services.importing import Importer, Record, Write, counted, in_words
 from transfer.services.reading.names import Names
 from transfer.services.reading.report import Row, differences, quoted

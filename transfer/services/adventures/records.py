@@ -17,13 +17,11 @@ from story.models import Handout, Mystery, PreparedCheck
 from story.services.handouts import Authenticity
 from transfer.services.adventures.checks import check_record
 from transfer.services.adventures.vocabulary import TEXT, TRUTH
-from transfer.services.facts.exporting import fact_records
+from transfer.services.facts.exporting import fact_records, own_labels
 from transfer.services.importing import Record
 from transfer.services.reading.cells import yes
 from transfer.services.sheets.exporting import skill_record
 
-# These belong to one table's play, or name another fact.
-NOT_ITS_OWN = ("question", "foreign_for", "delivered", "same_as")
 RELATED = {
     PreparedCheck: ("options__skill", "options__subject"),
     Deception: ("maker", "checks"),
@@ -56,10 +54,6 @@ def stored_records(campaign: Campaign, things: Collection[Any]) -> dict[Any, Rec
         return {TEXT: thing.notes}
 
     return {thing: record_of(thing) for thing in things}
-
-
-def own_labels(fact_record: Record) -> Record:
-    return {label: value for label, value in fact_record.items() if label not in NOT_ITS_OWN}
 
 
 def npc_record(sheet: Sheet, skills: Iterable[tuple[Training, tuple[TopicChoice, ...]]]) -> Record:

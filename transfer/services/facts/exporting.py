@@ -36,6 +36,8 @@ COLUMNS |= {name: () for name in (*FACT_TEXTS, *FACT_FLAGS) if name not in COLUM
 TEXTS = tuple(name for name in COLUMNS if name in FACT_TEXTS)
 LISTS = ("skills", "subfields", "subjects", "foreign_for")
 FLAGS = tuple(name for name in COLUMNS if name in FACT_FLAGS)
+# These belong to one table's play, or name another fact.
+NOT_ITS_OWN = ("question", "foreign_for", "delivered", "same_as")
 
 
 def fact_records(facts: QuerySet[Fact]) -> dict[UUID, Record]:
@@ -76,6 +78,10 @@ def fact_record(fact: Fact, scope: Scope) -> Record:
         **{name: yes(getattr(fact, name)) for name in FLAGS},
         "same_as": same_as.question if same_as and same_as is not fact else "",
     }
+
+
+def own_labels(record: Record) -> Record:
+    return {label: value for label, value in record.items() if label not in NOT_ITS_OWN}
 
 
 def subfield_title(subfield: Subfield) -> str:

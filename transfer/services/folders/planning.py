@@ -43,6 +43,8 @@ GUESSES = {
         ),
         "group": ("groups", "factions", "organisations", "organizations", "guilds"),
         "thing": ("things", "items", "objects", "artifacts", "artefacts", "treasure"),
+        SCENE: ("scenes",),
+        HANDOUT: ("handouts",),
         LEFT_OUT: ("templates", "template"),
     }.items()
     for word in words

@@ -9,6 +9,7 @@ from rulebook.refusal import Refusal
 
 YES = {"yes", "y", "true", "1", "x", "✓", "✔"}
 NO = {"no", "n", "false", "0"}
+TOTALS = {"total", "totals", "totalpoints", "sum"}
 NOTHING = {"", "-", "–", "—", "n/a", "none"}
 
 # An item is in quotation marks, or runs to the next separator that is outside brackets.

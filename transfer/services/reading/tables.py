@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from campaign.web.spreadsheets import unescape
 from transfer import limits
-from transfer.services.reading.names import Names
+from transfer.services.reading.cells import TOTALS
+from transfer.services.reading.names import Names, bare
 from transfer.services.reading.report import LEAVE_OUT, Line, Report, Row, quoted
 
 # What a workbook's text has in place of a line break, a hidden cell and a formula with no value.
@@ -129,12 +130,19 @@ def read_table(records: list[Record], columns: Columns, report: Report) -> Itera
             is_labelled = len(record.cells) == 1 and ": " in lone
             if not record.filled:
                 report.skip(record.line, "it is hidden in the workbook")
+            elif record is body[-1] and _is_totals(record):
+                report.skip(record.line, "it is a row of totals")
             elif lone and (record.after_gap or is_labelled) and record.line == record.last_line:
                 # A title, a remark or a footer, as likely as a row.
                 is_title = record is body[-1] and end < len(records)
                 yield Line(record.line, lone, after_gap=True, above_table=is_title)
             else:
                 yield _row(record, meanings, report)
+
+
+def _is_totals(record: Record) -> bool:
+    words = [cell for cell in record.filled if not NUMBER.fullmatch(cell)]
+    return len(words) == 1 and len(record.filled) > 1 and bare(words[0]) in TOTALS
 
 
 def _is_header(record: Record, first: Record, columns: Columns) -> bool:

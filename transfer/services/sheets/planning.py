@@ -22,7 +22,7 @@ from rulebook.numbers import parse_integer, plain_dashes
 from rulebook.refusal import Refusal
 from rulebook.skills import REQUIRED
 from transfer.services.importing import counted, in_words, label_of, without_repeats
-from transfer.services.reading.cells import short_name
+from transfer.services.reading.cells import TOTALS, short_name
 from transfer.services.reading.names import Names, attribute_names, bare
 from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames, ask_subject
@@ -30,7 +30,6 @@ from transfer.services.sheets.grammar import RELATIVE, STATISTICS
 from transfer.services.sheets.topics import read_topics
 
 UNNAMED = "New character"
-TOTALS = {"total", "totals", "totalpoints", "sum"}
 TEXTS = {"character_notes": "notes", "gm_notes": "gm_notes", "description": "description"}
 TO_NOTES, TOPIC = "notes", "topic"
 # What a book puts in brackets that is about the level, and is no specialization.
