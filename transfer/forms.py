@@ -91,6 +91,7 @@ class ImportForm(forms.Form):
         )
         self["text"].label = "The text" if self.is_shown else "Or paste another text"
         self["file"].label = "Or another file"
+        self.fields["text"].widget.attrs["data-replaces-draft"] = True
 
     @property
     def options(self) -> dict[str, Any]:

@@ -72,6 +72,9 @@
       if (!draft) continue;
       if (isStored(field, draft.text)) {
         forget(key);
+      } else if (draft.isSent && field.matches("[data-replaces-draft]")) {
+        // The server answered with a newer text, such as that of a file sent with the form.
+        keep(field, { isSent: true });
       } else if (field.defaultValue.trim() !== draft.text.trim()) {
         field.value = draft.text;
         for (const [name, value] of Object.entries(draft.companions)) field.form.elements[name]?.setAttribute("value", value);
