@@ -1,5 +1,6 @@
 """Points that the GM gives: to a character or, where the pool is shared, to its player."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -63,6 +64,22 @@ def end_session_with_award(
         end_session(gm, session, **ending)
         if points:
             award_points(gm, points, recipients, reason=reason, session=session)
+
+
+def awards_to_both(seat: Member, other: Member) -> list[LedgerLine]:
+    """The awards to `seat` that `other` had too: the same points, reason, session and day."""
+
+    def occasion(line: LedgerLine) -> tuple[object, ...]:
+        return line.points, line.words, line.session_id, line.created_at.date()
+
+    awards = LedgerLine.objects.awards()
+    unmatched = Counter(map(occasion, awards.filter(player=other)))
+    shared = []
+    for line in awards.filter(player=seat).select_related("session"):
+        if unmatched[occasion(line)]:
+            unmatched[occasion(line)] -= 1
+            shared.append(line)
+    return shared
 
 
 def _pool_owner(campaign: Campaign, recipient: Recipient) -> Recipient:

@@ -23,8 +23,8 @@ def give(request: HttpRequest, viewer: Member, member_id: UUID) -> HttpResponse:
         messages.success(request, f"{member} now has the seat of {seat}.")
         return back
 
-    has_points = viewer.campaign.game.has(Feature.POINTS)
-    points = "Points spent from the two seats add up. " if has_points else ""
+    pooling = "Points spent from the two seats add up, and an award to both counts once. "
+    points = pooling if viewer.campaign.game.has(Feature.SHARED_POOL) else ""
     intro = (
         f"They become {seat}, with that seat's characters and journals, and keep whatever is "
         f"theirs already. {points}This cannot be undone."

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.models import Member
 from campaign.services import campaigns, invites, members, sessions
+from characters.services.awards import award_points
 from rolls.models import Roll
 from rolls.presenters.history.statistics import Statistics
 from rolls.services.corrections import void_roll
@@ -41,6 +42,7 @@ def test_nobody_joins_an_archived_campaign_and_the_gm_still_sees_the_link(xina):
     assert "archived" in words(accept(xina, "outsider", invitation))
     assert xina.campaign.members.count() == 3
     assert "Invite for new players" in words(xina.get(xina.gm, "campaign:settings"))
+    assert "No link works" in words(xina.client(xina.gm).get(invitation.get_absolute_url()))
 
 
 class TestRemoving:
@@ -165,6 +167,21 @@ class TestOneSeat:
         assert seats_of(gempunks, "player") == [gempunks.player]
         confirm(give)
         assert (seats_of(gempunks, "player"), left(tam)) == ([seat], -spent)
+
+    def test_an_award_to_both_seats_counts_once_in_the_joined_pool(self, gempunks):
+        gm, player = gempunks.gm, gempunks.player
+        seat = members.add_player(gm, "Sam")
+        tam = gempunks.character("Tam", seat)
+        gempunks.character("Petra", player)
+        before = left(tam)
+        for _ in range(2):
+            award_points(gm, 3)
+        award_points(gm, 3, [seat])
+        award_points(gm, 10, [seat], reason="The map")
+        award_points(gm, 10, [player], reason="The song")
+        gempunks.post(gm, "characters:give_seat", seat, member=player.id)
+        assert seats_of(gempunks, "player") == [seat]
+        assert left(tam) == before + 3 * 3 + 2 * 10
 
     def test_being_given_a_gm_s_empty_seat_does_not_make_a_gm(self, xina, kept):
         Member.objects.filter(id=kept.id).update(role="gm")
