@@ -8,7 +8,7 @@ serves every game and a long catalogue takes no longer than a short one.
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulebook.dice_notation import read_dice
 from rulebook.game import Game
@@ -21,7 +21,8 @@ WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 BETWEEN_WORDS = re.compile(r"['’]?[ \n\xa0,/&(-]{1,3}")
 MOST_OPTIONS = 6
 
-_SKILL, _ATTRIBUTE, _DIFFICULTY = (f"{kind}{FILLER}*" for kind in (SKILL, ATTRIBUTE, DIFFICULTY))
+# A name is taken whole, or a pattern could escape what must not follow it by ending mid-word.
+_SKILL, _ATTRIBUTE, _DIFFICULTY = (f"{kind}{FILLER}*+" for kind in (SKILL, ATTRIBUTE, DIFFICULTY))
 _OR = r"(?:,? or (?:an? )?|, | ?/ ?)"
 _SKILLS = rf"{_SKILL}(?:{_OR}{_SKILL}){{0,{MOST_OPTIONS}}}"
 _ASIDE = rf"\((?![^()]*[\d{DIFFICULTY}])[^()]{{1,40}}\)"
@@ -39,7 +40,16 @@ _MODIFIER = r"(?P<modifier>[-+−–] ?\d{1,2})(?![\w%]|[.,]\d)"
 # `Good`, `Good (+3)` or `Hard (DC 20)`
 _NAMED = rf"(?P<named>{_DIFFICULTY})(?: ?\((?:DC )?(?P<worth>[-+−–]?\d{{1,3}})\))?"
 _ROLL = r"(?P<verb>\b(?:roll|test)s? (?:(?:against|vs\.?|for|under|with) |\+ ?)?)"
+# What only some have is for the GM or the player to add.
+_FOR_EVERYONE = r"(?!,?\s(?:if|unless|when|while|for|on|per|should)\b)"
 
+# What follows a check in `Climbing (Complex) roll at -1` or `an IQ roll -2`
+LATER_MODIFIER = re.compile(
+    rf"{_NOUN}?(?:,?\s(?:at|with)\s(?:an?\s)?|(?:(?<=roll)|(?<=check)) (?=\S\d)){_MODIFIER}"
+    rf"(?:\s(?:penalty|bonus|modifier)\b)?+{_FOR_EVERYONE}"
+    r"(?=\s?[^\w\s]|\s(?:to|or|and|with|reveals|shows|finds)\b|\s*$|\n)",
+    re.I,
+)
 PART = re.compile(
     rf"(?P<before>{_SKILL}|{_ATTRIBUTE}(?:{_OR}{_ATTRIBUTE})?)? ?\((?P<inner>{_SKILLS})\)"
     rf"|(?P<name>{_SKILL}|{_ATTRIBUTE})(?: ?[\[(](?P<subject>[^()\[\]]+)[\])])?"
@@ -129,11 +139,11 @@ class CheckFinder:
                 rf"{_ABILITIES}{_NOUN}? ?\({_NAMED}(?: difficulty)?\)",
                 rf"{_ABILITIES}(?:{_NOUN},? (?:at )?| at ){_NAMED}(?: difficulty|(?! ?\w))",
                 rf"{_ROLL}?{_ABILITIES}{_NOUN}? (?:against|vs\.?|versus) (?:an? )?{_NAMED}"
-                rf"(?: difficulty|(?<=\))|(?= to )|(?! ?[\w{FILLER}]))",
+                r"(?: difficulty|(?<=\))|(?= to )|(?! ?\w))",
                 rf"{_ABILITIES}{_NOUN}?,? (?P<at>at|with) (?:an? )?{_MODIFIER}",
                 rf"{_ROLL}?{_ABILITIES} ?(?P<bracket>\()?{_MODIFIER}(?(bracket)\)){_NOUN}?",
                 rf"{_ABILITIES}{_NOUN}",
-                rf"{_ROLL}{_ABILITIES}(?! ?[-+−–(]| at\b|,? (?:{dc_name})\b)",
+                rf"{_ROLL}(?>{_ABILITIES})(?! ?[-+−–(]| at\b|,? (?:{dc_name})\b)",
             )
         ]
         difficulties = (re.escape(name) for name in (*game.named_dcs, *dict(game.difficulties)))
@@ -150,7 +160,7 @@ class CheckFinder:
             for match in sorted(matches, key=lambda match: match.start()):
                 is_free = not checks or checks[-1].end <= match.start()
                 if is_free and (check := self._read(match, text, named)):
-                    checks.append(self._with_edge(check, text))
+                    checks.append(self._with_edge(_with_modifier(check, text), text))
         return checks
 
     def _masked(self, text: str) -> tuple[str, dict[int, str]]:
@@ -209,15 +219,9 @@ class CheckFinder:
 
     def _with_edge(self, check: WrittenCheck, text: str) -> WrittenCheck:
         """Adds any edge that is written straight after it."""
-        end = check.start + len(check.words)
-        if not (written := self.edge and self.edge.match(text, end)):
+        if not (written := self.edge and self.edge.match(text, check.start + len(check.words))):
             return check
-        edge = self.game.capped_edge(_steps(written))
-        return check._replace(
-            end=written.end() if check.end == end else check.end,
-            options=[option._replace(edge=edge) for option in check.options],
-            words=check.words + written[0],
-        )
+        return _extended(check, written, edge=self.game.capped_edge(_steps(written)))
 
     def _is_only_spoken_of(self, match: re.Match[str], before: str) -> bool:
         """Or has a DC somewhere in its sentence, without which it would be the wrong check."""
@@ -254,6 +258,22 @@ class CheckFinder:
         return (None, "", modifier) if is_clear else None
 
 
+def _with_modifier(check: WrittenCheck, text: str) -> WrittenCheck:
+    """Adds a modifier that is written straight after a check that has none."""
+    written = LATER_MODIFIER.match(text, check.start + len(check.words))
+    if not written or check.options[0].modifier:
+        return check
+    return _extended(check, written, modifier=parse_integer(written["modifier"]))
+
+
+def _extended(check: WrittenCheck, written: re.Match[str], **terms: Any) -> WrittenCheck:
+    return check._replace(
+        end=written.end() if check.end == written.start() else check.end,
+        options=[option._replace(**terms) for option in check.options],
+        words=check.words + written[0],
+    )
+
+
 def _edge_pattern(game: Game) -> re.Pattern[str] | None:
     """What follows a check in `with two penalty dice`, `at disadvantage` or `(bonus die)`."""
     if not game.edges:
@@ -265,9 +285,7 @@ def _edge_pattern(game: Game) -> re.Pattern[str] | None:
     return re.compile(
         r"(?:,?\s(?:made\s)?(?:with|at)\s|(?P<bracket>\s\((?:with\s|at\s)?))"
         rf"(?:(?P<count>{'|'.join(COUNTS)}|\d)\s)?(?:(?P<helps>{helps})|{hinders})s?\b"
-        r"(?: ?[×x](?P<times>\d))?+(?(bracket)\))"
-        # Edge that only some have is for the GM or the player to add.
-        r"(?!,?\s(?:if|unless|when|while|for|on|should)\b)",
+        rf"(?: ?[×x](?P<times>\d))?+(?(bracket)\)){_FOR_EVERYONE}",
         re.I,
     )
 

@@ -55,6 +55,10 @@ def in_words(option):
         ("xina", "Complex Climbing roll", "Climbing Complex"),
         ("xina", "Area Lore [Elves] at +1", "Area Lore Elves 1"),
         ("xina", "roll against DX-3", "DX -3"),
+        ("xina", "Complex Climbing roll at −1", "Climbing Complex -1"),
+        ("xina", "Climbing (Complex) roll with a -2 penalty", "Climbing Complex -2"),
+        ("xina", "IQ roll -2", "IQ -2"),
+        ("d20", "DC 15 Stealth check at -2 with advantage", "Stealth 15 -2 1"),
         ("percentile", "Spot Hidden roll", "Spot Hidden"),
         ("percentile", "Climbing roll with a penalty die", "Climbing -1"),
         ("percentile", "Stealth (Hard) with two bonus dice", "Stealth 2 2"),
@@ -76,6 +80,35 @@ def test_a_check_is_found_as_gms_write_it(game, words, called):
 def test_edge_that_only_some_have_is_left_out_of_the_check():
     text = "A DC 15 Stealth check, with advantage if they wear grey."
     assert checks("d20", text) == [("DC 15 Stealth check", "Stealth 15")]
+
+
+@pytest.mark.parametrize(
+    ("game", "words", "called"),
+    [
+        ("xina", "Climbing (Complex)", "Climbing Complex"),
+        ("xina", "HT (Complex)", "HT Complex"),
+        ("xina", "Climbing at -2", "Climbing -2"),
+        ("xina", "Climbing or Stealth at -2", "Climbing -2 | Stealth -2"),
+        ("gempunks", "Nature (DC 5)", "Nature 5"),
+        ("d20", "Stealth, DC 12", "Stealth 12"),
+        ("percentile", "Spot Hidden (Hard)", "Spot Hidden 2"),
+    ],
+)
+def test_a_check_keeps_its_terms_after_the_word_roll(game, words, called):
+    assert checks(game, f"Roll {words}.") == [(words, called)]
+
+
+@pytest.mark.parametrize(
+    "rest", [", with a +2 bonus if they have rope.", " - 2 guards watch.", " with +1 boots."]
+)
+def test_a_number_that_is_not_everyones_modifier_is_left_out_of_the_check(rest):
+    assert checks("xina", f"Climbing (Complex){rest}") == [
+        ("Climbing (Complex)", "Climbing Complex")
+    ]
+
+
+def test_a_ladders_own_number_is_no_modifier():
+    assert checks("fudge", "Athletics vs. Good +3.") == [("Athletics vs. Good", "Athletics 3")]
 
 
 def test_each_of_several_checks_keeps_its_own_dc():
