@@ -9,9 +9,9 @@
   function wordsIn(range) {
     const copy = range.cloneContents();
     for (const added of copy.querySelectorAll(".comment, .prose-aside, .missing-picture, .callout-title, sup")) added.remove();
-    // An aside would lose the mark that keeps it from players, so it is taken only when selected alone.
+    // Asides and struck-out words would lose their marks, so they are taken only when selected alone.
     const outside = copy.cloneNode(true);
-    for (const aside of outside.querySelectorAll("aside")) aside.remove();
+    for (const marked of outside.querySelectorAll("aside, s")) marked.remove();
     if (outside.textContent.trim()) copy.replaceChildren(outside);
     for (const lineEnd of copy.querySelectorAll("br")) lineEnd.replaceWith("\n");
     for (const block of copy.querySelectorAll("p, li, tr, h2, h3, pre")) block.append("\n\n");

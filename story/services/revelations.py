@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import Model, QuerySet
 
 from campaign import limits
-from campaign.markdown import parse, plain_text
+from campaign.markdown import parse, plain_text, split
 from campaign.markdown.secrecy import FOOTNOTE
 from campaign.models import Campaign, GameSession, Member
 from campaign.models.statements import prepared
@@ -35,6 +35,8 @@ TEXTS: dict[type[Model], str] = {
     GameSession: "gm_notes",
 }
 LABEL = re.compile(r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*:[*_]*\s*", re.IGNORECASE)
+# A journal's line is plain text, in which these words would read as true.
+STRUCK_OUT = re.compile(r"~~(?=\S).+?(?<=\S)~~ ?|<(s|del|strike)>.*?</\1> ?", re.DOTALL)
 OPEN_BOX = "[ ]"
 HAS_A_BOX = re.compile(r"\[[ xX]\]")
 # Below this likeness, an edited line is another secret, which nobody has been told.
@@ -47,7 +49,8 @@ def words_told(source: str) -> str:
     """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
     if label := LABEL.match(source):
         source = source[label.end() :]
-    return plain_text(FOOTNOTE.sub("", source), for_players=True)[: limits.TEXT]
+    source = split(FOOTNOTE.sub("", source), to_draw=True).for_players
+    return plain_text(STRUCK_OUT.sub("", source), for_players=True)[: limits.TEXT]
 
 
 def revelations_in(text: str) -> list[str]:

@@ -96,6 +96,13 @@ def test_a_xina_check_keeps_its_difficulty_and_its_subject(xina):
     ]
 
 
+def test_a_tick_box_does_not_tell_what_is_struck_out(table):
+    rewrite(table, "- [ ] The key is ~~under the mat~~ in the pail.\n- [ ] ~~The cook did it.~~")
+    assert holders(table) == ["Tell"]
+    tap(table, "Tell")
+    assert told(table.ann) == ["The key is in the pail."]
+
+
 def test_a_quotation_is_shown_once_without_its_comments(table):
     tap(table, "Show", table.ann)
     tap(table, "Show")
