@@ -22,6 +22,7 @@ from tests.programs import free_port
 
 BUILDERS = "benchmarks.campaigns"
 GAMES = ("xina", "gempunks")
+PRESETS = ("percentile", "sixes")  # one die under a level, and a pool
 # Each has a server of its own. Those that add most to the data come last.
 SECTIONS: dict[str, tuple[str, Callable[[Bench, Campaigns, Column], None]]] = {
     "table": ("One table, in baselines", targets.time_one_table),
@@ -129,7 +130,7 @@ def _time_crowd(options: Namespace, installation: Installation, results: Results
 
 
 parser = ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("--games", "--game", choices=GAMES, nargs="+", default=GAMES)
+parser.add_argument("--games", "--game", choices=GAMES + PRESETS, nargs="+", default=GAMES)
 parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
 parser.add_argument("--rolls", type=int, nargs=2, default=[1000, 100_000])
 parser.add_argument("--tables", type=int, default=200)

@@ -8,7 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import connection, transaction
 from django.test import Client
 
-from benchmarks import club
+from benchmarks import club, plain_story
 from campaign.models import Event, Member, Picture, User
 from campaign.services.unread import mark_read
 from characters.models import Character, Skill
@@ -22,15 +22,15 @@ from tests.site.routes import routes
 
 STORIES = {story.GAME: story for story in (salt_road, harrow_deep)}
 # A middling level in each game, and a topic for History.
-LEVELS = {"xina": 12, "gempunks": 4}
-TOPICS = {"xina": "wars", "gempunks": "a nation: Ur"}
+LEVELS = {"xina": 12, "gempunks": 4, "percentile": 50, "sixes": 5}
+TOPICS = {"xina": ["wars"], "gempunks": ["a nation: Ur"]}
 PLAYERS, CHARACTERS, SKILLS, FACTS = 5, 8, 30, 200
 
 
 def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
     """A sample campaign in mid-session, grown to eight characters, 200 facts and so many rolls."""
     random.seed(0)
-    stage, story, level = new_stage(game), STORIES[game], LEVELS[game]
+    stage, story, level = new_stage(game), STORIES.get(game, plain_story), LEVELS[game]
     everyone, stage.players = stage.players, stage.players[:3]
     story.prepare(stage)
     stage.players = everyone
@@ -40,7 +40,7 @@ def lived_in(game: str, rolls: int, as_a_club: bool = False) -> dict[str, Any]:
     while len(stage.party) < CHARACTERS:
         number = len(stage.party)
         levels = [stage.at(name, level - random.randrange(3)) for name in skills]
-        levels[skills.index("History")] = stage.at("History", level, TOPICS[game])
+        levels[skills.index("History")] = stage.at("History", level, *TOPICS.get(game, []))
         veteran = stage.add(f"Veteran {number}", everyone[-number % PLAYERS], *levels)
     for number in range(FACTS):
         fact = stage.fact(f"What of ruin {number}?", random.choice(skills), **club.fact(stage))

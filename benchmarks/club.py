@@ -36,7 +36,8 @@ def fact(stage: Stage) -> dict[str, Any]:
 
 
 def skill_type(stage: Stage) -> dict[str, Any]:
-    return {"type": "MA"} if stage.campaign.game.skill_types else {}
+    types = stage.campaign.game.skill_types
+    return {"type": "MA" if "MA" in types else next(iter(types))} if types else {}
 
 
 def grow(stage: Stage, level: int) -> None:
@@ -100,7 +101,7 @@ def _add_characters(stage: Stage, skills: list[Skill], level: int) -> list[Chara
     for sheet in load_sheets(campaign, [*party, *npcs]):
         for skill in (history, *random.sample(skills, SKILLS_EACH - 1)):
             points = sheet.game.cost(sheet.build, sheet.catalogue[skill.id], level - 2)
-            bought = {"typed_level": level} if sheet.character.is_npc else {"points": points}
+            bought = {"points": points} if sheet.character.buys_skills else {"typed_level": level}
             lines.append(
                 SheetSkill(campaign=campaign, character=sheet.character, skill=skill, **bought)
             )

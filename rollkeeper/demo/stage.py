@@ -27,6 +27,7 @@ from rolls.services.checks import Circumstances, modifiers_of, roll_check, throw
 from rolls.services.indexing import index_campaign
 from rolls.services.knowledge.facts import save_fact
 from rolls.services.knowledge.scopes import Scope
+from rulebook.game import Feature
 from story.models import Adventure, PreparedCheck, PreparedOption, Scene, SceneContent
 from story.services.checks import save_check
 from story.services.pages import create_page
@@ -163,7 +164,8 @@ class Stage:
             pin_scene(self.gm, tonight)
             for player in self.players:
                 mark_read(player, [Event.Kind.TOLD])
-        end_session_with_award(self.gm, session, points=3 if session.number <= 2 else 0)
+        awards = session.number <= 2 and self.campaign.game.has(Feature.POINTS)
+        end_session_with_award(self.gm, session, points=3 if awards else 0)
         return session
 
     def _backdate(self, sessions: list[GameSession]) -> None:
