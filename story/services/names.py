@@ -99,6 +99,9 @@ class PageNames:
 
     def page_named(self, target: str) -> UUID | None:
         """The page that a link such as `[[Folder/Name#Heading]]` means."""
+        for path in _paths_in(target):
+            if page_id := self._by_whole_name.get(fold(path)):
+                return page_id
         for name in (target, name_in(target)):
             key = _key(name)
             if key and (named := self._starting_with(key[0]).spellings.get(key)):
@@ -140,6 +143,12 @@ class PageNames:
             lengths = sorted({len(key) for key in spellings}, reverse=True)
             self._indexes[word] = Index(spellings, lengths)
         return self._indexes[word]
+
+    @cached_property
+    def _by_whole_name(self) -> dict[str, UUID]:
+        """A page's own name comes before another's other name, and the oldest page first."""
+        own = [(page.id, page.name) for page in reversed(self.pages.values())]
+        return {fold(name): page_id for page_id, name in (*self.aliases, *own)}
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[tuple[Spelling, KnownPage]]]:
@@ -207,6 +216,18 @@ def name_in(target: str) -> str:
     """A link's target without its folder, its heading or what a file's name adds."""
     parts = TARGET.fullmatch(HEADING_SIGN.split(target)[0].strip())
     return parts["name"] if parts else target
+
+
+def _paths_in(target: str) -> Iterator[str]:
+    """What says more than its name does: Notion's id, or its folders. The fullest is first.
+
+    Importing gives these as other names to notes that share a name.
+    """
+    *folders, file = HEADING_SIGN.split(target)[0].strip().removesuffix(".md").split("/")
+    if (name := name_in(file)) != file:
+        yield file
+    folders = [name_in(folder) for folder in folders]
+    yield from ("/".join([*folders[start:], name]) for start in range(len(folders)))
 
 
 def _best(named: Sequence[tuple[Spelling, KnownPage]]) -> list[UUID]:

@@ -1,6 +1,7 @@
 """Adventures, their scenes, and what is in each scene."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Max, QuerySet
 from django.utils import timezone
@@ -88,6 +89,15 @@ def move_scene(gm: Member, scene: Scene, places: int) -> None:
                 sibling.position = position
                 moved.append(sibling)
         Scene.objects.bulk_update(moved, ["position"])
+
+
+def move_scene_before(gm: Member, scene: Scene, other_id: UUID) -> None:
+    """It stays where it is if the other is not an earlier scene of its adventure."""
+    with preparing(gm, scene):
+        siblings = Scene.objects.filter(campaign=gm.campaign, adventure=scene.adventure_id)
+        order = list(siblings.values_list("id", flat=True))
+        if other_id in order[: (place := order.index(scene.id))]:
+            move_scene(gm, scene, order.index(other_id) - place)
 
 
 def mark_played(gm: Member, scene: Scene, *, played: bool = True) -> None:

@@ -143,6 +143,45 @@ def test_notes_and_pictures_of_one_name_are_kept_apart(xina):
     assert "There is nothing new" in words(preview(xina, files))
 
 
+def linked_notes(table, name):
+    """The GM's text of each page that this one links to."""
+    page = soup(table.get(table.gm, "story:page", Page.objects.get(name=name)))
+    texts = {other.get_absolute_url(): other.gm_notes for other in Page.objects.all()}
+    return [texts[link["href"]] for link in page.select("#text-gm_notes .wiki-link")]
+
+
+def test_namesakes_in_folders_of_one_name_are_told_apart_however_a_link_is_written(xina):
+    files = {f"World/{tale}/NPCs/Cook.md": tale for tale in ("Bats", "Rats")}
+    files["Index.md"] = (
+        "[[Rats/NPCs/Cook]] [[World/Rats/NPCs/Cook#Past|her]] [her](World/Rats/NPCs/Cook.md) "
+        "[him](./World/Bats/NPCs/Cook.md)"
+    )
+    bring(xina, files)
+    assert {page.name for page in Page.objects.all()} == {"Cook (Bats)", "Cook (Rats)", "Index"}
+    assert linked_notes(xina, "Index") == ["Rats", "Rats", "Rats", "Bats"]
+    assert "There is nothing new" in words(preview(xina, files))
+
+
+def test_notion_s_pages_of_one_title_in_one_folder_are_told_apart_by_their_ids(xina):
+    files = {f"NPCs{NOTION}/Guard {digit * 32}.md": f"# Guard\n\n{digit}" for digit in "12"}
+    files["Index.md"] = " ".join(f"[one]({quote(path)})" for path in files)
+    shown = preview(xina, files)
+    assert "NPCs" in [shelf.b.text for shelf in soup(shown).select(".shelf")]
+    confirm(xina, shown)
+    assert linked_notes(xina, "Index") == ["1", "2"]
+
+
+def test_each_folder_of_scenes_is_an_adventure_of_its_own(xina):
+    folders = ("Bats/Scenes", "Rats/Scenes", "Scenes/Cats/Act 1", "Scenes/Gnats/Act 1")
+    bring(xina, {f"{folder}/Start.md": folder for folder in folders})
+    assert [scene.adventure.title for scene in Scene.objects.all()] == [
+        "Bats",
+        "Rats",
+        "Act 1 (Cats)",
+        "Act 1 (Gnats)",
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
 def test_a_note_as_windows_saves_it(xina, encoding):
     text = "---\r\naliases: Élo\r\n---\r\nCafé ’s owner.\r\n"
@@ -221,6 +260,14 @@ class TestImportingAgain:
         assert "Nothing was new." in confirm(xina, shown)
         assert [(page.name, page.aliases.get().name) for page in Page.objects.all()] == [
             ("The Anchor", "Inn")
+        ]
+
+    def test_a_new_scene_goes_in_its_place_though_its_adventure_was_renamed(self, xina):
+        bring(xina, {f"Scenes/{number}.md": f"At {number}." for number in (2, 10)})
+        scenes.edit_adventure(xina.gm, Scene.objects.first().adventure, "The ford", "")
+        bring(xina, {f"Scenes/{number}.md": f"At {number}." for number in (1, 2, 3, 4, 10, 11)})
+        assert list(Scene.objects.values_list("adventure__title", "title")) == [
+            ("The ford", str(number)) for number in (1, 2, 3, 4, 10, 11)
         ]
 
     def test_what_was_shown_stays_and_a_changed_picture_is_replaced(self, xina):

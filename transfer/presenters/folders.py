@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from campaign.markdown import plain_text
 from campaign.text import names_in_words
+from story.services.names import name_in
 from transfer.presenters.differences import Piece, difference
 from transfer.services.folders.notes import HANDOUT
 from transfer.services.folders.planning import Item, Plan
@@ -44,7 +45,7 @@ def preview_of(plan: Plan, taken: Sequence[Item]) -> dict[str, Any]:
         "shelves": [
             {
                 "key": shelf.key,
-                "path": str(shelf.path) if shelf.path.parts else plan.folder.name or "The top",
+                "path": "/".join(map(name_in, shelf.path.parts or [plan.folder.name])) or "The top",
                 "kind": shelf.kind,
                 "count": len(shelf.notes),
                 "names": ", ".join(note.name for note in shelf.notes[:6]),

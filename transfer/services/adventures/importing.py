@@ -15,7 +15,7 @@ from story.models import Revelation, Scene, SceneItem, Way
 from story.models.scenes import CONTENT_FIELDS
 from story.services.mysteries import add_way
 from story.services.revelations import digest_of, revelation_of, words_told
-from story.services.scenes import add_to_scene, move_scene
+from story.services.scenes import add_to_scene, move_scene_before
 from transfer import limits
 from transfer.services.adventures import drafts
 from transfer.services.adventures.checks import read_check
@@ -153,10 +153,7 @@ class AdventureImporter(Importer):
             thing.draft.update(content)
             thing.is_updated = False  # it may be in another scene too
         if goes_before:
-            scenes = Scene.objects.filter(campaign=self.campaign, adventure=content.adventure_id)
-            order = list(scenes.values_list("id", flat=True))
-            if goes_before.id in order:
-                move_scene(gm, content, order.index(goes_before.id) - order.index(content.id))
+            move_scene_before(gm, content, goes_before.id)
         if section.scene and section.type not in (SCENE, MYSTERY):
             add_to_scene(gm, self.things[section.scene].get(), content)
         for conclusion in thing.mysteries:

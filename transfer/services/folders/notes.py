@@ -41,11 +41,11 @@ class NoteFile:
     other_names: list[str] = field(default_factory=list)
     picture: str = ""  # its own, as the note names it
     remark: str = ""  # for the preview
+    adventure: str = ""  # a scene's
     # Only our own notes have the rest.
     kind: str = ""
     role: str = ""
     players_text: str = ""
-    adventure: str = ""
     row_id: UUID | None = None
     version: str = ""  # the digest of its words when it was exported
 

@@ -1,6 +1,6 @@
 """Works out what importing a folder would add and change. It stores nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,6 +19,7 @@ from story.services.names import name_in
 from transfer import limits
 from transfer.models import ImportedFile
 from transfer.services.folders import notes
+from transfer.services.folders.namesakes import Whereabouts, telling_apart
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, NoteFile, Words, digest
 from transfer.services.folders.pictures import SUFFIXES, PictureFile, Pictures
 from transfer.services.folders.stored import StoredNote, family_of, page_words, stored_story
@@ -66,6 +67,7 @@ class Item:
     words: Words  # only the fields that this note can change
     file_digest: str
     adventure: str = ""
+    goes_before: UUID | None = None  # for a new scene, one that is here already
     picture: PictureFile | None = None
     remark: str = ""
     stored: StoredNote | None = None
@@ -110,6 +112,7 @@ class Plan:
         self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
         self._match(pairs := list(self._items()))
         self.items = [item for item, _ in pairs]
+        _place_new_scenes(self.items)
         for reason, names in (
             ("Settings and other hidden files", folder.hidden),
             ("Pictures that no note shows", [str(f.path) for f in files if not f.is_used]),
@@ -194,11 +197,27 @@ class Plan:
             str(note.path) for note, kind in kept if kind == LEFT_OUT
         ]
         kept = [(note, note.kind or kind) for note, kind in kept if kind != LEFT_OUT]
-        names = Counter(searchable(n.name) for n, kind in kept if family_of(kind) == "page")
+        pages = {note.path: note.name for note, kind in kept if family_of(kind) == "page"}
+        namesakes = telling_apart(pages)
+        adventures = self._adventures({note.path.parent for note, kind in kept if kind == SCENE})
         for note, kind in kept:
-            if not note.kind and family_of(kind) == "page" and names[searchable(note.name)] > 1:
-                note = _told_apart(note)
+            if not note.kind and note.path in namesakes:
+                note = _told_apart(note, namesakes[note.path])
+            if not note.kind and kind == SCENE:
+                note = replace(note, adventure=adventures[note.path.parent])
             yield from self._parts(note, kind)
+
+    def _adventures(self, folders: set[PurePosixPath]) -> dict[PurePosixPath, str]:
+        """A title for each folder of scenes. One called just "Scenes" takes its parent's."""
+        named = {}
+        for folder in folders:
+            path = self.folder.name / folder
+            is_bare = searchable(name_in(path.name)) == "scenes" and path.parent.name
+            named[folder] = path.parent if is_bare else path
+        titles = {path: name_in(path.name) for path in named.values()}
+        for path, where in telling_apart(titles).items():
+            titles[path] = where.added_to(titles[path], field_limits.LINE)
+        return {folder: titles[path][: field_limits.LINE] for folder, path in named.items()}
 
     def _parts(self, note: NoteFile, kind: str) -> Iterator[tuple[Item, NoteFile]]:
         pictures, path = self.pictures, note.path
@@ -210,7 +229,6 @@ class Plan:
         players, gm = (pictures.attach_those_in(text, path) for text in (players, gm))
         longest = field_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT
         parts = [list(notes.in_parts(text, longest, ROOM_FOR_A_LINK)) for text in (players, gm)]
-        folder = name_in(path.parent.name or self.folder.name)[: field_limits.LINE]
         for number in range(count := max(map(len, parts))):
             texts = ["".join(pieces[number : number + 1]) for pieces in parts]
             if number + 1 < count:
@@ -224,8 +242,7 @@ class Plan:
             item = Item(
                 str(part.path), kind, words, digest(content), picture=own, remark=part.remark
             )
-            if note.kind or kind == SCENE:
-                item.adventure = note.adventure if note.kind else folder
+            item.adventure = note.adventure
             if count > 1 and not number:
                 item.remark = f"It is too long for one, so it comes in {count} parts."
             yield item, part
@@ -314,13 +331,30 @@ def _named(kind: str, adventure: str, name: str) -> tuple[str, str, str]:
     return family_of(kind), searchable(adventure), searchable(name) or name
 
 
-def _told_apart(note: NoteFile) -> NoteFile:
-    """Two notes of one name each get their folder's. `[[Folder/Name]]` then finds the right one."""
-    if not (folder := name_in(note.path.parent.name)[:30]):
-        return note
-    name = note.name[: field_limits.NAME - 33]
-    other_names = [*note.other_names, name, f"{folder}/{name}"]
-    return replace(note, name=f"{name} ({folder})", other_names=other_names)
+def _told_apart(note: NoteFile, where: Whereabouts) -> NoteFile:
+    """What a link would call it joins its other names, so that the link finds the right one."""
+    is_notions = notes.NOTION_ID.search(note.path.stem)
+    target = note.path.stem if is_notions else "/".join([*where.folders, note.name])
+    name = where.added_to(note.name, field_limits.NAME)
+    added = [n for n in (note.name, target) if n != name and len(n) <= field_limits.NAME]
+    return replace(note, name=name, other_names=[*note.other_names, *dict.fromkeys(added)])
+
+
+def _place_new_scenes(items: list[Item]) -> None:
+    """Each joins its neighbours that are here already, whatever their adventure is now called."""
+    adventures = defaultdict(list)
+    for item in items:
+        if item.kind == SCENE:
+            adventures[item.adventure].append(item)
+    for scenes in adventures.values():
+        following: StoredNote | None = None
+        last = next((item.stored for item in reversed(scenes) if item.stored), None)
+        for item in reversed(scenes):
+            if item.stored:
+                following = item.stored
+            elif neighbour := following or last:
+                item.adventure = neighbour.adventure
+                item.goes_before = following.id if following else None
 
 
 def _continued(note: NoteFile, number: int) -> NoteFile:

@@ -90,6 +90,8 @@ class Writer:
             row = handouts.create_handout(self.gm, title, item.words["players_text"], notes=notes)
         elif item.kind == SCENE:
             row = scenes.create_scene(self.gm, title, notes, self._adventure(item.adventure))
+            if item.goes_before:
+                scenes.move_scene_before(self.gm, row, item.goes_before)
         else:
             row = scenes.create_adventure(self.gm, title, notes)
         self._record(item, row.id, titled_words(row))
