@@ -158,6 +158,35 @@ def test_an_attribute_that_is_typed_over_keeps_its_scores_skills_and_checks(play
     assert PreparedOption.objects.get().attribute == table.skill("Stealth").type == "Agility"
 
 
+def test_a_retired_skill_follows_its_attribute_to_a_new_name(playing):
+    table = playing("d20")
+    wren = in_play(table, {"Stealth": 1}, score_dexterity=16)
+    confirm(editing(table, skills="Deception (Cha)\nInsight (Wis)"))
+    assert levels(wren) == {"Stealth": 5}
+    confirm(editing(table, **{"attributes1-name": "Agility"}))
+    assert levels(wren) == {"Stealth": 5}
+
+
+@pytest.mark.parametrize(
+    ("ranks", "bonuses"),
+    [
+        ({"Dabbler": 0, "Proficient": 1, "Expert": 2}, {"Stealth": 2, "Magic": 4}),
+        ({"Proficient": 1, "Adept": 2, "Expert": 3}, {"Stealth": 2, "Magic": 6}),
+        ({"Trained": 1, "Master": 2}, {"Stealth": 2, "Magic": 4}),
+        ({"Proficient": 1, "": 2}, {"Stealth": 2, "Magic": 2}),
+        ({"": 1, "Expert": 2}, {"Magic": 4}),
+    ],
+)
+def test_sheets_follow_a_rank_to_its_new_place_or_name(playing, ranks, bonuses):
+    table = playing("d20")
+    wren = in_play(table, {"Stealth": 1, "Magic": 2})
+    rows = {}
+    for place, (name, times) in enumerate(ranks.items()):
+        rows |= {f"ranks{place}-name": name, f"ranks{place}-times": times}
+    confirm(editing(table, **rows))
+    assert levels(wren) == bonuses
+
+
 def test_a_pasted_list_replaces_the_skills_and_retires_those_in_use(playing):
     table = playing("percentile")
     in_play(table, {"Law": 40})

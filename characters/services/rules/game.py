@@ -85,7 +85,7 @@ def change_game(
                 Practice.objects.filter(campaign=campaign).delete()
             set_house_rules(gm, points=after.default_points)
             notes += _lapse_requests(gm, before, after)
-            notes += _store_skills(campaign, definition)
+            notes += _store_skills(campaign, definition, renamed)
         moved = _carry_over(gm, sheets, renamed)
         affected: list[str] = []
         game_changed.send(Campaign, gm=gm, before=before, renamed=renamed, notes=affected)
@@ -103,7 +103,9 @@ def _lapse_requests(gm: Member, before: DefinedGame, after: DefinedGame) -> list
     return [f"{request.character}’s request is withdrawn: {request}" for request in requests]
 
 
-def _store_skills(campaign: Campaign, definition: Definition) -> Iterator[str]:
+def _store_skills(
+    campaign: Campaign, definition: Definition, renamed: Mapping[str, str]
+) -> Iterator[str]:
     stored = {fold(skill.name): skill for skill in Skill.objects.filter(campaign=campaign)}
     lies = (definition.lies.liar, definition.lies.listener) if definition.lies else ()
     keys = {key_for(name): name for name in lies}
@@ -127,7 +129,7 @@ def _store_skills(campaign: Campaign, definition: Definition) -> Iterator[str]:
             continue
         if not skill.retired:
             fates["Retired, being in use"].append(skill.name)
-        skill.retired = True
+        skill.retired, skill.type = True, renamed.get(skill.type, skill.type)
         listed.append(skill)
     changing = ["name", "key", "type", "base", "description", "retired", "search_text"]
     storing_in_bulk.send(Skill, rows=listed)
@@ -195,7 +197,7 @@ def _fit_levels(old: Sheet, new: Sheet) -> list[LedgerLine]:
     character, game, lines, banked = new.character, new.game, [], 0
     for key, line in old.lines.items():
         training, level = new.lines[key].training, old.game.bought_level(old.build, line.training)
-        level = level if level is None else min(level, game.highest_trained(new.build))
+        level = level if level is None else _level_kept(level, old, new)
         price = (
             game.cost(new.build, training.skill, level) if level and character.buys_skills else 0
         )
@@ -220,3 +222,17 @@ def _fit_levels(old: Sheet, new: Sheet) -> list[LedgerLine]:
         words = "Adjusted to the edited game's prices"
         lines.append(new_line(character, LedgerLine.Kind.START, words, points=granted))
     return lines
+
+
+def _level_kept(level: int, old: Sheet, new: Sheet) -> int | None:
+    """A rank is stored as its place, which moves when another is put in or taken out before it."""
+    before, after = old.game.rank_names, new.game.rank_names
+    if new.character.is_npc or not (before and after):
+        return min(level, new.game.highest_trained(new.build))
+    # A rank that is gone gives way to the one typed over it, or else to the next one down.
+    for index, name in reversed(list(enumerate(before[:level]))):
+        if name in after:
+            return after.index(name) + 1
+        if index < len(after) and after[index] not in before:
+            return index + 1
+    return None
