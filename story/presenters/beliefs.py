@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 
 from campaign.markdown import plain_text
@@ -18,7 +18,7 @@ from campaign.web.pages import url_in
 from campaign.web.preview import previewing
 from characters.models import Character, Page
 from characters.presenters.avatars import Avatar, Colours, avatar_of
-from rolls.models import JournalEntry
+from rolls.models import Deception, Fact, JournalEntry
 from rolls.models.journal import JournalEntryQuerySet
 from rolls.presenters.knowledge.holdings import TOLD, Mark, mark_of
 from rulebook.knowledge import Band
@@ -32,7 +32,7 @@ MOST_HEADS = 16
 LONGEST_WORDS = 240
 ENTRY_FIELDS = (
     *("question", "text", "speaker", "heard_from", "is_handout", "band", "altered", "telling"),
-    *("stance", "starred", "remark"),
+    *("stance", "starred", "remark", "created_at"),
 )
 RELATED_FIELDS = (
     *("character__campaign", "character__name", "character__portrait", "session__number"),
@@ -96,7 +96,7 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID], colours: Colou
     )
     held = _with_secrets(JournalEntry.objects.readable_by(gm).filter(character__in=characters))
     entries = list(islice(entries_about(page, names, held), MOST_ENTRIES + 1))
-    questions = _questions(entries[:MOST_ENTRIES], names, colours)
+    questions = _questions(_with_later_words(entries[:MOST_ENTRIES]), names, colours)
     misled = Counter(
         name
         for question in questions
@@ -119,6 +119,33 @@ def beliefs_about(page: Page, names: PageNames, shown: set[UUID], colours: Colou
 def _party_but(gm: Member, character_id: UUID) -> QuerySet[Character]:
     party = Character.objects.known_to(gm).party().exclude(id=character_id)
     return party.only("campaign", "name", "player", "portrait", "playing")
+
+
+def _with_later_words(entries: list[JournalEntry]) -> list[JournalEntry]:
+    """Adds what these characters have since learned at first hand, which need not name the page.
+
+    It takes and returns the newest first.
+    """
+    since = {(e.secret.detail, e.character_id): e.created_at for e in entries if e.secret}
+    later = [
+        entry
+        for entry in _first_hand({detail for detail, _ in since})
+        if entry.secret
+        and entry.created_at
+        > since.get((entry.secret.detail, entry.character_id), entry.created_at)
+    ]
+    return sorted({*entries, *later}, key=lambda entry: (entry.created_at, entry.id), reverse=True)
+
+
+@prepared
+def _first_hand(details: set[UUID]) -> QuerySet[JournalEntry]:
+    """It has no condition on characters, because SQLite would then read their whole journals."""
+    entries = JournalEntry.objects.filter(
+        Q(fact__in=Fact.objects.filter(detail__in=details))
+        | Q(deception__in=Deception.objects.filter(detail__in=details)),
+        heard_from="",
+    )
+    return _with_secrets(entries.order_by())
 
 
 def beliefs_of(npc: Character, names: PageNames) -> list[AnsweredQuestion]:
@@ -166,10 +193,22 @@ def _question(entries: list[JournalEntry], names: PageNames, colours: Colours) -
 
 
 def _still_held(entries: list[JournalEntry]) -> Iterable[JournalEntry]:
-    """Each character's latest word at first hand, and their latest from each other teller."""
+    """Each character's latest word at first hand, and their latest from each other teller.
+
+    The answer at first hand also replaces a falsehood that they had heard from somebody else.
+    """
     latest: dict[Hashable, JournalEntry] = {}
+    put_right = set()
     for entry in entries:
-        source = entry.character_id, entry.heard_from
+        mark = _mark_of(entry).mark
+        source: Hashable = entry.character_id, entry.heard_from
+        if entry.heard_from:
+            if mark == Band.FALSEHOOD and entry.character_id in put_right:
+                continue
+        elif mark == Band.ANSWER:
+            put_right.add(entry.character_id)
+        elif mark == TOLD and not entry.is_handout:
+            source = entry.id  # words of unknown worth replace nothing
         # Drawing a blank takes away nothing that they were told before.
         if source not in latest or (
             _mark_of(latest[source]).mark == Band.NO_IDEA and not entry.is_handout

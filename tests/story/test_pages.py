@@ -292,6 +292,20 @@ class TestWhatEachBelieves:
         tell(gempunks.gm, party[:1], told[0].text, secret=told[0].fact)
         assert not soup(gempunks.get(gempunks.gm, "story:page", quince)).select(".is-false")
 
+    def test_the_truth_need_not_name_her_and_puts_hearsay_right_too(self, gempunks, party, quince):
+        secret = fact(gempunks, "Who took it?", "History", answer="Pim.", falsehood="Quince.")
+        (false,) = tell(gempunks.gm, party[:1], "Quince.", secret=secret)
+        retell(gempunks.player, false, party[1:], false.text)
+
+        def versions():
+            return texts(gempunks.get(gempunks.gm, "story:page", quince), "#beliefs .version")
+
+        tell(gempunks.gm, party[:1], "It was dark.", secret=secret)
+        assert versions() == ["Told It was dark. D Dov", "Falsehood Quince. D Dov I Isk from Dov"]
+        tell(gempunks.gm, party, "Pim.", secret=secret)
+        assert [version.split()[0] for version in versions()] == ["Answer", "Told"]
+        assert "misled" not in words(gempunks.get(gempunks.gm, "story:page", quince))
+
     def test_a_lie_told_to_her_is_on_the_liar_s_page_and_its_success_on_the_gm_s(
         self, gempunks, party, quince, dice
     ):
