@@ -82,6 +82,16 @@ def test_a_falsehood_is_listed_with_whoever_heard_it_until_they_are_told_the_tru
     assert JournalEntry.objects.filter(text=TEXTS["answer"]).count() == 3
 
 
+def test_the_truth_about_a_lie_says_that_it_was_one(table, dice):
+    lie = Deception(campaign=table.campaign, kind="statement", maker=table.grue)
+    lie.question, lie.truth = "I was at home.", "His boots are wet."
+    dice(6, 1)
+    make_deception(table.gm, lie)
+    roll_for(table.gm, lie, [table.tam])
+    press(table, "Tell Tam")
+    assert JournalEntry.objects.first().text == "That is a lie.\nHis boots are wet."
+
+
 def test_an_npc_finds_out_a_player_s_lie_and_no_player_hears_of_it(table, dice):
     lie = Deception(campaign=table.campaign, kind="statement", maker=table.petra)
     lie.question = "We are from the insurers."

@@ -108,7 +108,8 @@ def _false_belief(gm: Member, belief: FalseBelief) -> LooseEnd:
     if isinstance(secret, Deception):
         title = in_quotes(secret.question) if secret.rules.is_spoken else secret.question
         details += [f"from {secret.maker}"] if secret.maker else []
-        truth, tell = secret.truth, "rolls:tell_deception"
+        truth = f"{secret.rules.seen_through}\n{secret.truth}".strip()
+        tell = "rolls:tell_deception"
     else:
         title = f"{secret.question} {in_quotes(belief.words)}" if belief.words else secret.question
         truth, tell = secret.answer, "rolls:tell"
