@@ -51,6 +51,10 @@ function isEdited(field) {
 
   function keepFocus() {
     const focused = document.activeElement;
+    // A field that the morph moves into a closed fold would vanish in mid-sentence.
+    const foldOf = () => focused.closest("details");
+    const before = foldOf();
+    if (edited.has(focused)) afterwards.push(() => foldOf() !== before && foldOf()?.setAttribute("open", ""));
     // Browsers without moveBefore() drop the focus of an element that the morph moves.
     afterwards.push(() => document.activeElement === document.body && focused.focus({ preventScroll: true }));
   }

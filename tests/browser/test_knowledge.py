@@ -8,6 +8,7 @@ from rolls.services.knowledge.deceptions import make_deception
 from rolls.services.knowledge.journal import show_handout, tell
 from rolls.services.knowledge.offers import ask
 from rolls.services.knowledge.wording import SAID_ALOUD
+from rolls.services.undoing import correct_entry
 from tests.browser.acts import Screen
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
@@ -127,3 +128,16 @@ def test_what_a_player_writes_on_a_card_outlasts_the_next_card_and_got_it(browse
     expect(quill.locator(".unread")).to_have_count(0)
     quill.goto(table.url("rolls:journal"))
     expect(quill.locator(".remark")).to_have_text(["The priest has a key", "So has Grue"])
+
+
+def test_a_half_written_line_stays_in_view_when_the_gm_writes_what_was_said(browse, table):
+    (entry,) = tell(table.gm, [table.quill], SAID_ALOUD)
+    JournalEntry.objects.update(said_aloud=True)
+    quill = opened(browse, table, table.player, table.url("rolls:journal"))
+    quill.get_by_placeholder("What you heard").fill("The priest")
+
+    correct_entry(table.gm, entry, "Only the priest.")
+    expect(quill.locator("#entries")).to_contain_text("Only the priest.")
+    quill.keyboard.type(" has a key")
+    quill.keyboard.press("Enter")
+    expect(quill.locator(".remark")).to_have_text("The priest has a key")
