@@ -52,6 +52,17 @@ if (document.getElementById("live")) {
     wait > 0 ? setTimeout(refresh, wait) : location.reload();
   }
 
+  // When a session ends, the Table's address shows another page. Whoever is in mid-sentence keeps
+  // the Table, under the address that it has between sessions.
+  function keepTableIfWriting(html) {
+    const isLeaving = document.body.matches(".at-table") && !/<body[^>]*at-table/.test(html);
+    const fields = [...document.querySelectorAll(":is(input, textarea):is(:focus, dialog[open] *)")];
+    if (!isLeaving || !fields.some((field) => !isTick(field) && isEdited(field))) return;
+    const address = new URL(location);
+    address.searchParams.set("play", "1");
+    history.replaceState(history.state, "", address);
+  }
+
   document.addEventListener("changed", () => refresh());
 
   // Without htmx's own headers, no view can mistake this for a request for a fragment.
@@ -81,10 +92,12 @@ if (document.getElementById("live")) {
     event.stopImmediatePropagation();
     const { response: { raw }, text } = ctx;
     const asked = awaited.get(ctx);
+    const isWholePage = raw.ok && ctx.sourceElement === live;
+    if (isWholePage) keepTableIfWriting(text);
+    const isOvertaken = asked.drawings !== drawings || asked.search !== location.search;
     // Signed out, no longer allowed here, or in need of other scripts: only a real load will do.
     const moved = raw.redirected || [403, 404, 409, 410].includes(raw.status);
-    const needsLoad = moved || (raw.ok && ctx.sourceElement === live && assetsIn(text) !== assets);
-    const isOvertaken = asked.drawings !== drawings || asked.search !== location.search;
+    const needsLoad = moved || (isWholePage && !isOvertaken && assetsIn(text) !== assets);
     if (needsLoad) reload();
     else if (isOvertaken) refresh();
     if (needsLoad || isOvertaken || !raw.ok) event.preventDefault();

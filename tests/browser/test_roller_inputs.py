@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaign.services.sessions import end_session
 from rolls.models import Roll
 from rolls.services.calls import call_cells
 from tests.browser.acts import Phone
@@ -55,6 +56,18 @@ def test_each_action_has_its_own_modifier_and_dice(browse, gempunks, crew):
     roll, modifier = latest()
     assert (len(roll.faces), roll.physical, modifier) == (3, False, 0)
     assert roll.about == "Caring for Grue"
+
+
+def test_the_end_of_a_session_leaves_the_table_to_whoever_is_writing(browse, gempunks, crew):
+    phone, idle = Phone(browse(gempunks, gempunks.player)), browse(gempunks, gempunks.player)
+    phone.open_action("Lie")
+    phone.write(phone.page.get_by_label("What you say"), "We are inspectors.")
+    phone.tap("Grue", "checkbox", "#action")
+    end_session(gempunks.gm, gempunks.campaign.open_session())
+    expect(idle.get_by_role("link", name="Roll anyway")).to_be_visible()
+    expect(phone.page.locator(".session-name")).to_have_text("No session")
+    phone.act("Roll", "#action")
+    assert latest()[0].about == "We are inspectors."
 
 
 def test_an_answer_to_a_call_takes_what_was_typed_above_the_sheet(browse, gempunks, crew):
