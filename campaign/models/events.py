@@ -97,6 +97,8 @@ class Unread(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="unread", db_index=False)
     kind = models.CharField(max_length=20)
     subject_id = models.UUIDField()
+    # A card stays until it is put away, though it may have been on the screen for long.
+    seen = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("member", "kind", "subject_id", name="unread_once")]

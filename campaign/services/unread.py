@@ -26,6 +26,13 @@ def mark_read(member: Member, kinds: Iterable[str], subject_ids: Collection[UUID
             live.signal_member(member)
 
 
+def mark_seen(member: Member, entry_ids: Collection[UUID]) -> None:
+    """Their cards stay, so no page changes. An undo counts these entries as read."""
+    refuse_if_preview(member)
+    with writing(member.campaign):
+        member.unread.filter(kind=Event.Kind.TOLD, subject_id__in=entry_ids).update(seen=True)
+
+
 def pass_on_unread(old: Member, new: Member, subjects: QuerySet[Any]) -> None:
     """For news that is now another player's to read."""
-    old.unread.filter(subject_id__in=subjects.values("id")).update(member=new)
+    old.unread.filter(subject_id__in=subjects.values("id")).update(member=new, seen=False)

@@ -14,5 +14,8 @@ from campaign.web.pages import back_to_table, cleaned
 def mark_read(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Some journal entries or, with no subject, all that a tab is marked for."""
     data = cleaned(ReadForm(request.POST))
-    unread.mark_read(viewer, Unread.KINDS[data["section"] or "journal"], data["subject"])
+    if data["keep_card"]:
+        unread.mark_seen(viewer, data["subject"])
+    else:
+        unread.mark_read(viewer, Unread.KINDS[data["section"] or "journal"], data["subject"])
     return back_to_table(request, viewer)

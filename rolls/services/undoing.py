@@ -108,7 +108,8 @@ def _take_back_entries(undo: Undo, entries: QuerySet[JournalEntry]) -> None:
     rows = list(entries.select_related("character"))
     if not rows:
         return
-    unread = set(Unread.objects.filter(subject_id__in=entries).values_list("subject_id", flat=True))
+    marks = Unread.objects.filter(subject_id__in=entries, seen=False)
+    unread = set(marks.values_list("subject_id", flat=True))
     readers = []
     for entry in rows:
         if entry.character.player_id and entry.id not in unread:

@@ -56,18 +56,37 @@
   }
 
   // This is nobody's act, so it bypasses htmx, whose replies clear the notice.
+  async function report(form, ids) {
+    const body = new URLSearchParams([...new FormData(form), ...ids.map((id) => ["subject", id])]);
+    const reply = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
+    return reply?.ok;
+  }
+
   async function markRead() {
     const form = document.getElementById("mark-read");
     if (!form || document.hidden) return;
-    const body = new URLSearchParams(new FormData(form));
     const seen = form.dataset.entries?.split(" ").filter((id) => !reported.has(id) && isOnScreen(id));
     if (seen?.length === 0) return;
-    for (const id of seen ?? []) {
-      reported.add(id);
-      body.append("subject", id);
-    }
-    const reply = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
-    reply?.ok ? htmx.trigger(document, "changed") : reported.clear();
+    seen?.forEach((id) => reported.add(id));
+    (await report(form, seen ?? [])) ? htmx.trigger(document, "changed") : reported.clear();
+  }
+
+  // Outside the Journal an entry stays new until it is put away, but an undo must know who saw it.
+  // Such a card may be folded away in a stack, or scrolled out of its pane, which an observer knows.
+  const reportedSeen = new Set();
+  const cardWatcher = new IntersectionObserver(async (cards) => {
+    cardWatcher.disconnect();
+    const form = document.getElementById("mark-seen");
+    const shown = cards.filter((card) => card.intersectionRatio > 0.5 || card.intersectionRect.height >= LEAST_SHOWN_PX);
+    const seen = shown.map(({ target }) => target.dataset.entry ?? target.id.replace("told-", "")).filter((id) => !reportedSeen.has(id));
+    if (!form || !seen.length) return;
+    seen.forEach((id) => reportedSeen.add(id));
+    if (!(await report(form, seen))) reportedSeen.clear();
+  });
+
+  function markSeen() {
+    if (document.hidden) return;
+    for (const card of document.querySelectorAll("article[id^=told-], #attention-told")) cardWatcher.observe(card);
   }
 
   // The bar repeats the latest entry, unless the reader will come to it further down this page.
@@ -80,10 +99,14 @@
     if (!(topOf(entry) >= 0 || reported.has(entry))) repeated = entry;
     if (line) line.hidden = entry !== repeated;
     clearTimeout(restTimer);
-    restTimer = setTimeout(markRead, REST_MS);
+    restTimer = setTimeout(() => {
+      markRead();
+      markSeen();
+    }, REST_MS);
   }
 
-  for (const name of ["htmx:after:settle", "visibilitychange", "scroll"]) document.addEventListener(name, notePosition);
+  for (const name of ["htmx:after:settle", "visibilitychange", "change"]) document.addEventListener(name, notePosition);
+  document.addEventListener("scroll", notePosition, true);
   notePosition();
 
   // A stack of cards that was opened closes again once it is short.

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from campaign.models import Act
+from campaign.services.acts import undo_act
 from rolls.services.knowledge.journal import tell
 from tests.browser.acts import GMTable, press
 from tests.browser.conftest import LAPTOP
@@ -13,18 +15,31 @@ def test_undo_reaches_open_pages_and_a_second_tab(site, browse):
     table = set_the_evening(Table("gempunks"))
     gm, second_tab = (GMTable(browse(table, table.gm, viewport=LAPTOP)) for _ in range(2))
     petra, quill = browse(table, table.player), browse(table, table.other)
-    gm.put(QUESTION)
+    # Quill reads the card and leaves it where it is. Nobody is looking at Tam's or Wren's.
+    with quill.expect_response(lambda reply: reply.url.endswith("/read/")):
+        gm.put(QUESTION)
     press(petra, "Got it")
     expect(petra.locator(".unread")).to_have_count(0)
-    expect(quill.locator("#asked")).to_contain_text(QUESTION)
+    expect(quill.locator(".unread")).to_contain_text(QUESTION)
 
     gm.act("Undo: You rolled for Petra Voss, Quill, Tam and Wren")
-    expect(second_tab.log).to_contain_text("Undone. Petra Voss had read it.")
+    expect(second_tab.log).to_contain_text("Undone. Petra Voss and Quill had read it.")
     expect(second_tab.log.locator(".undo")).to_have_count(0)
-    expect(quill.locator("body")).not_to_contain_text(QUESTION)
-    expect(petra.locator("#asked")).to_contain_text("The GM has taken back")
-    press(petra, "Got it")
-    expect(petra.locator("body")).not_to_contain_text(QUESTION)
+    for phone in (petra, quill):
+        expect(phone.locator("#asked")).to_contain_text("The GM has taken back")
+        press(phone, "Got it")
+        expect(phone.locator("body")).not_to_contain_text(QUESTION)
+
+
+def test_an_entry_in_the_bar_of_another_page_counts_as_read(site, browse):
+    table = set_the_evening(Table("gempunks"))
+    petra = browse(table, table.player)
+    petra.goto(table.url("rolls:history"))
+    with petra.expect_response(lambda reply: reply.url.endswith("/read/")):
+        tell(table.gm, [table.petra, table.quill], "Grue did it.")
+    undone = undo_act(table.gm, Act.objects.get(text="Grue did it."))
+    assert undone.remark == "Petra Voss had read it."
+    expect(petra.locator("#attention")).to_contain_text("The GM has taken back")
 
 
 def test_a_tap_adds_a_line_to_the_summary_and_warns_of_a_secret(site, browse):
