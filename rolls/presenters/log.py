@@ -65,6 +65,7 @@ class Entry:
     called_at: datetime | None  # gives its place among the answers to that call
 
     may_push: bool = field(default=False, compare=False)  # no line shows this either
+    is_a_push: bool = False
     dice: tuple[Die, ...] = ()
     physical: bool = False
     terms: str = ""  # `+4, forests +2`
@@ -186,6 +187,7 @@ def entry_for(viewer: Member, row: dict[str, Any]) -> Entry:
         call_id=row["callee__call"],
         called_at=row["callee__created_at"],
         may_push=game.can_push and not why_not_push(viewer, row),
+        is_a_push=bool(row["pushed_from_id"]),
         **result,
     )
 

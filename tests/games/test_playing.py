@@ -115,7 +115,9 @@ def test_a_push_keeps_the_sixes_and_happens_once(playing, dice):
     first = last_roll()
     assert "someone else" in words(push(table, table.other, first))
     dice(1, 5)
-    assert not soup(push(table, table.player, first)).select(".push")
+    strip = soup(push(table, table.player, first))
+    assert not strip.select(".push")
+    assert "· Pushed" in strip.select_one(".entry-sum").text
     second = last_roll()
     assert (second.faces, second.outcome, second.chance) == ([6, 1, 5], "Failure", 11 / 36)
     assert "too late" in words(push(table, table.player, first))

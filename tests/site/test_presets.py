@@ -92,7 +92,6 @@ def test_every_button_works_or_says_why_not(table):
                 assert send(client, form, data).status_code in (200, 204, 302, 409, 422), key
 
 
-@pytest.mark.parametrize("table", ["percentile"], indirect=True)
 def test_only_members_get_in_and_only_gms_reach_the_gm_s_pages(table):
     assert other_than(answers(table.client("outsider"), table.campaign, IN_CAMPAIGN), 404) == {}
     unlisted = [route for route in routes() if route.name not in REACHABLE]
