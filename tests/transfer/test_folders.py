@@ -270,6 +270,24 @@ class TestImportingAgain:
             ("The ford", str(number)) for number in (1, 2, 3, 4, 10, 11)
         ]
 
+    @pytest.mark.parametrize("shared", [{}, {"Scenes/Intro.md": "The party is hired at sea."}])
+    def test_another_folder_with_the_same_paths_replaces_nothing(self, xina, shared):
+        mine = {"Shaft.md": "![[map.png]]", "map.png": RED, "Scenes/Intro.md": "Down in the dark."}
+        bring(xina, {f"Mine/{path}": content for path, content in mine.items()})
+        [width] = shown_pictures(xina, "Shaft")
+        reef = {"Wreck.md": "![[map.png]]", "map.png": BLUE, **shared}
+        bring(xina, {f"Reef/{path}": content for path, content in reef.items()})
+        assert (shown_pictures(xina, "Shaft"), shown_pictures(xina, "Wreck")) == ([width], [60])
+        assert dict(Scene.objects.values_list("adventure__title", "notes")) == {
+            "Mine": "Down in the dark.",
+            **({"Reef": shared["Scenes/Intro.md"]} if shared else {}),
+        }
+
+    def test_a_namesake_from_another_folder_waits_for_a_tick(self, xina):
+        bring(xina, {"Cook.md": "She salts all that she serves."})
+        bring(xina, {"Cook.md": "He is a spy of the duke."})
+        assert Page.objects.get().gm_notes == "She salts all that she serves."
+
     def test_what_was_shown_stays_and_a_changed_picture_is_replaced(self, xina):
         wren = xina.character("Wren", xina.player)
         files = {"Letters/Note.md": "Come at dusk.", "Map.md": "![[map.png]]", "map.png": RED}

@@ -22,6 +22,7 @@ from transfer.services.folders import notes
 from transfer.services.folders.namesakes import Whereabouts, telling_apart
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, NoteFile, Words, digest
 from transfer.services.folders.pictures import SUFFIXES, PictureFile, Pictures
+from transfer.services.folders.records import records_for
 from transfer.services.folders.stored import StoredNote, family_of, page_words, stored_story
 from transfer.services.folders.zips import Folder, is_note
 from transfer.services.reading.files import decoded
@@ -103,13 +104,13 @@ class Plan:
     def __init__(self, gm: Member, folder: Folder, choices: dict[str, str]) -> None:
         """`choices` has a kind, or `LEFT_OUT`, by the key of a shelf."""
         self.gm, self.folder = gm, folder
-        self.records = {r.path: r for r in ImportedFile.objects.filter(campaign=gm.campaign)}
         self.left_out: dict[str, list[str]] = defaultdict(list)  # names, by the reason
         self.text_bytes = 0
         read, files = self._read()
+        self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
+        self.records = records_for(gm.campaign, read, files, self._stored)
         self.pictures = Pictures(gm.campaign, files, self.records)
         self.shelves = self._shelves(read, choices)
-        self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
         self._match(pairs := list(self._items()))
         self.items = [item for item, _ in pairs]
         _place_new_scenes(self.items)
