@@ -122,6 +122,7 @@
   // A page that failed before it knew who was asking has no account, not even an empty one.
   if (account !== undefined) {
     for (const [key, draft] of drafts()) if (draft.account !== account || Date.now() - draft.at > KEPT_MS) localStorage.removeItem(key);
+    if (!account) sessionStorage.clear();
     const saved = document.cookie.match(/(?:^|; )saved="?([^";]+)/);
     if (saved) {
       document.cookie = "saved=; path=/; max-age=0";

@@ -31,9 +31,9 @@
   let setAside = "";
   let handingBack = null;
 
-  function setWordsAside() {
-    const isLookingUp = byId("box-picked").value || options().querySelector(".npc");
-    if (!isLookingUp) setAside = `${setAside} ${box().value.slice(entered.join("").length)}`.trim();
+  function unusedWords() {
+    if (!box() || byId("box-picked").value || options().querySelector(".npc")) return setAside;
+    return `${setAside} ${box().value.slice(entered.join("").length)}`.trim();
   }
 
   function handWordsBack() {
@@ -44,6 +44,17 @@
       look();
     }, LONGER_THAN_A_DOUBLE_TAP);
   }
+
+  // They also wait in this tab while the GM is on another page, unless they were a search for it.
+  const KEPT = `box ${location.pathname}`;
+  let hasFollowedAnOption = false;
+
+  addEventListener("pagehide", () => sessionStorage.setItem(KEPT, hasFollowedAnOption ? setAside : unusedWords()));
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) return;
+    setAside = sessionStorage.getItem(KEPT) ?? "";
+    handWordsBack();
+  });
 
   function openBox({ find, pick = "" } = {}) {
     byId("show-feed").checked = true;
@@ -66,6 +77,7 @@
 
   document.addEventListener("input", ({ target, isTrusted }) => {
     if (target !== box()) return;
+    hasFollowedAnOption = false;
     if (options().querySelector("button:focus-visible")) box().focus();
     // An event that is not trusted says that an act has used its words up.
     if (!isTrusted) entered.shift();
@@ -89,7 +101,8 @@
 
   document.addEventListener("click", ({ target }) => {
     const finder = target.closest("[data-find]");
-    if (finder && !options().contains(finder)) setWordsAside();
+    hasFollowedAnOption = Boolean(target.closest("#options a[href]"));
+    if (finder && !options().contains(finder)) setAside = unusedWords();
     if (finder) openBox(finder.dataset);
     if (target.closest("[data-as-question]")) {
       byId("box-as-question").checked = true;

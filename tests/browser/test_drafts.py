@@ -118,6 +118,26 @@ def test_a_card_s_text_is_kept_until_it_is_sent_or_after_the_card_has_gone(site,
     expect(page.get_by_label("Unsaved text")).to_have_value(WORDS)
 
 
+def test_the_box_keeps_its_words_until_they_are_used_or_the_gm_signs_out(site, browse, gempunks):
+    gempunks.start_session()
+    page = browse(gempunks, gempunks.gm, viewport=LAPTOP)
+    box, table = page.locator("#box"), page.url
+    box.fill(WORDS)
+    page.goto(gempunks.url("story:story"))
+    page.goto(table)
+    expect(box).to_have_value(WORDS)
+    page.get_by_role("button", name="Note to self").click()
+    expect(box).to_have_value("")
+    page.reload()
+    assert WORDS not in page.evaluate("JSON.stringify(sessionStorage)")
+
+    box.fill("The ferryman is her brother.")
+    page.context.clear_cookies()
+    page.reload()
+    expect(page.get_by_label("Password")).to_be_visible()
+    assert page.evaluate("sessionStorage.length") == 0
+
+
 def test_text_that_came_back_with_errors_is_still_a_draft(site, browse, gempunks):
     page = browse(gempunks, gempunks.gm, viewport=LAPTOP)
     page.goto(gempunks.url("story:new_handout"))
