@@ -103,6 +103,13 @@ def test_a_tick_box_does_not_tell_what_is_struck_out(table):
     assert told(table.ann) == ["The key is in the pail."]
 
 
+@pytest.mark.parametrize("label", ["Secret -", "**Clue 2** –", "*secret —*", "Secret:"])
+def test_a_tick_box_does_not_tell_its_label(table, label):
+    rewrite(table, f"- [ ] {label} Secret-keepers meet at dusk.")
+    tap(table, "Tell")
+    assert told(table.ann) == ["Secret-keepers meet at dusk."]
+
+
 def test_a_quotation_is_shown_once_without_its_comments(table):
     tap(table, "Show", table.ann)
     tap(table, "Show")
