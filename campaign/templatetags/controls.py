@@ -16,6 +16,7 @@ from campaign.web.idempotency import TOKEN_FIELD
 from rulebook import numbers
 
 register = template.Library()
+register.filter(numbers.figure)
 register.filter("signed", numbers.signed)
 register.filter("percent", numbers.percent)
 register.filter(plain_text)
