@@ -28,11 +28,11 @@ SECTIONS: dict[str, tuple[str, Callable[[Bench, Campaigns, Column], None]]] = {
     "table": ("One table, in baselines", targets.time_one_table),
     "phone": ("On a slow phone", phone.time_phone),
     "club": ("The club, in baselines", targets.time_club),
+    "transfers": ("Imports, exports and commands", transfers.time_transfers),
     "stalls": (
         "A roll at another table, in baselines: p95 (and the longest), during",
         stalls.time_stalls,
     ),
-    "transfers": ("Imports, exports and commands", transfers.time_transfers),
 }
 WITH_CAMPAIGNS = ("pages", *SECTIONS)
 PARTS = (*WITH_CAMPAIGNS, "wiki", "crowd", "memory")
