@@ -11,6 +11,7 @@ from django.utils.text import Truncator
 from campaign.models import Act, Member
 from campaign.models.acts import ActQuerySet
 from campaign.models.statements import prepared
+from campaign.models.unions import meeting_either
 from campaign.services.acts import obstacle_to_undoing
 from campaign.web.pages import url_in
 from rolls.models import JournalEntry
@@ -86,9 +87,9 @@ def latest_items(gm: Member, count: int) -> list[FeedItem]:
 @prepared
 def _latest(gm: Member, also: Collection[UUID], *, limit: int) -> QuerySet[Act]:
     in_feed = Act.objects.filter(campaign=gm.campaign_id).exclude(kind__in=Act.RECORD_ONLY)
-    wanted = Q(id__in=in_feed.values("id")[:limit]) | Q(id__in=also)
+    latest = Q(id__in=in_feed.values("id")[:limit])
     # Naming the campaign here too would have SQLite read all of its acts.
-    return _with_details(Act.objects.filter(wanted))
+    return _with_details(meeting_either(Act.objects.all(), latest, Q(id__in=also)))
 
 
 def _with_details(acts: ActQuerySet) -> QuerySet[Act]:

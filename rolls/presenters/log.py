@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from campaign.models import Member
 from campaign.models.statements import prepared
+from campaign.models.unions import meeting_either
 from characters.models import PageShowing
 from rolls.models import Reveal, Roll, Visibility, Witness
 from rolls.models.rolls import RollQuerySet
@@ -201,8 +202,9 @@ def _latest(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
 def _latest_revealed(viewer: Member, *, limit: int) -> QuerySet[Roll, tuple]:
     reveals = Reveal.objects.filter(campaign=viewer.campaign_id).order_by("-created_at")
     own = Witness.objects.filter(player=viewer, revealed_at__isnull=False).order_by("-revealed_at")
-    latest = Q(id__in=reveals.values("roll")[:limit]) | Q(id__in=own.values("roll")[:limit])
-    return with_columns(viewer, Roll.objects.filter(latest)).values_list(*COLUMNS)
+    to_all, to_them = (Q(id__in=rows.values("roll")[:limit]) for rows in (reveals, own))
+    latest = meeting_either(Roll.objects.all(), to_all, to_them)
+    return with_columns(viewer, latest).values_list(*COLUMNS)
 
 
 @prepared

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import Count, Q
 from django.urls import reverse
 
+from campaign.models.unions import meeting_either
 from campaign.text import sort_key
 from characters.presenters.avatars import Avatar, Colours, avatar_of
 from rolls.models import JournalEntry
@@ -64,7 +65,7 @@ def cards_of(handouts: Iterable[Handout]) -> list[HandoutCard]:
 def holders_of(handout: Handout, colours: Colours) -> list[Holder]:
     """The latest showing to each character who has a copy."""
     shown = handout.showings.values("entry")
-    entries = JournalEntry.objects.filter(Q(id__in=shown) | Q(original__in=shown))
+    entries = meeting_either(JournalEntry.objects.all(), Q(id__in=shown), Q(original__in=shown))
     # Later rows win, and a copy that the GM showed wins over one that was passed on.
     ordered = sorted(entries.select_related("character").reverse(), key=lambda e: not e.heard_from)
     latest = {entry.character: entry for entry in ordered}

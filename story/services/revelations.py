@@ -34,7 +34,9 @@ TEXTS: dict[type[Model], str] = {
     Deception: "notes",
     GameSession: "gm_notes",
 }
-LABEL = re.compile(r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*(?::| [-–—](?=[*_]* ))[*_]*\s*", re.IGNORECASE)
+LABEL = re.compile(
+    r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*(?::| [-–—](?=[*_]* ))[*_]*\s*", re.IGNORECASE
+)
 # A journal's line is plain text, in which these words would read as true.
 STRUCK_OUT = re.compile(r"~~(?=\S).+?(?<=\S)~~ ?|<(s|del|strike)>.*?</\1> ?", re.DOTALL)
 OPEN_BOX = "[ ]"
