@@ -108,8 +108,12 @@ class TestAPlantedLeakIsCaught:
         assert "rolls:statistics" in places(secrets.their_own_blind_rolls)
 
     def test_in_an_id_alone(self, places, monkeypatch):
-        ask = journal.ask
-        monkeypatch.setattr(journal, "ask", lambda *args: replace(ask(*args), id=args[1].secret.id))
+        ask = journal._ask
+
+        def under_the_secret_s_id(viewer, offer, *args):
+            return replace(ask(viewer, offer, *args), id=offer.secret.id)
+
+        monkeypatch.setattr(journal, "_ask", under_the_secret_s_id)
         assert "table:table" in places(secrets.an_offered_fact_s_terms)
 
     def test_in_a_link(self, places, prepared_afresh, monkeypatch):
