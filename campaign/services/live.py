@@ -111,7 +111,8 @@ def _without_event(listener: str) -> list[Change]:
 
 def _version(member: Member, event_id: int) -> str:
     """Names an event without counting it, since gaps between ids would count secrets."""
-    return salted_hmac("live version", f"{member.id} {event_id}").hexdigest()[:32]
+    digest = salted_hmac("live version", f"{member.id} {event_id}", algorithm="sha256")
+    return digest.hexdigest()[:32]
 
 
 def _send(campaign_id: UUID, message: dict[str, Any]) -> None:

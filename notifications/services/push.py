@@ -149,6 +149,7 @@ def _encrypted(push: Push) -> bytes:
 
 
 def _headers(push: Push) -> dict[str, str]:
+    topic = salted_hmac("web-push", f"{push.device_id} {push.path}", algorithm="sha256")
     return {
         "Authorization": _authorization(str(urlsplit(push.device.endpoint).hostname)),
         "Content-Encoding": "aes128gcm",
@@ -156,7 +157,7 @@ def _headers(push: Push) -> dict[str, str]:
         "Urgency": "high",
         # A phone that was off gets only the latest push of each topic. The push service can read
         # this, so it is a digest from which it cannot tell who plays together.
-        "Topic": salted_hmac("web-push", f"{push.device_id} {push.path}").hexdigest()[:32],
+        "Topic": topic.hexdigest()[:32],
     }
 
 
