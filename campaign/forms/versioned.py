@@ -1,5 +1,6 @@
 """A form that refuses a stale save, says what changed and keeps the typing."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 from zlib import crc32
@@ -46,12 +47,12 @@ class VersionedForm(forms.Form):
     def values(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if name != "version"}
 
-    def refuse_if_stale(self) -> None:
+    def refuse_if_stale(self, *, ignoring: Collection[str] = ()) -> None:
         seen = self.cleaned_data["version"].split()
         missed = {
             name: value
             for name, value in self._stored.items()
-            if name not in self._unshown and _digest(name, value) not in seen
+            if name not in {*self._unshown, *ignoring} and _digest(name, value) not in seen
         }
         if not missed:
             return

@@ -62,8 +62,10 @@ def end_session(
 
         gm.campaign.refresh_from_db(fields=["next_game_at"])
         planned = gm.campaign.next_game_at
-        if next_game_at or (planned and planned <= now):  # a past date was this session's own
+        if next_game_at and next_game_at != planned:
             schedule_next_game(gm, next_game_at)
+        elif planned and planned <= now:  # a past date was this session's own
+            schedule_next_game(gm, None)
 
 
 def reopen_session(gm: Member, session: GameSession) -> None:

@@ -35,8 +35,10 @@ def start(request: HttpRequest, viewer: Member) -> HttpResponse:
 def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpResponse:
     campaign, session = viewer.campaign, find(viewer, GameSession, gamesession_id)
     planned = campaign.next_game_at
-    if planned and planned <= timezone.now():  # it was this session's own date
-        planned = None
+    lapsed = []
+    if planned and planned <= timezone.now():
+        # It was this session's own date. A form may still show it, though nobody has changed it.
+        planned, lapsed = None, ["next_game_at"]
     recap = url_in(viewer, "rolls:recap", session.id)
     intro = "All of this is optional."
     if session.ended_at:
@@ -51,7 +53,7 @@ def end(request: HttpRequest, viewer: Member, gamesession_id: UUID) -> HttpRespo
     if form.is_valid():
         with refusals_on(form):
             if form.cleaned_data["version"] and not session.ended_at:
-                form.refuse_if_stale()
+                form.refuse_if_stale(ignoring=lapsed)
             end_session_with_award(viewer, session, **form.values)
             if planned and request.POST.get("next_game_at") == "":
                 sessions.schedule_next_game(viewer, None)

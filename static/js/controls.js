@@ -26,6 +26,11 @@
     messages.replaceChildren();
   }
 
+  // A refused form comes back scrolled to its top, and what is wrong may be screens below.
+  const problem = document.querySelector("main form :is(.alert-danger, [aria-invalid=true])");
+  problem?.focus({ preventScroll: true });
+  problem?.scrollIntoView({ block: "center", behavior: "instant" });
+
   // A second tap in the same place belongs to the first, even if the reply has moved the page.
   let lastTap = { at: -INERT_MS };
   document.addEventListener("click", (event) => {

@@ -68,3 +68,13 @@ def test_loose_ends_are_tied_up_one_after_another_and_no_typing_is_lost(site, br
     gm.act("Write it in their journals")
     assert JournalEntry.objects.get().text == "Only the priest."
     expect(gm.page.locator("#loose-said_aloud")).to_have_count(0)
+
+
+def test_a_refused_form_shows_what_is_wrong_however_far_down_it_is(site, browse, xina):
+    session = xina.start_session()
+    phone = browse(xina, xina.gm)
+    phone.goto(xina.url("characters:end_session", session))
+    phone.get_by_label("Points for each").fill("3 each")
+    phone.get_by_role("button", name="End the session").click()
+    expect(phone.locator(".invalid-feedback")).to_be_in_viewport()
+    expect(phone.get_by_label("Points for each")).to_be_focused()

@@ -109,6 +109,18 @@ class TestEndSessionPage:
         fields = {name: form.select_one(f"main [name={name}]") for name in SHOWN_FIELDS}
         return {name: field.get("value", field.text).strip() for name, field in fields.items()}
 
+    @pytest.mark.parametrize("typed", [{}, {"next_game_at": "2090-01-08T19:30"}])
+    def test_a_date_that_passes_while_it_is_open_is_nobody_s_edit(self, xina, monkeypatch, typed):
+        planned = timezone.now().replace(second=0, microsecond=0) + HOUR
+        xina.configure(next_game_at=planned)
+        session = xina.start_session()
+        drawn = self.as_drawn(xina.get(xina.gm, "characters:end_session", session))
+        monkeypatch.setattr(timezone, "now", lambda: planned + HOUR)
+        self.end(xina, session, **drawn | typed)
+        assert xina.campaign.open_session() is None
+        next_game = datetime(2090, 1, 8, 19, 30, tzinfo=UTC) if typed else None
+        assert Campaign.objects.get().next_game_at == next_game
+
     def test_texts_that_are_emptied_go(self, xina):
         session = xina.start_session()
         edit_recap(xina.gm, session, title="The butler", summary="He did it.", gm_notes="Alone")

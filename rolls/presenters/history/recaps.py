@@ -1,6 +1,6 @@
 """What a game session came to, as far as the viewer may know."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from uuid import UUID
@@ -65,8 +65,13 @@ def awards_in(viewer: Member, session: GameSession) -> list[Award]:
     """One line for all who were given the same for the same reason."""
     lines = LedgerLine.objects.visible_to(viewer).awards().filter(session=session)
     given = defaultdict(list)
-    for who, points, reason in lines.order_by("created_at").values_list(
-        Coalesce("character__name", "player__name"), "points", "words"
+    times: Counter[tuple[UUID, int, str]] = Counter()
+    for owner, who, points, reason in lines.order_by("created_at").values_list(
+        Coalesce("character", "player"),
+        Coalesce("character__name", "player__name"),
+        "points",
+        "words",
     ):
-        given[points, reason].append(who)
-    return [Award(sorted_names(who), *award) for award, who in given.items()]
+        times[owner, points, reason] += 1  # whoever is given the same again is on another line
+        given[points, reason, times[owner, points, reason]].append(who)
+    return [Award(sorted_names(who), points, reason) for (points, reason, _), who in given.items()]
