@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 import openpyxl
+import pytest
 
 from rolls.models import Fact
 from tests.helpers import words
@@ -55,3 +56,24 @@ def test_a_hidden_column_is_left_out(xina):
 
     content = saved(["Question", "Clue", "Answer"], ["Who?", "Old", "Ann"], change=hide)
     assert read(xina, "facts", content, "clue", "answer") == [("", "Ann")]
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "shown"),
+    [
+        (7, "000", "007"),
+        (-7, "00.0", "-07.0"),
+        (1234.5, "#,##0.00", "1,234.50"),
+        (0.5, "# ?/?", "1/2"),
+        (2.3125, "# ??/??", "2 5/16"),
+        (1.5, "?/?", "3/2"),
+    ],
+)
+def test_a_number_is_read_in_its_format(xina, value, pattern, shown):
+    def formatted(sheet):
+        sheet["C2"].number_format = pattern
+
+    file = saved(
+        ["question", "skills", "answer"], ["How many?", "History", value], change=formatted
+    )
+    assert read(xina, "facts", file, "answer") == [(shown,)]

@@ -9,6 +9,7 @@ import re
 import warnings
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
+from fractions import Fraction
 from typing import IO, Any
 from zipfile import ZipFile
 
@@ -127,13 +128,23 @@ def _shown(cell: Any) -> str:
         return _date(value, pattern.lower())
     if not isinstance(value, int | float):
         return str(value)
+    if fraction := re.fullmatch(r"(# )?\?+/(\?{1,3})", pattern):
+        return _fraction(value, len(fraction[2]), is_mixed=bool(fraction[1]))
     digits = re.search(r"[#,]*0+(?:\.(0+))?", pattern)
     if not digits or "E" in pattern:
         return f"{value:.15g}"
     grouping, decimals = "," if "," in digits[0] else "", len(digits[1] or "")
-    number = f"{value * (100 if '%' in pattern else 1):{grouping}.{decimals}f}"
+    width = (value < 0) + len(digits[0].lstrip("#,"))
+    number = f"{value * (100 if '%' in pattern else 1):0{width}{grouping}.{decimals}f}"
     before, after = (re.sub("[_*].", "", part) for part in pattern.split(digits[0], 1))
     return f"{before}{number}{after}" if value >= 0 else f"{number}{after}"
+
+
+def _fraction(value: float, places: int, *, is_mixed: bool) -> str:
+    """A spreadsheet keeps a typed 1/2 as 0.5, with so many `places` for what is under the line."""
+    nearest = Fraction(abs(value)).limit_denominator(10**places - 1)
+    whole, part = divmod(nearest, 1) if is_mixed else (0, nearest)
+    return "-" * (value < 0) + (" ".join(str(each) for each in (whole, part) if each) or "0")
 
 
 def _date(value: date | time, pattern: str) -> str:
