@@ -5,7 +5,7 @@ import pytest
 from characters.models import Character
 from tests.characters.planning import left, levels
 from tests.helpers import words
-from tests.transfer.bringing import bring, export, planned, preview, problems, read
+from tests.transfer.bringing import bring, export, planned, press, preview, problems, read
 
 ILSA = ["Ilsa", "DX 13", "IQ 11", "Bow 14", "Lore [caravans] 12"]
 FORMS = {
@@ -175,6 +175,47 @@ def test_the_level_wins_over_another_game_s_price_and_a_default_is_free(xina):
 )
 def test_one_file_holds_many_characters(xina, text):
     assert sheets(xina, text) == ["Ada", "DX 12", "Bow 13", "Bo", "DX 11", "Boxing 12"]
+
+
+class TestRowsWithOneName:
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "name,player,skills,notes\nSam,Ann,Items +1,In debt\nSam,Ben,Bluff +2,The heir",
+            "character,player,skill,level,notes\nSam,Ann,Items,1,In debt\nSam,Ben,Bluff,2,The heir",
+            "character,player,skill,level,notes\n"
+            "Sam,Ann,,,In debt\nSam,Ben,Bluff,2,The heir\nSam,Ann,Items,1,",
+        ],
+    )
+    def test_are_a_character_for_each_player(self, gempunks, text):
+        bring(gempunks, "sheet", text)
+        stored = {c.player.name: (levels(c), c.notes) for c in Character.objects.all()}
+        assert stored == {"Ann": ({"Items": 1}, "In debt"), "Ben": ({"Bluff": 2}, "The heir")}
+
+    def test_are_a_character_each_where_skills_are_columns(self, xina):
+        text = "name,DX,Bow,Boxing\nGuard,12,13,\nGuard,12,,14"
+        assert sheets(xina, text) == ["Guard", "DX 12", "Bow 13", "Guard", "DX 12", "Boxing 14"]
+
+    def test_are_one_character_in_two_tables(self, xina):
+        text = "| Name | DX |\n|-|-|\n| Ada | 12 |\n\n| Name | Bow |\n|-|-|\n| Ada | 13 |"
+        assert sheets(xina, text) == ["Ada", "DX 12", "Bow 13"]
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "name,player,skills,notes\nLou,Ann,Items +1,\nLou,,Bluff +2,A double",
+            "name,player,skill,level,notes\nLou,Ann,Items,1,\nLou,,Bluff,2,A double",
+        ],
+    )
+    @pytest.mark.parametrize(
+        ("answer", "notes"), [("The same character", "A double"), ("Another of that name", "")]
+    )
+    def test_are_asked_about_if_one_may_be_an_npc(self, gempunks, text, answer, notes):
+        page = preview(gempunks, "sheet", text, confirm="")
+        assert "Is this the same character?" in words(page)
+        assert not Character.objects.exists()
+        press(gempunks, press(gempunks, page, answer), "Import")
+        assert Character.objects.get(player__name="Ann").notes == notes
 
 
 def test_many_npcs_take_no_more_queries_than_one(xina, django_assert_max_num_queries):

@@ -6,14 +6,18 @@ A row has a skill or an attribute with its level, or details such as the name an
 import re
 from dataclasses import dataclass, field
 
+from campaign.text import fold
 from rulebook.game import Game
 from transfer.services.reading.names import attribute_names
-from transfer.services.reading.report import Line, Report, Row
+from transfer.services.reading.report import Line, Report, Row, quoted
 from transfer.services.reading.skill_names import SkillNames
+from transfer.services.sheets.exporting import DETAILS
 from transfer.services.sheets.grammar import Grammar, StatEntry
 from transfer.services.sheets.vocabulary import LABELS, OWN_COLUMNS
 
 POINT_TOTAL = re.compile(r"(?: ?[(\[]|, )(-?\d+)(?: ?(?:points?|pts?\.?)[)\]]?|[)\]])$")
+LEVEL_COLUMNS = {"level", "points", "relative"}
+SAME, ANOTHER = "same", "another"
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Gathered:
     title: Row | None = None  # that line's row, if nothing but its place made it a name
     has_numbers: bool = False
     is_one_line: bool = False
+    first_cells: dict[str, str] = field(default_factory=dict)  # of the table's row that named it
 
 
 class Gatherer:
@@ -33,7 +38,8 @@ class Gatherer:
         self.grammar = Grammar(skills.__contains__, self.attributes.__contains__, game.has_bonuses)
         self.current = Gathered()
         self.characters = [self.current]
-        self.named: dict[tuple[str, str], Gathered] = {}
+        # By name, sheet number and player. With no player, it is the last one to have that name.
+        self.named: dict[tuple[str, str, str], Gathered] = {}
 
     def add_name(self, line: Line, name: str, *, is_bare: bool = False, source: str = "") -> None:
         self._begin_character()
@@ -84,7 +90,7 @@ class Gatherer:
 
     def add_table_row(self, row: Row) -> None:
         cells = row.cells
-        has_levels = bool(cells.keys() & {"level", "points", "relative"})
+        has_levels = bool(cells.keys() & LEVEL_COLUMNS)
         names_a_skill = has_levels and not cells.keys() & {"skill", "attribute"}
         if name := cells.pop("name", ""):
             cells["skill" if names_a_skill else "character"] = name
@@ -102,12 +108,15 @@ class Gatherer:
 
     def _turn_to(self, row: Row) -> None:
         """A table may name the character on each of its rows, or only on the first."""
-        identity = (row["character"], row["sheet_number"])
-        if identity not in self.named:
+        name, player = (row["character"], row["sheet_number"]), fold(row.word("player"))
+        earlier = self.named.get((*name, player)) or self.named.get((*name, ""))
+        if earlier and _continues(row, earlier.first_cells):
+            self.current = earlier
+        else:
             self._begin_character()
             self.current.naming = Line(row.line, row["character"])
-            self.named[identity] = self.current
-        self.current = self.named[identity]
+            self.current.first_cells = dict(row.cells)
+        self.named[*name, player] = self.named[*name, ""] = self.current
 
     def _begin_character(self) -> None:
         """What stands above a name belongs to it, unless that is a character already."""
@@ -120,3 +129,22 @@ class Gatherer:
         elif current.naming:
             self.current = Gathered()
             self.characters.append(self.current)
+
+
+def _continues(row: Row, first: dict[str, str]) -> bool:
+    """Whether a row is about the character whose first row had the same name, or a namesake."""
+    player = row.word("player")
+    if player and fold(player) != fold(first.get("player", player)):
+        return False
+    # The details of an NPC who shares the name must not land on a player's sheet.
+    has_own_details = any(row[detail] not in ("", first.get(detail)) for detail in DETAILS)
+    may_be_an_npc = first.get("player") and not player and has_own_details
+    is_a_further_table = row.cells.keys() != first.keys()
+    if is_a_further_table or first.keys() & LEVEL_COLUMNS:
+        if not may_be_an_npc:
+            return True
+    elif first.keys() - OWN_COLUMNS.keys():  # with a column for each skill, a row is a character
+        return False
+    doubt = f"{quoted(row['character'])} is named above too. Is this the same character?"
+    options = {SAME: "The same character", ANOTHER: "Another of that name"}
+    return row.ask(f"namesake {row['character']}", doubt, options) == SAME
