@@ -19,17 +19,17 @@ dev: .venv/requirements-dev.installed
 
 PYTEST = $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 # What these look for is the same on any database, so they run on SQLite only.
-ANY_DATABASE = tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
-	tests/site/test_presets.py tests/browser
-# The longest files come first, so that no worker is left with one of them at the end.
-SLOW = tests/acts/test_as_if_it_had_not_happened.py tests/site/test_odd_values.py \
-	tests/site/test_query_counts.py $(ANY_DATABASE) tests/released/test_stored_data.py tests/hosting
+ANY_DATABASE = tests/browser tests/site/test_twin_campaigns.py tests/site/test_unlisted_secrets.py \
+	tests/site/test_presets.py
+SLOW = $(ANY_DATABASE) tests/hosting tests/released/test_stored_data.py \
+	tests/site/test_odd_values.py tests/site/test_query_counts.py \
+	tests/acts/test_as_if_it_had_not_happened.py
 
 test: .venv/requirements-dev.installed
 	$(PYTEST) $(addprefix --ignore=,$(SLOW)) $(ARGS)
 
 test-slow: .venv/requirements-dev.installed
-	$(PYTEST) --no-loadscope-reorder $(SLOW) $(ARGS)
+	$(PYTEST) $(SLOW) $(ARGS)
 
 # Installs the oldest versions that pyproject.toml allows, and the newest by the one-line start,
 # so it needs a package index.
