@@ -13,10 +13,9 @@ from transfer.services.reading.report import Line, Report, Row, quoted
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.sheets.exporting import DETAILS
 from transfer.services.sheets.grammar import Grammar, StatEntry
-from transfer.services.sheets.vocabulary import LABELS, OWN_COLUMNS
+from transfer.services.sheets.vocabulary import LABELS, LEVEL_COLUMNS, OWN_COLUMNS, is_numbered
 
 POINT_TOTAL = re.compile(r"(?: ?[(\[]|, )(-?\d+)(?: ?(?:points?|pts?\.?)[)\]]?|[)\]])$")
-LEVEL_COLUMNS = {"level", "points", "relative"}
 SAME, ANOTHER = "same", "another"
 
 
@@ -100,8 +99,8 @@ class Gatherer:
         if row["character"] and not row.left_out:
             self._turn_to(row)
         wide = [column for column in cells if column not in OWN_COLUMNS and row.word(column)]
-        is_numbered = row["level"] or row["points"] or row["relative"]
-        typed = "" if is_numbered or self.skills.mentions(row["skill"]) else cells.pop("skill", "")
+        is_one_skill = is_numbered(row) or self.skills.mentions(row["skill"])
+        typed = "" if is_one_skill else cells.pop("skill", "")
         self.add(row)
         if not row.left_out:
             self.add_cell(row.line, "; ".join([*(f"{c} {row[c]}" for c in wide), typed]))
@@ -139,11 +138,12 @@ def _continues(row: Row, first: dict[str, str]) -> bool:
     # The details of an NPC who shares the name must not land on a player's sheet.
     has_own_details = any(row[detail] not in ("", first.get(detail)) for detail in DETAILS)
     may_be_an_npc = first.get("player") and not player and has_own_details
-    is_a_further_table = row.cells.keys() != first.keys()
-    if is_a_further_table or first.keys() & LEVEL_COLUMNS:
-        if not may_be_an_npc:
-            return True
-    elif first.keys() - OWN_COLUMNS.keys():  # with a column for each skill, a row is a character
+    # A name comes again in a further table, or in one that has a row for each skill.
+    repeat_is_usual = row.cells.keys() != first.keys() or first.keys() & LEVEL_COLUMNS
+    has_a_column_for_each_skill = first.keys() - OWN_COLUMNS.keys()
+    if repeat_is_usual and not may_be_an_npc:
+        return True
+    if has_a_column_for_each_skill and not repeat_is_usual:
         return False
     doubt = f"{quoted(row['character'])} is named above too. Is this the same character?"
     options = {SAME: "The same character", ANOTHER: "Another of that name"}

@@ -28,6 +28,7 @@ from transfer.services.reading.report import Row, quoted
 from transfer.services.reading.skill_names import SkillNames, ask_subject
 from transfer.services.sheets.grammar import RELATIVE, STATISTICS
 from transfer.services.sheets.topics import read_topics
+from transfer.services.sheets.vocabulary import is_numbered
 
 UNNAMED = "New character"
 TEXTS = {"character_notes": "notes", "gm_notes": "gm_notes", "description": "description"}
@@ -154,12 +155,12 @@ class SheetPlanner:
         _say(row, f"Character notes: {words}")
 
     def _plan_skill(self, new: NewCharacter, row: Row) -> None:
-        sheet, is_numbered = new.sheet, row["level"] or row["points"] or row["relative"]
+        sheet = new.sheet
         if not self.skills.mentions(row["skill"]):
             if row.offer(f"notes {row['skill']}", {TO_NOTES: "Keep it in the notes"}):
                 self._keep_in_notes(new, row)
                 return
-            if not row["skill"] or not is_numbered:
+            if not row["skill"] or not is_numbered(row):
                 raise Refusal(
                     f"{quoted(row.source)} is not a skill with a {self.game.level_name}. Write "
                     f"each like “{self.example}”, or give the table a header row."

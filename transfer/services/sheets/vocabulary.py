@@ -4,6 +4,7 @@ import re
 
 from rulebook.game import Game
 from transfer.services.reading.names import Names, attribute_names, titles
+from transfer.services.reading.report import Row
 from transfer.services.reading.skill_names import SkillNames
 from transfer.services.reading.tables import Columns
 from transfer.services.sheets.exporting import DETAILS, ROSTER, SKILL_COLUMNS
@@ -17,6 +18,7 @@ OTHER_COLUMNS = {
     "attribute": ("attributes", "stat", "statistic", "attr"),
     "difficulty": ("diff", "type"),
 }
+LEVEL_COLUMNS = {"level", "points", "relative"}
 # Any other column is named for an attribute or a skill, and holds its level.
 OWN_COLUMNS = {**SKILL_COLUMNS, **DETAILS, **ROSTER, **OTHER_COLUMNS}
 SKILLS, ATTRIBUTES, OTHER = "skills", "attributes", "other"
@@ -30,6 +32,10 @@ SECTIONS = {
         re.I,
     ),
 }
+
+
+def is_numbered(row: Row) -> bool:
+    return any(row[column] for column in LEVEL_COLUMNS)
 
 
 def sheet_titles(game: Game, skills: SkillNames) -> Columns:
