@@ -1,5 +1,4 @@
 import secrets
-from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache
 
@@ -28,17 +27,6 @@ def once(context: template.Context) -> SafeString:
     """In place of `csrf_token`: adds a one-use token, so that the form acts once."""
     own = f'<input type="hidden" name="{TOKEN_FIELD}" value="{secrets.token_hex(12)}">'
     return mark_safe(CsrfTokenNode().render(context) + own)
-
-
-@register.simple_tag
-def cached_include(name: str, **values: Hashable) -> SafeString:
-    """Like `include` with `only`, under the rules of `cached_template`."""
-    return _drawing(name)(**values)
-
-
-@cache
-def _drawing(name: str) -> Callable[..., SafeString]:
-    return cached_template(name, size=256)
 
 
 @register.simple_tag
