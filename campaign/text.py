@@ -64,12 +64,6 @@ def searchable(text: str) -> str:
     return " ".join(search_words(text))
 
 
-@lru_cache(maxsize=16384)
-def folded_name(name: str) -> str:
-    """`searchable`, for the names and single words that are folded again on every page."""
-    return searchable(name)
-
-
 def has_words(text: str, words: Sequence[str]) -> bool:
     """Whether each of a query's `search_words` is somewhere in the text."""
     held = searchable(text) if words else ""

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign import limits
 from campaign.markdown import Embed, Extension, Link, Span, render
 from campaign.markdown.marks import WEB_ADDRESS
-from campaign.text import folded_name, search_words, searchable
+from campaign.text import has_words, search_words, searchable
 from campaign.web.pages import url_in
 from characters.models import Page
 from story.models import Adventure, Handout, Scene
@@ -134,6 +134,6 @@ def completions(links: PageLinks, query: str) -> list[tuple[str, str]]:
         offered += [
             (title, kind.capitalize()) for kind, _, title in dict.fromkeys(links.titles.values())
         ]
-    matching = [pair for pair in offered if all(word in folded_name(pair[0]) for word in words)]
-    matching.sort(key=lambda pair: not folded_name(pair[0]).startswith(start))
+    matching = [pair for pair in offered if has_words(pair[0], words)]
+    matching.sort(key=lambda pair: not searchable(pair[0]).startswith(start))
     return matching[:MOST_COMPLETIONS]

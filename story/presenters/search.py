@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaign.markdown import for_players
 from campaign.models import GameSession, Member
-from campaign.text import folded_name, search_words, sort_key
+from campaign.text import search_words, searchable, sort_key
 from campaign.web.pages import url_in
 from characters.models import Character, Page
 from rolls.models import Deception, Fact, JournalEntry
@@ -93,7 +93,7 @@ def _by_title(rows: QuerySet[Any], field: str, query: str, wanted: slice) -> lis
     words = search_words(query)
 
     def rank(row: tuple[UUID, str]) -> Any:
-        folded = folded_name(row[1])
+        folded = searchable(row[1])
         return sum(word not in folded for word in words), sort_key(row[1])
 
     ids = [row_id for row_id, _ in sorted(rows.values_list("id", field), key=rank)[wanted]]

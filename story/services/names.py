@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from campaign.markdown import for_players
 from campaign.markdown.marks import HEADING_SIGN, WIKI_LINK
 from campaign.models import Member
 from campaign.models.statements import prepared
-from campaign.text import NAME_WORD, fold, folded_name, without_accents
+from campaign.text import NAME_WORD, fold, searchable, without_accents
 from characters.models import Alias, Page
 
 # "Mother Quince" is also "Quince", but not "Mother".
@@ -121,8 +121,8 @@ class PageNames:
 
     def mentions_in(self, text: str) -> Iterator[Mention]:
         """From left to right, taking the longest name at each word."""
-        key, place, first_words = _key(text), 0, self._by_first_word
-        starts = [start for start, first in enumerate(key) if first in first_words]
+        key, place, known_words = _key(text), 0, self._by_word
+        starts = [start for start, word in enumerate(key) if word in known_words]
         words = list(NAME_WORD.finditer(text)) if starts else []
         for start in starts:
             spellings, lengths = self._starting_with(key[start])
@@ -138,8 +138,10 @@ class PageNames:
         """Made when a text has the word, since most texts name only a few of the pages."""
         if word not in self._indexes:
             spellings = defaultdict(list)
-            for spelling, page in self._by_first_word.get(word, ()):
-                spellings[spelling.key].append((spelling, page))
+            for page, name, rank in self._by_word.get(word, ()):
+                for spelling in _spell(name, page.kind, rank):
+                    if spelling.key[0] == word:
+                        spellings[spelling.key].append((spelling, page))
             lengths = sorted({len(key) for key in spellings}, reverse=True)
             self._indexes[word] = Index(spellings, lengths)
         return self._indexes[word]
@@ -151,15 +153,16 @@ class PageNames:
         return {fold(name): page_id for page_id, name in (*self.aliases, *own)}
 
     @cached_property
-    def _by_first_word(self) -> dict[str, list[tuple[Spelling, KnownPage]]]:
-        by_first_word = defaultdict(list)
+    def _by_word(self) -> dict[str, list[tuple[KnownPage, str, Precedence]]]:
+        """A short form may start at any word of a name, so each name is under all of its words."""
+        by_word = defaultdict(list)
         own = [(page, page.name) for page in self.pages.values()]
         others = [(self.pages[page_id], name) for page_id, name in self.aliases]
         for rank, names in ((Precedence.NAME, own), (Precedence.ALIAS, others)):
             for page, name in names:
-                for spelling in _spell(name, page.kind, rank):
-                    by_first_word[spelling.key[0]].append((spelling, page))
-        return by_first_word
+                for word in set(_key(name)):
+                    by_word[word].append((page, name, rank))
+        return by_word
 
 
 class MentionFinder:
@@ -258,9 +261,7 @@ def _is_within_a_name(text: str, words: list[re.Match[str]], start: int, end: in
     def is_beside(left: int, other: int) -> bool:
         gap = text[words[left].end() : words[left + 1].start()]
         word = words[other][0]
-        return (
-            gap == " " and word[0].isupper() and len(word) > 1 and folded_name(word) not in TITLES
-        )
+        return gap == " " and word[0].isupper() and len(word) > 1 and _fold(word) not in TITLES
 
     if end < len(words) and is_beside(end - 1, end):
         return True
@@ -269,13 +270,12 @@ def _is_within_a_name(text: str, words: list[re.Match[str]], start: int, end: in
     return not set(text[words[start - 2].end() : words[start - 1].start()]) & set(SENTENCE_ENDS)
 
 
-@lru_cache(maxsize=16384)
 def _spell(name: str, kind: str, rank: Precedence) -> tuple[Spelling, ...]:
     """The name itself, and the short forms that anyone who knows it would understand."""
     words = list(NAME_WORD.finditer(name))
     if not words:
         return ()
-    key = tuple(folded_name(word[0]) for word in words)
+    key = _key(name)
     capitals = tuple(place for place, word in enumerate(words) if word[0][0].isupper())
     punctuation = _punctuation(name, words)
     # Any title starts with a capital, which says nothing of how "Rope" is written in a sentence.
@@ -299,4 +299,8 @@ def _punctuation(text: str, words: list[re.Match[str]]) -> tuple[str, ...]:
 
 
 def _key(text: str) -> Key:
-    return tuple(map(folded_name, NAME_WORD.findall(text)))
+    return tuple(map(_fold, NAME_WORD.findall(text)))
+
+
+def _fold(word: str) -> str:
+    return word.lower() if word.isascii() else searchable(word)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
@@ -46,7 +45,6 @@ LEAST_LIKENESS = 0.65
 MOST_REWORDED = 30
 
 
-@lru_cache(maxsize=512)  # otherwise many boxes would crowd their note out of `parse`'s cache
 def words_told(source: str) -> str:
     """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
     if label := LABEL.match(source):
