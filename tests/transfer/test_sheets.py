@@ -217,6 +217,18 @@ class TestRowsWithOneName:
         press(gempunks, press(gempunks, page, answer), "Import")
         assert Character.objects.get(player__name="Ann").notes == notes
 
+    @pytest.mark.parametrize("between", ["Lou,Ann,Nature,1", "Guard,,Nature,1"])
+    def test_are_asked_about_where_the_player_s_name_stops(self, gempunks, between):
+        text = f"character,player,skill,level\nLou,Ann,Items,1\n{between}\nLou,,Bluff,2"
+        page = preview(gempunks, "sheet", text, confirm="")
+        press(gempunks, press(gempunks, page, "Another of that name"), "Import")
+        assert "Bluff" not in levels(Character.objects.get(player__name="Ann"))
+        assert levels(Character.objects.get(name="Lou", player=None)) == {"Bluff": 2}
+
+    def test_are_one_character_where_only_the_first_has_the_player(self, gempunks):
+        bring(gempunks, "sheet", "character,player,skill,level\nLou,Ann,Items,1\nLou,,Bluff,2")
+        assert levels(Character.objects.get()) == {"Items": 1, "Bluff": 2}
+
 
 def test_many_npcs_take_no_more_queries_than_one(xina, django_assert_max_num_queries):
     def guards(numbers):

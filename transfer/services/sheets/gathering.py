@@ -29,6 +29,7 @@ class Gathered:
     has_numbers: bool = False
     is_one_line: bool = False
     first_cells: dict[str, str] = field(default_factory=dict)  # of the table's row that named it
+    repeats_player: bool = False  # on more rows than its first
 
 
 class Gatherer:
@@ -109,8 +110,9 @@ class Gatherer:
         """A table may name the character on each of its rows, or only on the first."""
         name, player = (row["character"], row["sheet_number"]), fold(row.word("player"))
         earlier = self.named.get((*name, player)) or self.named.get((*name, ""))
-        if earlier and _continues(row, earlier.first_cells):
+        if earlier and _continues(row, earlier, is_next=earlier is self.current):
             self.current = earlier
+            earlier.repeats_player |= bool(player)
         else:
             self._begin_character()
             self.current.naming = Line(row.line, row["character"])
@@ -130,14 +132,16 @@ class Gatherer:
             self.characters.append(self.current)
 
 
-def _continues(row: Row, first: dict[str, str]) -> bool:
+def _continues(row: Row, earlier: Gathered, *, is_next: bool) -> bool:
     """Whether a row is about the character whose first row had the same name, or a namesake."""
-    player = row.word("player")
+    player, first = row.word("player"), earlier.first_cells
     if player and fold(player) != fold(first.get("player", player)):
         return False
     # The details of an NPC who shares the name must not land on a player's sheet.
     has_own_details = any(row[detail] not in ("", first.get(detail)) for detail in DETAILS)
-    may_be_an_npc = first.get("player") and not player and has_own_details
+    # Nor must its skills. An empty cell stands for the one above only in a run of rows.
+    lacks_player = "player" in row.cells and (earlier.repeats_player or not is_next)
+    may_be_an_npc = first.get("player") and not player and (has_own_details or lacks_player)
     # A name comes again in a further table, or in one that has a row for each skill.
     repeat_is_usual = row.cells.keys() != first.keys() or first.keys() & LEVEL_COLUMNS
     has_a_column_for_each_skill = first.keys() - OWN_COLUMNS.keys()
