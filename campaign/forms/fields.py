@@ -18,7 +18,8 @@ class WholeNumberField(forms.IntegerField):
 
     def __init__(self, *, min_value: int, max_value: int, **kwargs: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **kwargs)
-        if min_value >= 0:  # a phone's number pad has no minus key
+        self.is_signed = min_value < 0
+        if not self.is_signed:  # a phone's number pad has no minus key
             self.widget.attrs["inputmode"] = "numeric"
 
     def to_python(self, value: Any) -> int | None:
@@ -27,7 +28,9 @@ class WholeNumberField(forms.IntegerField):
         try:
             return parse_integer(str(value))
         except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+            # The usual message gives a negative number as an example.
+            message = str(refusal) if self.is_signed else self.error_messages["invalid"]
+            raise forms.ValidationError(message) from refusal
 
 
 class LineField(forms.CharField):

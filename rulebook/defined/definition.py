@@ -24,11 +24,11 @@ Sides = Annotated[int, Meta(ge=2, le=100)]
 Price = Annotated[int, Meta(ge=1, le=10_000)]
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+class StrictStruct(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Refuses a key that it does not know, and is written without its defaults."""
 
 
-class DiceRule(Section, frozen=True):
+class DiceRule(StrictStruct, frozen=True):
     faces: Sides | Annotated[tuple[Face, ...], Meta(min_length=2, max_length=100)]
     count: Positive | Literal["level"]
     reading: Literal["sum", "highest", "count"]
@@ -46,13 +46,13 @@ class DiceRule(Section, frozen=True):
         return self.count == "level"
 
 
-class Rank(Section, frozen=True):
+class Rank(StrictStruct, frozen=True):
     name: Word
     adds: Number = 0
     times: Annotated[int, Meta(ge=0, le=10)] = 0  # how often the rank attribute is added
 
 
-class Levels(Section, frozen=True):
+class Levels(StrictStruct, frozen=True):
     name: Word = "level"
     highest: Annotated[int, Meta(ge=1, le=200)] = 10
     base: Number = 0
@@ -63,14 +63,14 @@ class Levels(Section, frozen=True):
     ranks: Annotated[tuple[Rank, ...], Meta(max_length=12)] = ()
 
 
-class AttributeRule(Section, frozen=True):
+class AttributeRule(StrictStruct, frozen=True):
     name: Word
     lowest: Number
     highest: Number
     usual: Number
 
 
-class Difficulty(Section, frozen=True):
+class Difficulty(StrictStruct, frozen=True):
     kind: Literal["none", "target", "level", "degree"] = "none"
     name: Word = "Difficulty"
     usual: Number | None = None  # the target of a fact, unless the GM says otherwise
@@ -78,7 +78,7 @@ class Difficulty(Section, frozen=True):
     steps: Annotated[dict[Word, Number], Meta(max_length=20)] = {}
 
 
-class Degree(Section, frozen=True):
+class Degree(StrictStruct, frozen=True):
     """It has at most one boundary. With none, only a natural gives it."""
 
     name: Annotated[str, Meta(min_length=1, max_length=40)]
@@ -94,7 +94,7 @@ class Degree(Section, frozen=True):
         return self.at_least is not None or self.share is not None or self.otherwise
 
 
-class Natural(Section, frozen=True):
+class Natural(StrictStruct, frozen=True):
     """A range of what the dice themselves read, which sets or shifts the degree."""
 
     lowest: Number
@@ -105,7 +105,7 @@ class Natural(Section, frozen=True):
     shifts: Annotated[int, Meta(ge=-9, le=9)] = 0
 
 
-class Edge(Section, frozen=True):
+class Edge(StrictStruct, frozen=True):
     kind: Literal["drop", "tens", "pool", "number"]
     cap: Annotated[int, Meta(ge=1, le=5)] = 1
     step: Positive = 1
@@ -113,13 +113,13 @@ class Edge(Section, frozen=True):
     hinders: Word = "Disadvantage"
 
 
-class Lies(Section, frozen=True):
+class Lies(StrictStruct, frozen=True):
     liar: Name
     listener: Name
     ties: Literal["liar", "listener"]
 
 
-class Growth(Section, frozen=True):
+class Growth(StrictStruct, frozen=True):
     kind: Literal["typed", "costs", "ticks"] = "typed"
     points: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
     # The price of each level in turn. The last holds for all the rest.
@@ -128,20 +128,20 @@ class Growth(Section, frozen=True):
     always_over: Number | None = None
 
 
-class CounterRule(Section, frozen=True):
+class CounterRule(StrictStruct, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=40)]
     start: Annotated[int, Meta(ge=0, le=9999)] = 0
     maximum: Annotated[int, Meta(ge=1, le=9999)] | None = None
 
 
-class SkillEntry(Section, frozen=True):
+class SkillEntry(StrictStruct, frozen=True):
     name: Name
     attribute: str = ""
     base: Number = 0  # its level for someone who has no training in it
     description: Annotated[str, Meta(max_length=20_000)] = ""
 
 
-class Definition(Section, frozen=True):
+class Definition(StrictStruct, frozen=True):
     version: int
     name: Name
     dice: DiceRule
