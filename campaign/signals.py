@@ -16,5 +16,5 @@ seat_vacated = Signal()
 # Sent inside the undoing transaction, with `undo`. See `campaign/services/acts.py`.
 act_undone = Signal()
 
-# Sent with `rows` before they are stored by `bulk_create`, which sends no `pre_save`.
+# Sent with `rows` before a `SignallingQuerySet` stores them in bulk.
 storing_in_bulk = Signal()

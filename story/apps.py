@@ -22,6 +22,6 @@ class StoryConfig(AppConfig):
         act_undone.connect(take_back_showing)
         for model in gm_text.PLAYERS_READ:
             pre_save.connect(gm_text.before_saving, sender=model)
+            storing_in_bulk.connect(gm_text.before_storing_in_bulk, sender=model)
         for model in revelations.TEXTS:
             pre_save.connect(revelations.follow_edits, sender=model)
-        storing_in_bulk.connect(gm_text.before_storing_in_bulk)

@@ -1,5 +1,6 @@
 from campaign.models.accounts import PasswordReset, SignInTry, User
 from campaign.models.acts import Act, Notice, act_field
+from campaign.models.bulk_signal import SignallingQuerySet
 from campaign.models.campaigns import Campaign, CampaignRow, Deletion, GameSession, ImportedSize
 from campaign.models.events import Event, Unread
 from campaign.models.members import (
@@ -44,6 +45,7 @@ __all__ = [
     "Searchable",
     "SearchableQuerySet",
     "SignInTry",
+    "SignallingQuerySet",
     "Unread",
     "User",
     "act_field",

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaign.markdown import for_players
+from campaign.models.bulk_signal import SignallingQuerySet
 from campaign.text import search_words, searchable
 
 M = TypeVar("M", bound=models.Model)
@@ -41,7 +42,7 @@ class PlayersSearchTextField(SearchTextField):
         return for_players(text)
 
 
-class SearchableQuerySet(models.QuerySet[M]):
+class SearchableQuerySet(SignallingQuerySet[M]):
     def matching(self, query: str, field: str = "search_text") -> Self:
         """The rows that hold every word of the query, in any order."""
         return self.filter(*(Q(**{f"{field}__contains": word}) for word in search_words(query)))

@@ -6,7 +6,15 @@ from django.db import models
 from django.db.models import F, Q
 
 from campaign import limits
-from campaign.models import EVERYONE, GMS, Audience, CampaignRow, Member, act_field
+from campaign.models import (
+    EVERYONE,
+    GMS,
+    Audience,
+    CampaignRow,
+    Member,
+    SignallingQuerySet,
+    act_field,
+)
 from characters.models.sheets import Character
 from rulebook.numbers import figure
 
@@ -17,7 +25,7 @@ def in_figures(value: int, maximum: int | None = None) -> str:
     return figure(value) if maximum is None else f"{figure(value)} / {maximum}"
 
 
-class CounterQuerySet(models.QuerySet["Counter"]):
+class CounterQuerySet(SignallingQuerySet["Counter"]):
     def known_to(self, viewer: Member) -> Self:
         counters = self.filter(campaign=viewer.campaign_id)
         if viewer.is_gm:

@@ -3,12 +3,12 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from campaign.models import CampaignRow, GameSession, Member
+from campaign.models import CampaignRow, GameSession, Member, SignallingQuerySet
 from characters.models.catalogue import Skill, Subject
 from characters.models.sheets import Character
 
 
-class LedgerLineQuerySet(models.QuerySet["LedgerLine"]):
+class LedgerLineQuerySet(SignallingQuerySet["LedgerLine"]):
     def visible_to(self, viewer: Member) -> Self:
         lines = self.filter(campaign=viewer.campaign_id)
         if viewer.is_gm:

@@ -3,12 +3,12 @@ from typing import Any, Self
 from django.db import models
 
 from campaign import limits
-from campaign.models import CampaignRow, Member
+from campaign.models import CampaignRow, Member, SignallingQuerySet
 from characters.models.catalogue import CharacterClass, Skill, Spelt, Subject
 from characters.models.sheets import Character, TopicRow
 
 
-class RequestQuerySet(models.QuerySet["Request"]):
+class RequestQuerySet(SignallingQuerySet["Request"]):
     def waiting(self) -> Self:
         return self.filter(status=Request.Status.WAITING)
 

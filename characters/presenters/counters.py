@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from campaign.models import Member
 from campaign.models.statements import prepared
@@ -65,7 +65,9 @@ def _at_the_table(viewer: Member, characters: Collection[UUID]) -> QuerySet[Coun
     wanted = Q(character=None) | Q(character__in=characters)
     counters = Counter.objects.known_to(viewer).exclude(character__status=Character.Status.RETIRED)
     shown = counters.filter(wanted | Q(visibility=Counter.Visibility.EVERYONE))
-    wanted_first = shown.alias(is_wanted=wanted).order_by("-is_wanted", "created_at", "name")
+    wanted_first = shown.alias(is_wanted=wanted).order_by(
+        F("is_wanted").desc(), "created_at", "name"
+    )
     return rows_of(wanted_first)[:MOST_AT_THE_TABLE]
 
 

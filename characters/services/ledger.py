@@ -4,7 +4,6 @@ from typing import Any
 
 from campaign.models import EVERYONE, Audience, Event, GameSession, Member
 from campaign.services.writing import publish
-from campaign.signals import storing_in_bulk
 from characters.models import Character, LedgerLine
 
 Owner = Character | Member
@@ -28,7 +27,6 @@ def write_lines(
         line.author, line.session = author, session
         if line.kind == LedgerLine.Kind.AWARD:
             publish(author, Audience.gms_and(player), Event.Kind.AWARDED, line)
-    storing_in_bulk.send(LedgerLine, rows=lines)
     LedgerLine.objects.bulk_create(lines)
     publish(
         author, EVERYONE if campaign.open_sheets and any(players) else Audience.gms_and(*players)

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
 from campaign import limits
-from campaign.models import GMS, Audience, CampaignRow, Member, act_field
+from campaign.models import GMS, Audience, CampaignRow, Member, SignallingQuerySet, act_field
 from characters.models import Character, Skill, Spelt, Subject
 from rolls.models.rolls import Roll
 from rolls.models.visibility import Visibility
@@ -14,7 +14,7 @@ from rulebook.game import Game
 from rulebook.numbers import signed
 
 
-class CallQuerySet(models.QuerySet["Call"]):
+class CallQuerySet(SignallingQuerySet["Call"]):
     def known_to(self, viewer: Member) -> Self:
         calls = self.filter(campaign=viewer.campaign_id)
         return calls if viewer.is_gm else calls.filter(Exists(_callees(viewer)))

@@ -7,7 +7,14 @@ from django.db import models
 from django.db.models import FilteredRelation, Q
 
 from campaign import limits
-from campaign.models import Campaign, CampaignRow, GameSession, Member, act_field
+from campaign.models import (
+    Campaign,
+    CampaignRow,
+    GameSession,
+    Member,
+    SignallingQuerySet,
+    act_field,
+)
 from characters.models import Character, Skill, Subject
 from rolls.models.visibility import Visibility, VisibilityQuerySet
 from rolls.models.witnesses import Witness
@@ -157,6 +164,8 @@ class Amendment(CampaignRow):
 
 class Void(Amendment):
     reason = models.CharField(max_length=limits.LINE)
+
+    objects = SignallingQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Void: {self.reason}"

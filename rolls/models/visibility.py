@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db import models
 from django.db.models import Q
 
-from campaign.models import EVERYONE, GMS, Audience, Member
+from campaign.models import EVERYONE, GMS, Audience, Member, SignallingQuerySet
 from rolls.models.witnesses import Witness
 
 M = TypeVar("M", bound=models.Model)
@@ -93,7 +93,7 @@ def audience_of(visibility: str, player_id: UUID | None, *, revealed: bool = Fal
     return Audience.gms_and(player_id) if OWN_PLAYER_KNOWS[visibility] else GMS
 
 
-class VisibilityQuerySet(models.QuerySet[M]):
+class VisibilityQuerySet(SignallingQuerySet[M]):
     """Filter or count only on the parts that these methods vouch for."""
 
     def known_to(self, viewer: Member) -> Self:

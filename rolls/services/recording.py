@@ -18,7 +18,6 @@ from campaign.models.statements import prepared
 from campaign.services.acts import recording
 from campaign.services.permissions import acting, require_own_campaign
 from campaign.services.writing import publish
-from campaign.signals import storing_in_bulk
 from campaign.text import sorted_names
 from characters.models import Character
 from characters.services.advancement.practice import record_practice
@@ -52,7 +51,6 @@ def record_all(author: Member, rolls: Sequence[Roll]) -> list[Roll]:
         elif session and campaign.game.has(Feature.TICKS):
             # A tick shows on the sheet, so it would tell the result of a hidden roll.
             _practise([r for r in rolls if r.success and r.visibility == Visibility.OPEN], start)
-        storing_in_bulk.send(Roll, rows=rolls)
         stored = Roll.objects.bulk_create(rolls)
         index_new_rolls(stored)
         Witness.objects.bulk_create(w for roll in stored for w in roll.unsaved_witnesses)

@@ -11,7 +11,6 @@ from campaign.services.acts import Undo, recording
 from campaign.services.pictures import discard_if_unused, store_picture
 from campaign.services.quotas import check_room_for_characters, check_room_for_pages
 from campaign.services.writing import publish
-from campaign.signals import storing_in_bulk
 from campaign.text import searchable, sorted_names
 from characters.models import Alias, Character, Page, PageShowing
 from characters.services.editing import edit_character
@@ -56,7 +55,6 @@ def create_pages(gm: Member, drafts: Sequence[NewPage]) -> list[Page]:
         for name in _distinct(draft.other_names, draft.name).values()
     ]
     with preparing(gm):
-        storing_in_bulk.send(Page, rows=pages)
         people = [_npc_for(page) for page in pages if page.kind == Page.Kind.PERSON]
         check_room_for_pages(Page.objects.known_to(gm).count() + len(pages))
         if people:

@@ -3,9 +3,10 @@
 import pytest
 from django.apps import apps
 
-from campaign.models import GameSession
+from campaign.models import GameSession, SignallingQuerySet
 from campaign.services.sessions import end_session
 from characters.models import Character
+from characters.services.counters import add_counters
 from rolls.models import Call, CallOption, Deception, Fact, JournalEntry, Roll
 from rolls.services.calls import make_call
 from rolls.services.corrections import void_roll
@@ -16,6 +17,7 @@ from rolls.services.knowledge.wording import Wording, word_results
 from rolls.services.other_rolls import roll_dice
 from rulebook.refusal import Refusal
 from story.models import Handout, Note, NoteToSelf
+from story.services.gm_text import PLAYERS_READ
 from story.services.handouts import Authenticity, create_handout, edit_handout, show_handout
 from story.services.permissions import preparing
 from story.upgrades import move_marked_text
@@ -96,6 +98,18 @@ def test_every_field_that_players_read_moves_its_marks(gempunks, ann):
     assert "a recap's wolf" in GameSession.objects.get().gm_notes
     for source in ("telling", "call", "roll", "void"):
         assert sum(f"a {source}'s wolf" in note for note in notes_to_self()) == 1
+
+
+def test_no_such_field_can_be_stored_in_bulk_unseen():
+    assert all(isinstance(model.objects.all(), SignallingQuerySet) for model in PLAYERS_READ)
+
+
+def test_a_new_counter_or_clock_leaves_its_marks_with_the_gm(gempunks, ann):
+    add_counters(gempunks.gm, [None, ann], MARKED, maximum=6, visibility="everyone")
+    read = all_that_the_player_reads(gempunks, ann)
+    assert "and oil" in read
+    assert "wolf" not in read
+    assert "wolf" in notes_to_self()[0]
 
 
 def test_words_that_are_all_the_gm_s_are_refused(gempunks, ann):

@@ -8,7 +8,6 @@ from django.db.models import RestrictedError
 from campaign.markdown.secrecy import for_players
 from campaign.models import Campaign, Member
 from campaign.services.permissions import acting_as_gm
-from campaign.signals import storing_in_bulk
 from campaign.text import fold, sort_key
 from characters.models import Character, LedgerLine, Practice, Request, SheetSkill, Skill
 from characters.services.advancement.requests import lapse
@@ -132,7 +131,6 @@ def _store_skills(
         skill.retired, skill.type = True, renamed.get(skill.type, skill.type)
         listed.append(skill)
     changing = ["name", "key", "type", "base", "description", "retired", "search_text"]
-    storing_in_bulk.send(Skill, rows=listed)
     Skill.objects.bulk_create(
         listed, update_conflicts=True, unique_fields=["id"], update_fields=changing
     )

@@ -13,7 +13,6 @@ from campaign.services.acts import recording
 from campaign.services.permissions import acting, acting_as_gm, require_own_campaign
 from campaign.services.unread import pass_on_unread
 from campaign.services.writing import publish
-from campaign.signals import storing_in_bulk
 from campaign.text import search_words, sorted_names
 from characters.models import Character, Page
 from characters.services.permissions import require_control
@@ -46,7 +45,6 @@ def write_entries(member: Member, entries: list[JournalEntry]) -> list[JournalEn
     for entry in entries:
         entry.campaign, entry.session = member.campaign, session
         publish(member, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
-    storing_in_bulk.send(JournalEntry, rows=entries)
     return JournalEntry.objects.bulk_create(entries)
 
 

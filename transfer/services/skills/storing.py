@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from campaign.models import Member
 from campaign.services.writing import writing
-from campaign.signals import storing_in_bulk
 from characters.models import CharacterClass, Skill, SkillLink, Specialization, Subfield
 from characters.services.consequences import Unconfirmed
 from characters.services.rules import catalogue
@@ -116,7 +115,6 @@ class CatalogueChanges:
         with catalogue.restamping(campaign):
             names = (name for entry in new for name in entry.subjects)
             subjects = subjects_named(campaign, names, secret=False)
-            storing_in_bulk.send(Skill, rows=[entry.skill for entry in new])
             Skill.objects.bulk_create(entry.skill for entry in new)
             Subfield.objects.bulk_create(subfield for entry in new for subfield in entry.subfields)
             Specialization.objects.bulk_create(
