@@ -15,7 +15,15 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from campaign.markdown import elements
 from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Enclosure, Marks
-from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_inside, words_of
+from campaign.markdown.marks import (
+    CALLOUT,
+    COMMENT,
+    INLINE_FOOTNOTE,
+    WEB_ADDRESS,
+    WIKI_LINK,
+    words_inside,
+    words_of,
+)
 from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
 # Each level of quotation reads its lines again, and the parser drops all text past its own limit.
@@ -125,6 +133,8 @@ def _read_blocks(state: StateCore) -> None:
     marks, tokens = state.env["marks"], state.tokens
     quotes: list[Token] = []
     for place, token in enumerate(tokens):
+        if token.type == "heading_open" and token.tag in SAME_AS:
+            token.attrSet("data-level", token.tag[1])  # so that a selection keeps its sections
         token.tag = SAME_AS.get(token.tag, token.tag)
         # Table cells are aligned by an inline style, which the content security policy forbids.
         if alignment := ALIGNMENTS.get(str(token.attrs.pop("style", ""))):
@@ -150,9 +160,12 @@ def _read_quote(quote: Token, first: Sequence[Token], marks: Marks) -> None:
         title = callout["title"] or (kind.capitalize() if quote.tag == "aside" else "")
         words.meta["titled"] = bool(title)
         words.content = f"{title}{words.content[callout.end() :]}".lstrip("\n")
-    if quote.tag == "blockquote" and quote.map:
+    start, end = quote.map or (0, 0)
+    if quote.tag == "aside":
+        marks.asides.append(Enclosure(quote.tag, start, end))
+    else:
         quote.attrs["data-quote"] = marks.add_quote(
-            Enclosure(quote.tag, quote.map[0] + bool(callout), quote.map[1])
+            Enclosure(quote.tag, start + bool(callout), end)
         )
 
 
@@ -167,7 +180,7 @@ def _read_tick_box(item: Token, words: Token, marks: Marks) -> None:
 
 def _without_layout(words: str) -> str:
     words = HOMEBREWERY_SPAN.sub(lambda span: span[1] or "", BLOCK_ID.sub("", words))
-    words = re.sub(r"\^\[([^\[\]\n]+)\]", r" (\1)", words)  # a footnote written in place
+    words = INLINE_FOOTNOTE.sub(r" (\1)", words)
     return re.sub(r"(?m)^(?:> ?)+|(?<= ):: ?|(?<=\*)::", "", words)
 
 

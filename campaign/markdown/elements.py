@@ -10,7 +10,7 @@ from html import escape, unescape
 
 import nh3
 
-from campaign.markdown.marks import WEB_ADDRESS
+from campaign.markdown.marks import INLINE_FOOTNOTE, WEB_ADDRESS
 from campaign.markdown.secrecy import FOOTNOTE, HTML_TAG, PRIVATE_NAME, is_hidden
 
 INLINE_TAGS = {"a", "br", "code", "em", "img", "input", "mark", "s", "small", "strong"}
@@ -31,6 +31,8 @@ ATTRIBUTES = {
     "*": {"class"},
     "a": {"href", "data-target"},
     "blockquote": {"data-quote"},
+    "h2": {"data-level"},
+    "h3": {"data-level"},
     "img": {"data-source", "alt"},
     "input": {"data-box"},
     "ol": {"start"},
@@ -67,6 +69,7 @@ class Marks:
     lines: list[str]
     tick_boxes: list[tuple[str, bool]] = field(default_factory=list)  # words, and whether ticked
     quotes: list[Enclosure] = field(default_factory=list)
+    asides: list[Enclosure] = field(default_factory=list)
     open_boxes: list[Enclosure] = field(default_factory=list)
     open_spans: list[str] = field(default_factory=list)  # what closes each
     quote_depth: int = 0
@@ -79,13 +82,20 @@ class Marks:
         """It is empty if the quotation's end is unclear, as it might then hold the GM's words."""
         quote = self.quotes[number]
         lines = self.lines[quote.start : quote.end]
+        for aside in self._asides_in(quote):
+            first, end = aside.start - quote.start, (aside.end or quote.end) - quote.start
+            lines[first:end] = [""] * len(lines[first:end])
         text = "\n".join(re.sub(r"^[ \t]*(?:[-*+] +)?(?:> ?)+", "", line) for line in lines)
         if quote.typed_tag:
             inside = text.partition(quote.typed_tag)[2]
             text = inside[: max(0, inside.rfind(f"</{quote.typed_tag[1:4]}"))]
+        text = INLINE_FOOTNOTE.sub("", text)
         # A footnote that stands outside the quotation is not read out, so its mark goes too.
         own = {label for label, colon in FOOTNOTE.findall(text) if colon}
         return FOOTNOTE.sub(lambda mark: mark[0] if mark[1] in own else "", text).strip()
+
+    def _asides_in(self, quote: Enclosure) -> list[Enclosure]:
+        return [aside for aside in self.asides if quote.start <= aside.start < quote.end]
 
     def open_box(self, kind: str, line: int, level: int, typed_tag: str = "") -> str:
         if READ_ALOUD.search(kind) and not PRIVATE_NAME.search(kind):
@@ -93,6 +103,8 @@ class Marks:
             return f'<blockquote data-quote="{self.add_quote(self.open_boxes[-1])}">'
         is_aside = re.search(r"note|monster|sidebar|tip|warning", kind) or PRIVATE_NAME.search(kind)
         self.open_boxes.append(Enclosure("aside" if is_aside else "div", line))
+        if is_aside:
+            self.asides.append(self.open_boxes[-1])
         return '<aside class="callout">' if is_aside else "<div>"
 
     def close_box(self, line: int, level: int) -> str:

@@ -17,6 +17,7 @@ WIKI_LINK = re.compile(
 # What parts a link's page from its heading. The sign in "Room #3" is part of the name.
 HEADING_SIGN = re.compile(r"(?<! )#|#(?!\d)")
 CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
+INLINE_FOOTNOTE = re.compile(r"\^\[((?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])+)\]")
 WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
 
 

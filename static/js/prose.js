@@ -14,8 +14,30 @@
     for (const marked of outside.querySelectorAll("aside, s")) marked.remove();
     if (outside.textContent.trim()) copy.replaceChildren(outside);
     for (const lineEnd of copy.querySelectorAll("br")) lineEnd.replaceWith("\n");
-    for (const block of copy.querySelectorAll("p, li, tr, h2, h3, pre")) block.append("\n\n");
+    for (const cell of copy.querySelectorAll("td, th")) cell.append(" ");
+    const blocks = [...copy.querySelectorAll("p, li, tr, h2, h3, pre")].filter((block) => block.textContent.trim());
+    if (blocks.length > 1) restoreMarkdown(copy, blocks);
+    for (const block of blocks) block.append("\n\n");
     return copy.textContent.replace(/\n\s*\n/g, "\n\n").trim();
+  }
+
+  // How far a GM's note runs depends on the headings, lists and emphasis around it.
+  function restoreMarkdown(copy, blocks) {
+    for (const block of blocks) {
+      if (block.firstChild.nodeName === "STRONG") block.firstChild.textContent = `**${block.firstChild.textContent}**`;
+      if (block.matches("h2, h3")) block.prepend(`${"#".repeat(block.dataset.level ?? block.tagName[1])} `);
+      if (block.matches("li")) (block.querySelector(":scope > p") ?? block).prepend(block.closest("ol") ? "1. " : "- ");
+    }
+    const rows = blocks.filter((block) => block.matches("tr"));
+    for (const table of new Set(rows.map((row) => row.closest("table") ?? copy))) {
+      const own = rows.filter((row) => table.contains(row));
+      const lines = own.map((row) => [...row.cells].map((cell) => cell.textContent.trim().replaceAll("|", "\\|")));
+      lines.splice(1, 0, lines.reduce((a, b) => (b.length > a.length ? b : a)).map(() => "-"));
+      // A selection may begin in the middle of the first row.
+      while (lines[0].length < lines[1].length) lines[0].unshift("");
+      for (const row of own) row.replaceChildren();
+      own[0].append(lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n"));
+    }
   }
 
   function follow() {

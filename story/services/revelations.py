@@ -12,6 +12,7 @@ from django.db.models import Model, QuerySet
 
 from campaign import limits
 from campaign.markdown import parse, plain_text, split
+from campaign.markdown.marks import INLINE_FOOTNOTE
 from campaign.markdown.secrecy import FOOTNOTE
 from campaign.models import Campaign, GameSession, Member
 from campaign.models.statements import prepared
@@ -49,7 +50,8 @@ def words_told(source: str) -> str:
     """What players get of a tick box's Markdown. It is empty if the whole line is the GM's."""
     if label := LABEL.match(source):
         source = source[label.end() :]
-    source = split(FOOTNOTE.sub("", source), to_draw=True).for_players
+    source = INLINE_FOOTNOTE.sub("", FOOTNOTE.sub("", source))
+    source = split(source, to_draw=True).for_players
     return plain_text(STRUCK_OUT.sub("", source), for_players=True)[: limits.TEXT]
 
 
@@ -112,10 +114,13 @@ def tell_revelation(gm: Member, words: str, characters: Iterable[Character]) -> 
 def holders_of(campaign: Campaign, secrets: Collection[str]) -> dict[str, str]:
     """By each secret's words, the names of those who were told it, or heard it retold unchanged."""
     revelations, holders = revelations_among(campaign, secrets), defaultdict(set)
-    for revelation_id, character_id, name in _holders(list(revelations.values())):
+    told = set()
+    for revelation_id, character_id, name, text in _holders(list(revelations.values())):
         holders[revelation_id].add((character_id, name))
+        told.add(searchable(text))
     return {
         words: sorted_names([name for _, name in holders[revelation_id]], most=4)
+        + ("" if searchable(words) in told else ", in earlier words")
         for words, revelation_id in revelations.items()
         if revelation_id in holders
     }
@@ -137,11 +142,11 @@ def _wordings(
 
 
 @prepared
-def _holders(revelation_ids: list[UUID]) -> QuerySet[JournalEntry, tuple[UUID, UUID, str]]:
+def _holders(revelation_ids: list[UUID]) -> QuerySet[JournalEntry, tuple]:
     entries = JournalEntry.objects.filter(altered=False).order_by()
     first_hand, retold = (
         entries.filter(**{f"{path}__in": revelation_ids}).values_list(
-            path, "character", "character__name"
+            path, "character", "character__name", "text"
         )
         for path in ("disclosure__revelation", "original__disclosure__revelation")
     )

@@ -1,8 +1,10 @@
 """A GM plays a scene straight from its notes."""
 
+import pytest
 from playwright.sync_api import expect
 
 from rolls.models import Fact, Roll
+from story.models import Handout
 from story.services.scenes import create_scene, pin_scene
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
@@ -77,3 +79,30 @@ def test_a_selection_takes_an_aside_only_when_it_has_nothing_else(browse):
         gm.locator("#selection-menu").get_by_role("button", name="Handout").click()
         expect(gm.locator("#make").get_by_label("Text")).to_have_value(taken)
         gm.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize(
+    ("notes", "read"),
+    [
+        (
+            "Come.\n\n**GM note:** in truth\n- A wolf\n- A ghoul\n\nBring wine.",
+            "Come.\n\nBring wine.",
+        ),
+        ("**Secret:** a wolf wrote it.\n\nCome.", "Come."),
+        (
+            "Come.\n## Secrets and clues\n### Who\nA wolf.\n## When\nNoon.",
+            "Come.\n\n## When\n\nNoon.",
+        ),
+        ("| Item | Price |\n|-|-|\n| Rope | 15 |", "| Item | Price |\n| - | - |\n| Rope | 15 |"),
+    ],
+)
+def test_a_handout_from_several_paragraphs_keeps_their_shape_and_their_marks(browse, notes, read):
+    table = Table("gempunks")
+    pin_scene(table.gm, create_scene(table.gm, "The quay", notes))
+    gm = browse(table, table.gm, viewport=LAPTOP)
+    gm.locator("#scene-notes .prose-form > :first-child").select_text()
+    gm.locator("#selection-menu").get_by_role("button", name="Handout").click()
+    gm.locator("#make").get_by_label("Title").fill("A letter")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#scene-contents")).to_contain_text("A letter")
+    assert Handout.objects.get().text == read

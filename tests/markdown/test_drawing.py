@@ -60,9 +60,8 @@ def test_nor_does_any_mixture(pieces):
 
 
 def test_what_people_write_is_formatted_and_keeps_its_line_breaks():
-    assert (
-        render("# Quay\n**Fog**,\n3 < 4") == "<h2>Quay</h2><p><strong>Fog</strong>,<br>3 &lt; 4</p>"
-    )
+    html = render("# Quay\n**Fog**,\n3 < 4")
+    assert html == '<h2 data-level="1">Quay</h2><p><strong>Fog</strong>,<br>3 &lt; 4</p>'
     link = BeautifulSoup(render("[rules](https://example.com/a)"), "html.parser").a
     assert (link["href"], "noreferrer" in link["rel"]) == ("https://example.com/a", True)
 
@@ -197,6 +196,10 @@ def test_tick_boxes_and_quotations_give_their_source_without_comments():
         ("<div class='read-aloud'>\n\n<p>Fog.</p>\n\n</div>\nIt bites.", "<p>Fog.</p>"),
         ("{{descriptive\nFog.\n}}\nIt bites.", "Fog."),
         ("> Fog.[^a]\n\n[^a]: It bites.", "Fog."),
+        ("> Fog.^[It bites, says [[Ann]].]", "Fog."),
+        ("> Fog.\n>\n> > [!warning] A trap\n> > It bites.", "Fog."),
+        ("{{descriptive\nFog.\n<aside>\nIt bites.\n</aside>\n}}", "Fog."),
+        ("> [!note]\n> It bites.\n> > Fog.", "Fog."),
         ("{{descriptive\nFog.\n\nIt bites.", ""),
         ("- {{descriptive\n  Fog.\n\nIt bites.\n}}", ""),
     ],

@@ -151,7 +151,7 @@ def test_undoing_a_telling_unticks_its_box(table):
 def test_a_tick_box_keeps_its_holders_when_reworded_moved_or_copied(table):
     tap(table, "Tell", table.ann)
     rewrite(table, "- [ ] Rats.\n- [x] The *great* lamp was doused on purpose!\n\nMore.")
-    assert holders(table) == ["Tell", "Ann"]
+    assert holders(table) == ["Tell", "Ann, in earlier words"]
     assert told(table.ann) == ["The lamp was put out on purpose."]
     rewrite(table, "- [ ] Rats.\n- [ ] The keeper owes money to the guild.")
     assert holders(table) == ["Tell", "Tell"]
