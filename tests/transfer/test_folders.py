@@ -106,6 +106,13 @@ def test_folders_called_scenes_and_handouts_become_those(xina):
     assert (Scene.objects.get().title, Handout.objects.get().text) == ("The ford", "Come.")
 
 
+@pytest.mark.parametrize("mark", ["%%{}%%", "> [!secret]\n> {}", "## DM Notes\n{}\n## Reward"])
+def test_a_handout_s_picture_is_never_one_that_is_marked_as_the_gm_s(xina, mark):
+    text = f"Wanted.\n\n{mark.format('![[face.png]]')}\n\n![[map.png]]"
+    bring(xina, {"Handouts/A notice.md": text, "face.png": RED, "map.png": BLUE})
+    assert Handout.objects.get().picture.width == 60
+
+
 def test_notion_s_export_with_its_ids_its_inner_zip_and_its_pictures_of_one_name(xina):
     quay = f"The qu{NOTION}.md"
     inner = {
@@ -261,6 +268,12 @@ class TestImportingAgain:
         assert [(page.name, page.aliases.get().name) for page in Page.objects.all()] == [
             ("The Anchor", "Inn")
         ]
+
+    def test_a_renamed_file_s_picture_is_known_again(self, xina):
+        for name in ("Inn", "The Anchor"):
+            files = {f"{name}.md": "---\nimage: inn.png\n---\nIt is damp.", "inn.png": RED}
+            bring(xina, files)
+        assert "nothing new" in words(preview(xina, files))
 
     def test_a_new_scene_goes_in_its_place_though_its_adventure_was_renamed(self, xina):
         bring(xina, {f"Scenes/{number}.md": f"At {number}." for number in (2, 10)})

@@ -225,7 +225,7 @@ class Plan:
         picture = pictures.find(note.picture, path) if note.picture and kind != ADVENTURE else None
         players, gm = note.players_text, note.text
         if kind == HANDOUT and not note.kind:
-            picture = picture or pictures.first_in(gm, path)
+            picture = picture or pictures.first_in(split(gm, to_draw=True).for_players, path)
             players, gm = split(gm)
         players, gm = (pictures.attach_those_in(text, path) for text in (players, gm))
         longest = field_limits.PAGE_TEXT if family_of(kind) == "page" else LONG_TEXT

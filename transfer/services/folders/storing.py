@@ -158,6 +158,8 @@ class Writer:
         self.row_ids[item.key] = row_id
         record = ImportedFile(campaign=self.campaign, path=item.key, row_id=row_id, kind=item.kind)
         record.file_digest, record.stored_digest = item.file_digest, digest(stored)
+        if item.stored and item.picture and not item.changes_picture:
+            record.picture_digest = item.picture.digest  # for a file that has been renamed
         changing = ["row_id", "kind", "file_digest", "stored_digest"]
         if item.stored is None:
             changing.append("picture_digest")
