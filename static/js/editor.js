@@ -145,7 +145,10 @@
     underway.delete(placeholder);
     const start = field.value.indexOf(placeholder);
     if (start < 0) return;
-    field.setRangeText(embed, start, start + placeholder.length, "preserve");
+    // "preserve" would select the picture if the caret stood at its end, for the next key to erase.
+    const end = start + placeholder.length;
+    const isAtCaret = field.selectionStart > start && field.selectionStart <= end;
+    field.setRangeText(embed, start, end, isAtCaret ? "end" : "preserve");
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 

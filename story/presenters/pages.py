@@ -99,6 +99,7 @@ def for_gm(request: HttpRequest, page: Page, links: PageLinks, colours: Colours)
         "hidden": page.hidden,
         "known_to": (sorted_names(shown.values()) if page.hidden else "everyone"),
         "namesakes": links.names.namesakes(page),
+        "also_called": links.names.also_called(page),
         "other_names": [alias.name for alias in page.aliases.all()],
         "beliefs": beliefs_about(page, links.names, set(shown), colours),
         "open_notes": open_notes_about(page, links.names),

@@ -119,6 +119,12 @@ class PageNames:
             other for way, other in named if way.rank == Precedence.NAME and other.id != page.id
         ]
 
+    def also_called(self, page: Page) -> list[KnownPage]:
+        """The other pages that have this one's name as another name, whose links it has taken."""
+        name = fold(page.name)
+        others = (page_id for page_id, alias in self.aliases if fold(alias) == name)
+        return [self.pages[page_id] for page_id in others if page_id != page.id]
+
     def mentions_in(self, text: str) -> Iterator[Mention]:
         """From left to right, taking the longest name at each word."""
         key, place, known_words = _key(text), 0, self._by_word

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from characters.models import Page
@@ -74,6 +75,7 @@ def test_from_a_link_to_nothing_to_a_page_with_pictures_that_one_player_reads(br
     gm.wait_for_function(
         "(field) => field.value.split('![[').length === 3", arg=field.element_handle()
     )
+    gm.keyboard.type(" ")  # the caret is after the last picture, which is not selected
     gm.keyboard.press("Control+Enter")
     expect(gm.locator("#text-description img")).to_have_count(2)
     expect(gm.locator("#text-gm_notes")).to_contain_text("She is a ghoul.")
@@ -118,3 +120,14 @@ def test_a_player_doubts_an_entry_and_the_gm_s_page_follows(browse):
     expect(player.locator("#entries")).to_contain_text("left town")
     press(player, "Save")
     expect(gm.locator("#beliefs")).to_contain_text("Pay her first.")
+
+
+def test_a_line_of_one_s_own_outlives_the_entry_that_it_was_typed_on(browse):
+    table = Table("xina")
+    (entry,) = tell(table.gm, [table.character("Dov", table.player)], "The well is dry.")
+    player = browse(table, table.player)
+    player.goto(reverse("rolls:journal", args=[table.campaign.id]))
+    player.locator(".told-more > summary").click()
+    player.get_by_label("A line of your own").fill("Ask Isk")
+    table.post(table.gm, "rolls:take_back_entry", entry)
+    expect(player.locator("#drafts textarea")).to_have_value("Ask Isk")

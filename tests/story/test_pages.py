@@ -324,3 +324,10 @@ class TestWhatEachBelieves:
         assert "Fooled" not in own
         (belief,) = texts(gempunks.get(gempunks.gm, "story:page", quince), "#own-beliefs .belief")
         assert belief.startswith("Dov said “We are insurers.” Fooled")
+
+
+def test_a_page_that_takes_another_s_old_name_says_so(xina):
+    red, blue = (pages.create_page(xina.gm, name, "place") for name in ("Red Inn", "Blue Inn"))
+    pages.edit_page(xina.gm, red, name="Green Inn")
+    pages.edit_page(xina.gm, blue, name="Red Inn")
+    assert "Green Inn also goes by this name" in words(xina.get(xina.gm, "story:page", blue))
