@@ -136,7 +136,8 @@ def _told(entry: dict[str, Any], who: str, quote: str, page: Page | None) -> tup
     if teller and entry["is_handout"]:
         return "retold", f"{teller} passed {question or 'a handout'} to {who}", ""
     if teller:
-        return "retold", f"{teller} told {who}", quote and in_quotes(quote)
+        about = f" about {in_quotes(question)}" if question else ""
+        return "retold", f"{teller} told {who}{about}", quote and in_quotes(quote)
     if entry["is_handout"] and question == READ_ALOUD:
         return "shown", f"{who} heard", plain_text(quote, for_players=True)
     if entry["is_handout"]:

@@ -195,3 +195,29 @@ def test_a_roll_made_elsewhere_can_be_worded_later(gempunks, fact, tam):
     gempunks.post(gempunks.gm, "rolls:lock_fact", fact, characters=tam.id)
     word(gempunks, fact, {"Result for Tam": "It was the miller."}, keep=["Result for Tam"])
     assert told(tam) == ["It was the miller."]
+
+
+@pytest.mark.parametrize(
+    ("told", "mark"),
+    [
+        (["falsehood", "lead"], "Tam: Falsehood, then a lead"),
+        (["answer", "clue"], "Tam: Answer, then a clue"),
+        (["falsehood", "clue", "answer"], "Tam: Answer, told later"),
+    ],
+)
+def test_a_hint_neither_takes_an_answer_away_nor_puts_a_falsehood_right(
+    gempunks, fact, tam, told, mark
+):
+    for band in told:
+        gempunks.post(gempunks.gm, "rolls:tell", fact, characters=tam.id, text=TEXTS[band])
+    assert marks(gempunks) == [mark]
+    assert listed(gempunks, show="false") == [fact.question] * ("Falsehood" in mark)
+
+
+@pytest.mark.parametrize(("band", "is_misled"), [("lead", True), ("answer", False)])
+def test_a_retold_falsehood_misleads_anyone_who_lacks_the_answer(
+    gempunks, fact, misled, quill, band, is_misled
+):
+    gempunks.post(gempunks.gm, "rolls:tell", fact, characters=quill.id, text=TEXTS[band])
+    gempunks.post(gempunks.other, "rolls:retell", misled, characters=quill.id, text=misled.text)
+    assert marks(gempunks)[0].startswith("Quill: Falsehood") == is_misled

@@ -20,6 +20,7 @@ from rulebook.numbers import signed
 # Marks beyond the bands: words of unknown worth, and a roll with no result to show.
 TOLD, LOCKED = "told", "locked"
 EMPTY_HANDED = ("", LOCKED, Band.NO_IDEA)
+CONCLUSIVE = (Band.ANSWER, Band.FALSEHOOD)
 
 
 class Mark(NamedTuple):
@@ -161,30 +162,30 @@ def _tellings(details: list[UUID]) -> QuerySet[JournalEntry, tuple]:
 def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holding:
     """The latest word at first hand is what a character goes by. Hearsay only fills a gap.
 
-    Words of unknown worth neither take an answer away nor put a falsehood right.
+    A clue, a lead or words of unknown worth neither take an answer away nor put a falsehood right.
     """
     own, heard = Mark(), None
     for lesson in sorted(learned):
+        mark = lesson.mark.mark
         if lesson.heard_from:
-            heard = lesson
-        elif lesson.mark.mark == TOLD and own.mark in EMPTY_HANDED and _is_false(heard):
-            own = Mark(Band.FALSEHOOD, "Falsehood, then told more")
+            heard = heard if _is_false(heard) and mark not in CONCLUSIVE else lesson
         elif not own.mark:
             own = lesson.mark
-        elif not lesson.mark.mark or (
-            lesson.mark.mark in EMPTY_HANDED and own.mark not in EMPTY_HANDED
-        ):
+        elif not mark or (mark in EMPTY_HANDED and own.mark not in EMPTY_HANDED):
             continue  # neither a second copy nor drawing a blank takes anything away
-        elif lesson.is_roll:
-            own = lesson.mark
-        elif lesson.mark.mark == TOLD:
-            kept = own.mark if own.mark in (Band.ANSWER, Band.FALSEHOOD) else TOLD
-            own = Mark(kept, f"{own.label.partition(',')[0]}, then told more")
+        elif mark == TOLD or (own.mark in CONCLUSIVE and mark not in CONCLUSIVE):
+            more = "told more" if mark == TOLD else f"a {lesson.mark.label.lower()}"
+            kept = own.mark if own.mark in CONCLUSIVE else TOLD
+            own = Mark(kept, f"{own.label.partition(',')[0]}, then {more}")
         else:
-            own = Mark(lesson.mark.mark, f"{lesson.mark.label}, told later")
+            own = lesson.mark if lesson.is_roll else Mark(mark, f"{lesson.mark.label}, told later")
     if heard is None:
         return Holding(who, *own, can_roll)
-    is_hearsay = not own.mark or (own.mark in EMPTY_HANDED and heard.mark.mark != "")
+    is_hearsay = (
+        not own.mark
+        or (own.mark in EMPTY_HANDED and heard.mark.mark != "")
+        or (own.mark not in CONCLUSIVE and _is_false(heard))
+    )
     mark, label = heard.mark if is_hearsay else own
     return Holding(who, mark, label, can_roll, heard.heard_from, heard.altered, is_hearsay)
 

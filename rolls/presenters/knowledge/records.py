@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 
+from campaign.markdown import plain_text
 from campaign.text import sort_key
 from characters.models import Character
 from rolls.models import Attempt, Deception, Fact, JournalEntry, MakerCheck, Offer
@@ -119,7 +120,7 @@ def _roll_line(attempt: Attempt, question: str) -> RecordLine:
         at=attempt.created_at,
         session=str(attempt.session or ""),
         source=f"{result_of(attempt).label}, by {how}",
-        text=Truncator(entry.text).chars(EXCERPT) if entry else "",
+        text=_excerpt(entry) if entry else "",
         roll_id=attempt.roll_id,
         remarks=tuple(filter(None, remarks)),
         entry_id=entry.id if entry else None,
@@ -138,10 +139,14 @@ def _told_line(entry: JournalEntry) -> RecordLine:
         source = f"Found by research: “{entry.how}”"
     else:
         source = "Shown the handout" if entry.is_handout else "Told with no roll"
-    text = Truncator(entry.text).chars(EXCERPT)
+    session = str(entry.session or "")
     return RecordLine(
-        entry.id, entry.created_at, str(entry.session or ""), source, text, entry_id=entry.id
+        entry.id, entry.created_at, session, source, _excerpt(entry), entry_id=entry.id
     )
+
+
+def _excerpt(entry: JournalEntry) -> str:
+    return Truncator(plain_text(entry.text) if entry.is_handout else entry.text).chars(EXCERPT)
 
 
 def _fact_terms(fact: Fact) -> list[Term]:
