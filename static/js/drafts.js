@@ -1,7 +1,9 @@
 // Whatever is typed in a textarea is kept on this device until the server has taken it, the person
 // cancels it, or they sign out. A textarea needs only a form and a name; data-no-draft opts out.
+// A one-line field opts in with data-draft.
 {
   const PREFIX = "draft ";
+  const DRAFTED = "textarea[name]:not([readonly], [data-no-draft]), input[data-draft]";
   const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
   // These say which version the typing began from, so a draft cannot overwrite a later change.
   const COMPANIONS = ["version", "base", "once"];
@@ -10,8 +12,8 @@
 
   const actionOf = (form) => new URL(form.getAttribute("hx-post") ?? form.getAttribute("action") ?? "", location).pathname;
   const keyOf = (field) => `${PREFIX}${actionOf(field.form)} ${field.id || field.name}`;
-  const isDrafted = (field) => field.form && field.matches("textarea[name]:not([readonly], [data-no-draft])");
-  const fieldsIn = (parent) => [...(parent.elements ?? parent.querySelectorAll("textarea"))].filter(isDrafted);
+  const isDrafted = (field) => field.form && field.matches(DRAFTED);
+  const fieldsIn = (parent) => [...(parent.elements ?? parent.querySelectorAll(DRAFTED))].filter(isDrafted);
   const read = (key) => JSON.parse(localStorage.getItem(key));
   const drafts = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => [key, read(key)]);
   // A form that comes back with errors shows what was typed, which is not yet what is stored.
