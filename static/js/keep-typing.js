@@ -42,7 +42,10 @@ function isEdited(field) {
       afterwards.push(() => [...field.options].forEach((option) => (option.selected = values.includes(option.value))));
     } else if (edited.has(field)) {
       // Words that the server has drawn too, as in a filter, are no longer only typing.
-      return field.value !== fresh.defaultValue;
+      if (field.value === fresh.defaultValue) return false;
+      // The planner prices a change from what is saved, which someone else may have altered.
+      if (field.matches("input")) field.defaultValue = fresh.defaultValue;
+      return true;
     } else if (field === document.activeElement && field.value !== fresh.defaultValue) {
       // htmx leaves a focused field alone, and its old words would then pass for typing.
       afterwards.push(() => (field.value = field.defaultValue));

@@ -70,6 +70,17 @@ def test_a_plan_outlasts_searches_awards_and_someone_else_s_save(xina, open_plan
     assert levels(draft) == {"Bow": 8, "Filch": 10, "First Aid": 9}
 
 
+def test_a_raise_is_priced_from_what_someone_else_has_since_saved(xina, open_planner):
+    draft = create(xina)
+    page = open_planner(xina, draft)
+    press(page, "Raise Filch")
+    left = page.locator("#plan-total").inner_text()
+    with page.expect_response(lambda reply: "x-live" in reply.request.headers):
+        plan(xina, xina.gm, draft, {"Filch": 8})
+    expect(row(page, "Filch").locator("[data-amount]")).to_have_attribute("value", "8")
+    expect(page.locator("#plan-total")).to_have_text(left)
+
+
 def test_each_subject_has_a_row_and_one_on_the_sheet_is_not_overwritten(xina, open_planner):
     draft = create(xina)
     plan(xina, xina.player, draft, {"Area Lore": {"amount": 8, "new_subject": "Velmark"}})
