@@ -149,6 +149,12 @@ def test_a_remark_in_brackets_is_no_specialization(xina):
     assert sheets(xina, text) == ["Ilsa", "History 12", "Science 11 (physics)"]
 
 
+def test_a_backstory_goes_into_the_notes_as_it_was_typed(xina):
+    story = "Backstory\nBorn in 1402, age 23\nShe has 2 dogs"
+    bring(xina, "sheet", f"Mira\nDX 12\nBow 12\n{story}")
+    assert Character.objects.get().notes.split() == story.split()
+
+
 def test_a_name_may_hold_a_number(xina):
     assert sheets(xina, "Unit B-12\nDX 12\nBoxing 13") == ["Unit B-12", "DX 12", "Boxing 13"]
 

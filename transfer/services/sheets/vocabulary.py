@@ -28,7 +28,8 @@ SECTIONS = {
     OTHER: re.compile(
         r"(?:\w+ )?(?:(?:dis)?advantages|perks|quirks|traits|features|spells|techniques|languages?"
         r"|equipment|gear|inventory|weapons|attacks?|armou?r|background|appearance|personality"
-        r"|reactions|tactics|cultures?|familiarities|player|race|tags|aliases|total|points)",
+        r"|reactions|tactics|cultures?|familiarities|player|race|tags|aliases|total|points"
+        r"|back ?story|bio(?:graphy)?)",
         re.I,
     ),
 }
