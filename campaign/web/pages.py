@@ -71,6 +71,9 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
 def form_page(
     request: HttpRequest, form: forms.BaseForm, template: str = "form_page.html", **context: Any
 ) -> HttpResponse:
+    first = next(iter(form.visible_fields()), None)
+    if first is not None and first.widget_type == "text" and not (form.is_bound or first.value()):
+        first.field.widget.attrs["autofocus"] = True
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)
 
 

@@ -17,6 +17,8 @@ def _switch(label: str, help_text: str) -> forms.BooleanField:
 
 
 class HouseRulesForm(VersionedForm):
+    fold_label = "A different limit for one player"
+
     points = WholeNumberField(
         label="Starting points",
         min_value=0,
@@ -47,6 +49,8 @@ class HouseRulesForm(VersionedForm):
         self.players: dict[str, Member] = {}
         if campaign.game.has(Feature.SHARED_POOL):
             self._add_point_limits(campaign)
+        is_set = any(player.point_limit is not None for player in self.players.values())
+        self.folded = () if is_set else self.players.keys()
 
     @property
     def edits(self) -> dict[str, Any]:

@@ -76,7 +76,6 @@ class NewCharacterForm(TraitsForm):
 
     def __init__(self, *args: Any, viewer: Member, **kwargs: Any) -> None:
         super().__init__(*args, campaign=viewer.campaign, **kwargs)
-        self.fields["name"].widget.attrs["autofocus"] = True
         self.folded = self.fields.keys() & {"regiment_size"}
         if viewer.is_gm:
             self.fields["player"] = _player_field(viewer.campaign, required=False)
@@ -115,7 +114,6 @@ class NpcForm(TraitsForm):
         self.fields["shown"] = forms.BooleanField(
             label="Show the name to players now", required=False
         )
-        self.fields["name"].widget.attrs["autofocus"] = True
         self.folded = self.fields.keys() - {"name", "role", "skill0", "skill0_number", "shown"}
 
     def clean(self) -> None:

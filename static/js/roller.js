@@ -43,8 +43,8 @@
   }
 
   // htmx would carry the last action's values over to the next one's fields of the same id.
-  document.addEventListener("htmx:before:request", ({ target }) => {
-    if (target.matches(".roller [hx-target='#action']")) dialog().replaceChildren();
+  document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+    if (ctx.sourceElement.matches(".roller [hx-target='#action']")) dialog().replaceChildren();
   });
   document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
     if (ctx.sourceElement.id === "action-form" && ctx.response.raw.ok) dialog().close();

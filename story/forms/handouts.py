@@ -67,7 +67,7 @@ class HandoutForm(VersionedForm):
         )
 
     def _add_authenticity(self, viewer: Member) -> None:
-        makers = {"": "(Someone with no sheet)"} | character_labels(
+        makers = {"": "Someone with no sheet"} | character_labels(
             Character.objects.known_to(viewer)
         )
         self.fields |= {

@@ -16,7 +16,7 @@ from story.services.contents import KINDS
 COUNTED_AS = {
     "fact": ("fact", "facts"),
     "npc": ("person", "people"),
-    "deception": ("deception", "deceptions"),
+    "deception": ("lie or truth", "lies and truths"),
     "handout": ("handout", "handouts"),
     "prepared_check": ("check", "checks"),
 }

@@ -172,7 +172,7 @@ SOURCES: dict[str, tuple[str, Finder]] = {
     "adventure": ("Adventures", _prepared(Adventure.objects, "notes", title_field="title")),
     "page": ("Pages", _pages),
     "fact": ("Facts", _prepared(Fact.objects, *Band, "notes")),
-    "deception": ("Deceptions", _prepared(NOT_PLAIN_HANDOUTS, "truth", "notes")),
+    "deception": ("Lies and truths", _prepared(NOT_PLAIN_HANDOUTS, "truth", "notes")),
     "handout": ("Handouts", _prepared(Handout.objects, "text", "notes", title_field="title")),
     "check": ("Checks", _prepared(PreparedCheck.objects)),
     "mystery": ("Mysteries", _prepared(Mystery.objects)),

@@ -20,7 +20,9 @@ KINDS = {
     "fact": Kind("Facts", lambda: Fact.objects.with_rules()),
     "person": Kind("People", lambda: Character.objects.filter(player=None), "gm_search_text"),
     # A handout's own deception is found as that handout.
-    "deception": Kind("Deceptions", lambda: Deception.objects.with_rules().filter(handout=None)),
+    "deception": Kind(
+        "Lies and truths", lambda: Deception.objects.with_rules().filter(handout=None)
+    ),
     "handout": Kind("Handouts", lambda: Handout.objects.select_related("deception")),
     "check": Kind(
         "Checks",

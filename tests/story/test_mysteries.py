@@ -103,7 +103,7 @@ def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, part
     retell(gempunks.other, entry, [novice], "It was the butler.")
     assert progress(gempunks, mystery).held_by == {scholar: 1}
     retell(gempunks.other, entry, [novice], entry.text)
-    assert "1 of the 1 needed . Novice has 1 Scholar has 1" in page(gempunks, mystery)
+    assert "1 of the 1 needed Novice has 1 Scholar has 1" in page(gempunks, mystery)
 
 
 def test_one_clue_does_not_solve_it_and_the_gm_says_when_it_is(gempunks, party, detail, useful):
