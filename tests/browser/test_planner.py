@@ -73,11 +73,11 @@ def test_a_plan_outlasts_searches_awards_and_someone_else_s_save(xina, open_plan
 def test_a_raise_is_priced_from_what_someone_else_has_since_saved(xina, open_planner):
     draft = create(xina)
     page = open_planner(xina, draft)
-    press(page, "Raise Filch")
+    press(page, "Raise Bow")
     left = page.locator("#plan-total").inner_text()
     with page.expect_response(lambda reply: "x-live" in reply.request.headers):
-        plan(xina, xina.gm, draft, {"Filch": 8})
-    expect(row(page, "Filch").locator("[data-amount]")).to_have_attribute("value", "8")
+        plan(xina, xina.gm, draft, {"Bow": 8})
+    expect(row(page, "Bow").locator("[data-amount]")).to_have_attribute("value", "8")
     expect(page.locator("#plan-total")).to_have_text(left)
 
 
