@@ -30,7 +30,12 @@ from rolls.models import (
 from rolls.services.corrections import give_effect, hide_and_void
 from rolls.services.knowledge.attempts import restore_failed_try
 from rolls.services.knowledge.facts import is_in_use, relock
-from rolls.services.knowledge.journal import compare_retellings, delete_entries, rewrite_entry
+from rolls.services.knowledge.journal import (
+    band_with_words,
+    compare_retellings,
+    delete_entries,
+    rewrite_entry,
+)
 from rolls.services.knowledge.offers import deciding, locks_on
 from rulebook.refusal import Refusal
 
@@ -56,6 +61,8 @@ def correct_entry(gm: Member, entry: JournalEntry, text: str, band: str = "") ->
         entry = _current(gm, entry)
         if not (text or entry.is_handout):
             raise Refusal("Write what they were told, or take the entry back.")
+        if text != entry.text and not (entry.is_handout or entry.heard_from):
+            band = band or band_with_words(entry.secret, text)
         if band and entry.attempt:
             entry.attempt.band = band
             entry.attempt.save(update_fields=["band"])

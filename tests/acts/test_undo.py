@@ -264,6 +264,10 @@ class TestOneEntry:
         assert evening.player.unread.filter(kind="told").count() == 1
         assert "It flooded." in words(evening.get(evening.gm, "rolls:acts", undone=1))
 
+    def test_the_fact_s_own_words_bring_their_verdict(self, evening, entry):
+        submit(evening, "rolls:correct_entry", entry, text=evening.fact.answer)
+        assert Attempt.objects.get().band == "answer"
+
     def test_a_new_verdict_on_the_same_words_is_not_heard_by_the_player(self, evening, entry):
         heard = Event.objects.known_to(evening.player).count()
         submit(evening, "rolls:correct_entry", entry, band="clue")

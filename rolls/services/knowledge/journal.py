@@ -104,7 +104,7 @@ def tell(
             text=text,
             question=question or (secret.question if secret else ""),
             spoken=secret if isinstance(secret, Deception) else None,
-            band=band or _band_with_words(secret, text),
+            band=band or band_with_words(secret, text),
             **pointing_to(secret),
         )
 
@@ -232,7 +232,7 @@ def answer_research(gm: Member, research: Research, text: str, band: str = "") -
             question=entry.question,
             speaker=entry.speaker,
             how=research.how,
-            band=band or _band_with_words(entry.secret, text),
+            band=band or band_with_words(entry.secret, text),
             **pointing_to(entry.secret),
         )
 
@@ -291,7 +291,7 @@ def _compared(text: str, original: JournalEntry) -> dict[str, Any]:
     }
 
 
-def _band_with_words(secret: Fact | Deception | None, text: str) -> str:
+def band_with_words(secret: Fact | Deception | None, text: str) -> str:
     """The band of a fact whose prepared text this is, if there is one."""
     if not isinstance(secret, Fact):
         return ""
