@@ -50,11 +50,9 @@ class PageQuerySet(SearchableQuerySet["Page"]):
 
     def found_by(self, viewer: Member, query: str) -> Self:
         """Searches only the pages, and only the words on them, that the viewer may read."""
-        if not viewer.is_gm:
-            return self.known_to(viewer).matching(query)
         aliases = Alias.objects.known_to(viewer).matching(query, "name_words")
-        pages = self.known_to(viewer)
-        return pages.matching(query, "gm_search_text") | pages.filter(id__in=aliases.values("page"))
+        pages, field = self.known_to(viewer), "gm_search_text" if viewer.is_gm else "search_text"
+        return pages.matching(query, field) | pages.filter(id__in=aliases.values("page"))
 
 
 class Page(Searchable, CampaignRow):

@@ -326,6 +326,16 @@ class TestWhatEachBelieves:
         assert belief.startswith("Dov said “We are insurers.” Fooled")
 
 
+def test_a_player_finds_a_page_by_an_old_name_that_they_knew(xina):
+    wren = xina.character("Wren", xina.player)
+    inn = pages.create_page(xina.gm, "Smugglers' Den", "place")
+    pages.edit_page(xina.gm, inn, name="Red Inn")
+    pages.show_page(xina.gm, inn, [wren])
+    pages.edit_page(xina.gm, inn, name="Green Inn")
+    assert list(Page.objects.found_by(xina.player, "red")) == [inn]
+    assert not Page.objects.found_by(xina.player, "smugglers")
+
+
 def test_a_page_that_takes_another_s_old_name_says_so(xina):
     red, blue = (pages.create_page(xina.gm, name, "place") for name in ("Red Inn", "Blue Inn"))
     pages.edit_page(xina.gm, red, name="Green Inn")
