@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
+from django.db.models import Exists, OuterRef
 
 from campaign.models import Member
 from campaign.text import sort_key
@@ -14,8 +15,8 @@ from characters.presenters.sheets import character_tags
 from characters.services.advancement.budgets import Budget, budgets, pool_of
 
 PER_PAGE = 60
-GROUPS = YOURS, PARTY, AWAY, NPCS, LEFT, RETIRED = (
-    *("Yours", "The party", "Not playing tonight", "NPCs"),
+GROUPS = YOURS, PARTY, AWAY, JOINING, NPCS, LEFT, RETIRED = (
+    *("Yours", "The party", "Not playing tonight", "Not yet in the party", "NPCs"),
     *("Their players have gone", "Retired"),
 )
 
@@ -38,7 +39,10 @@ class Roster(NamedTuple):
 def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
     """Sorts every name, but loads only the characters on the page."""
     matching = Character.objects.found_by(viewer, query).order_by("created_at")
-    rows = matching.values_list("id", "name", "status", "playing", "player", "player__removed")
+    in_party = Exists(Character.objects.party().filter(id=OuterRef("id")))
+    rows = matching.values_list(
+        "id", "name", "status", "playing", "player", "player__removed", in_party
+    )
     placed = [(_group(viewer, *row[2:]), row[1], row[0]) for row in rows]
     placed.sort(key=lambda row: (GROUPS.index(row[0]), sort_key(row[1])))
     page = Paginator(placed, PER_PAGE).get_page(page_number)
@@ -60,7 +64,9 @@ def roster_for(viewer: Member, query: str, page_number: Any) -> Roster:
     return Roster(groups, page)
 
 
-def _group(viewer: Member, status: str, playing: bool, player: UUID | None, gone: bool) -> str:
+def _group(
+    viewer: Member, status: str, playing: bool, player: UUID | None, gone: bool, in_party: bool
+) -> str:
     if status == Character.Status.RETIRED:
         return RETIRED
     if player is None:
@@ -69,6 +75,8 @@ def _group(viewer: Member, status: str, playing: bool, player: UUID | None, gone
         return LEFT
     if player == viewer.id:
         return YOURS
+    if not in_party:
+        return JOINING
     return PARTY if playing else AWAY
 
 

@@ -25,7 +25,7 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
     character = controlled(viewer, character_id)
     if request.method == "POST":
         return _save(request, viewer, character)
-    if viewer.campaign.archived:
+    if viewer.campaign.archived or character.status == Character.Status.RETIRED:
         return redirect(character)
     sheet, query, show_more = load_sheet(character), typed_query(request), "more" in request.GET
     planner = Planner(sheet, query, request.GET.getlist("keep"), show_more=show_more)

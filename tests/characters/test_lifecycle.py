@@ -73,6 +73,18 @@ def test_the_list_sorts_as_people_expect_and_sets_apart_those_who_have_gone(xina
     }
 
 
+def test_a_player_s_second_draft_is_not_listed_in_the_party(xina, wren):
+    create(xina, name="Second")
+    groups = dict(xina.get(xina.other, "characters:list").context["groups"])
+    assert [row.name for row in groups["The party"]] == ["Wren"]
+    assert [row.name for row in groups["Not yet in the party"]] == ["Second"]
+
+
+def test_a_retired_character_s_planner_leads_to_its_sheet(xina, wren):
+    xina.post(xina.player, "characters:retire", wren)
+    assert xina.get(xina.player, "characters:plan", wren).url == wren.get_absolute_url()
+
+
 def test_the_sheet_tab_opens_a_player_s_only_character(xina, wren):
     assert xina.get(xina.player, "characters:own_sheet").url == wren.get_absolute_url()
     create(xina, name="Second")
