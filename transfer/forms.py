@@ -110,6 +110,12 @@ class ImportForm(forms.Form):
         return [line for value in values for line in value.splitlines() if "\0" not in line]
 
 
+class AdventureImportForm(ImportForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["file"].label = "A Markdown or text file"
+
+
 class SheetImportForm(ImportForm):
     name = NameField(label="The character's name, in place of the file's", required=False)
 

@@ -1,5 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 
 from rolls.services.knowledge.journal import annotate_entry, retell, tell
 from tests.helpers import soup, texts, words
@@ -55,12 +57,13 @@ def test_accounts_of_one_question_stand_together_only_if_the_question_came_too(x
     assert journal(xina)[0] == "Watch the widow."
 
 
-def test_it_is_read_by_session_and_a_card_does_not_repeat_its_reader_s_name(xina, dov):
+def test_it_is_read_by_session_and_a_card_repeats_neither_that_nor_its_reader(xina, dov):
     tell(xina.gm, [dov], "Before.")
     session = xina.start_session()
-    tell(xina.gm, [dov], "During.")
+    (during,) = tell(xina.gm, [dov], "During.")
+    day = date_format(localtime(during.created_at), "j M")
     assert journal(xina, "#entries > h2") == ["Session 1", "Between sessions"]
     assert journal(xina, session=session.id) == ["During."]
-    assert journal(xina, ".told-source", session=session.id) == ["Session 1"]
+    assert journal(xina, ".told-source", session=session.id) == [day]
     xina.character("Bo", xina.player)
-    assert journal(xina, ".told-source", session=session.id) == ["Dov Session 1"]
+    assert journal(xina, ".told-source", session=session.id) == [f"Dov {day}"]

@@ -13,7 +13,7 @@ from campaign.web.access import gm_view, member_view, responds_once_itself
 from campaign.web.idempotency import respond_once
 from campaign.web.pages import bind, form_page, refusals_on, url_in
 from characters.services.rules.catalogue import add_skill
-from transfer.forms import ImportForm, SheetImportForm
+from transfer.forms import AdventureImportForm, ImportForm, SheetImportForm
 from transfer.presenters.preview import preview_of
 from transfer.services.adventures.importing import AdventureImporter
 from transfer.services.facts.importing import FactImporter
@@ -40,7 +40,7 @@ def facts(request: HttpRequest, viewer: Member) -> HttpResponse:
 @gm_view
 @responds_once_itself
 def adventure(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form, back = bind(request, ImportForm), url_in(viewer, "story:story")
+    form, back = bind(request, AdventureImportForm), url_in(viewer, "story:story")
     return _import_page(request, viewer, form, AdventureImporter, "transfer/adventure.html", back)
 
 
