@@ -312,6 +312,38 @@ class TestImportingAgain:
         assert (shown_pictures(xina, "Map"), Picture.objects.count()) == ([60], 1)
 
 
+class TestAnExportEditedElsewhere:
+    @pytest.fixture
+    def files(self, xina):
+        pages.create_page(xina.gm, "Dray", "person", gm_notes="A smuggler.")
+        adventure = scenes.create_adventure(xina.gm, "Salt: a road")
+        scenes.create_scene(xina.gm, "The gate", "Shut.", adventure)
+        with ZipFile(BytesIO(content_of(xina.get(xina.gm, "transfer:export_folder")))) as folder:
+            return {path: folder.read(path).decode() for path in folder.namelist()}
+
+    @pytest.mark.parametrize("original", ["A smuggler.", "A retired smuggler."])
+    def test_a_copied_file_is_a_new_page(self, xina, files, original):
+        dray, text = Page.objects.get(), files["People/Dray.md"]
+        files["People/Bex.md"] = text.replace("A smuggler.", "An assassin.")
+        files["People/Dray.md"] = text.replace("A smuggler.", original)
+        bring(xina, files)
+        assert Page.objects.values_list("name", "gm_notes").get(id=dray.id) == ("Dray", original)
+        assert Page.objects.get(name="Bex").gm_notes == "An assassin."
+        assert "There is nothing new" in words(preview(xina, files))
+
+    def test_a_renamed_file_renames_its_page(self, xina, files):
+        files["People/Captain Dray.md"] = files.pop("People/Dray.md")
+        bring(xina, files)
+        assert Page.objects.get().name == "Captain Dray"
+
+    def test_a_new_file_among_scenes_is_a_scene(self, xina, files):
+        bring(xina, files | {"Adventures/Salt a road/02 Epilogue.md": "Home."})
+        assert list(Scene.objects.values_list("title", "adventure__title")) == [
+            ("The gate", "Salt: a road"),
+            ("Epilogue", "Salt: a road"),
+        ]
+
+
 def test_the_story_exports_as_a_folder_that_imports_unchanged(gempunks):
     gm = gempunks.gm
     name = gempunks.post(gm, "story:attach", picture=picture_file()).json()["name"]

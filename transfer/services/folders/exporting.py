@@ -50,7 +50,8 @@ def write_folder(gm: Member, file: IO[bytes]) -> None:
             scenes[stored.adventure] += stored.kind == SCENE
             properties = {"picture": picture, "adventure": stored.adventure, "id": stored.id.hex}
             path = _free(taken, _place(stored, stem, scenes[stored.adventure]), ".md")
-            folder.writestr(path, write_note(stored.kind, stored.words, **properties))
+            note = write_note(PurePosixPath(path), stored.kind, stored.words, **properties)
+            folder.writestr(path, note)
 
 
 def _place(stored: StoredNote, stem: str, number: int) -> str:

@@ -63,9 +63,7 @@ def read_note(path: PurePosixPath, text: str) -> NoteFile:
         remark = "Its properties are not valid YAML, so they are only text."
     names = [name for key in ("aliases", "alias") for name in _strings(properties.get(key))]
     pictures = (name for key in PICTURE_PROPERTIES for name in _strings(properties.get(key)))
-    note = NoteFile(
-        path, name_in(path.stem.replace("#", " ")), text.strip(), names, next(pictures, "")
-    )
+    note = NoteFile(path, name_of(path), text.strip(), names, next(pictures, ""))
     note.remark = remark
     if front and (kind := _string(properties, OURS)) in KINDS:
         _read_ours(note, kind, properties, text[front.end() :])
@@ -79,8 +77,17 @@ def read_note(path: PurePosixPath, text: str) -> NoteFile:
     return note
 
 
-def write_note(kind: str, words: Words, **properties: str) -> str:
-    named: dict[str, Any] = {OURS: kind, "name": words["name"], "role": words.get("role")}
+def name_of(path: PurePosixPath, *, is_numbered: bool = False) -> str:
+    """Our export numbers the files of scenes, to keep them in order."""
+    name = name_in(path.stem.replace("#", " "))
+    return re.sub(r"^\d+ (?=\S)", "", name) if is_numbered else name
+
+
+def write_note(path: PurePosixPath, kind: str, words: Words, **properties: str) -> str:
+    # The name is a property only if the file's cannot say it, so renaming the file renames it.
+    is_named = name_of(path, is_numbered=kind == SCENE) == words["name"]
+    named: dict[str, Any] = {OURS: kind, "name": "" if is_named else words["name"]}
+    named |= {"role": words.get("role")}
     named |= {"aliases": words.get("other_names", "").splitlines(), **properties}
     named["version"] = digest(words)
     filled = {key: value for key, value in named.items() if value}
@@ -151,7 +158,8 @@ def _string(properties: dict[str, Any], key: str) -> str:
 
 
 def _read_ours(note: NoteFile, kind: str, properties: dict[str, Any], body: str) -> None:
-    note.kind, note.name, note.text = kind, _string(properties, "name") or note.name, body.strip()
+    note.kind, note.text = kind, body.strip()
+    note.name = _string(properties, "name") or name_of(note.path, is_numbered=kind == SCENE)
     note.role = _string(properties, "role")[: limits.NAME]
     note.adventure = _string(properties, "adventure")[: limits.LINE]
     note.version = _string(properties, "version")

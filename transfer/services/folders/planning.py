@@ -187,9 +187,11 @@ class Plan:
 
     def _guess(self, path: PurePosixPath, held: list[NoteFile]) -> str:
         """What they were last time, or else what the nearest folder's name suggests."""
-        earlier = (self.records[key].kind for n in held if (key := str(n.path)) in self.records)
+        paths = (str(note.path) for note in held if not note.kind)
+        earlier = (self.records[path].kind for path in paths if path in self.records)
         words = [word for part in (self.folder.name, *path.parts) for word in search_words(part)]
         guesses = [GUESSES[word] for word in reversed(words) if word in GUESSES]
+        guesses = [SCENE] if any(note.kind == SCENE for note in held) else guesses
         return next(earlier, LEFT_OUT if LEFT_OUT in guesses else next(iter(guesses), "note"))
 
     def _items(self) -> Iterator[tuple[Item, NoteFile]]:
@@ -201,10 +203,14 @@ class Plan:
         pages = {note.path: note.name for note, kind in kept if family_of(kind) == "page"}
         namesakes = telling_apart(pages)
         adventures = self._adventures({note.path.parent for note, kind in kept if kind == SCENE})
+        exported = {note.path.parent: note.adventure for note, _ in kept if note.kind == SCENE}
         for note, kind in kept:
             if not note.kind and note.path in namesakes:
                 note = _told_apart(note, namesakes[note.path])
-            if not note.kind and kind == SCENE:
+            if not note.kind and kind == SCENE and note.path.parent in exported:
+                name = notes.name_of(note.path, is_numbered=True)[: field_limits.LINE]
+                note = replace(note, name=name, adventure=exported[note.path.parent])
+            elif not note.kind and kind == SCENE:
                 note = replace(note, adventure=adventures[note.path.parent])
             yield from self._parts(note, kind)
 
@@ -263,7 +269,14 @@ class Plan:
                 claimed.add(stored.id)
             return item.stored is not None
 
-        for item, note in pairs:
+        def is_copy(pair: tuple[Item, NoteFile]) -> tuple[bool, bool]:
+            """A copy of an exported file has its id too, so the likelier original goes first."""
+            item, note = pair
+            stored = self._stored.get(note.row_id) if note.row_id else None
+            is_namesake = stored is not None and stored.words["name"] == item.words["name"]
+            return digest(item.words) != note.version, not is_namesake
+
+        for item, note in sorted(pairs, key=is_copy):
             record = self.records.get(item.key)
             if claim(item, note.row_id) or claim(item, record.row_id if record else None):
                 self._compare(item, note, record)
