@@ -62,6 +62,21 @@ def test_a_name_and_a_player_chosen_after_the_preview_are_stored(xina):
     assert [(c.name, c.player) for c in Character.objects.all()] == [("Odo", xina.other)]
 
 
+def test_words_written_since_the_preview_are_not_replaced_unseen(gempunks):
+    bring(gempunks, "facts", "Who?\nAnswer: Ann")
+    page = press(gempunks, preview(gempunks, "facts", "Who?\nAnswer: Bo"), "Use the file's version")
+    Fact.objects.update(notes="She had help.")
+    page = press(gempunks, page, "Import")
+    assert "not what was previewed" in words(page)
+    assert "She had help." in words(page)
+    assert Fact.objects.get().notes == "She had help."
+
+
+def test_a_sheet_s_preview_says_which_notes_will_be_the_gm_s(xina):
+    page = preview(xina, "sheet", "Odo\nBow 12\nNotes: Likes tea %%poisoned%%")
+    assert "moved to the GM notes: “poisoned”" in words(page)
+
+
 def test_text_corrected_after_the_preview_is_previewed_before_it_is_stored(xina):
     page = press(xina, preview(xina, "sheet", "Odo\nBow 12"), "Import", text="Odo\r\nBow 15")
     assert "not what was previewed" in soup(page).find(id="preview").text

@@ -24,6 +24,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class ShownRow:
+    key: str
     line: int
     source: str
     result: str  # the first line of what it becomes
@@ -90,7 +91,9 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     source = _source(importer.report, row)
     if row.left_out:
         undo = [Choice(f"{row.key}=", "Put it back")]
-        return ShownRow(row.line, source, "", "", [], "Left out", [], [], undo, [], [], [], [])
+        return ShownRow(
+            row.key, row.line, source, "", "", [], "Left out", [], [], undo, [], [], [], []
+        )
     questions = {question.key: question for question in reversed(row.questions)}.values()
     answered = [question for question in questions if question.answer]
     shown = answered if answered and not (row.problems or row.differences) else list(questions)
@@ -110,6 +113,7 @@ def _shown(importer: Importer, row: Row) -> ShownRow:
     result = "" if row.problems else Truncator(result).chars(LONGEST_TEXT)
     first_line = result.partition("\n")[0]
     return ShownRow(
+        key=row.key,
         line=row.line,
         source=source,
         result=first_line,

@@ -89,8 +89,8 @@ class Importer(ABC):
 
     @property
     def digest(self) -> str:
-        """Changes with the text, and with what would become of any line of it."""
-        fates = [(row.left_out, row.skipped) for row in self.report.rows]
+        """Changes with the text, with what would become of any line, and with what it replaces."""
+        fates = [(row.left_out, row.skipped, row.differences) for row in self.report.rows]
         decided = (self.text.strip(), sorted(self.report.answers.items()), fates, self.effects)
         return hashlib.sha256(repr(decided).encode()).hexdigest()[:20]
 

@@ -18,7 +18,10 @@ from transfer import limits
 from transfer.services.archives.format import FORMAT, MANIFEST, VERSION, tables
 from transfer.services.archives.values import Damage
 
-NOT_AN_ARCHIVE = "That is not a Rollkeeper archive. Download one from a campaign's Settings."
+NOT_AN_ARCHIVE = (
+    "That is not a Rollkeeper archive, or only part of one. "
+    "Download one from a campaign's Settings."
+)
 TOO_LARGE = (
     f"An archive can be {limits.ARCHIVE_BYTES // limits.MEGABYTE} MB, unpack to "
     f"{limits.UNPACKED_ARCHIVE_BYTES // limits.MEGABYTE:,} MB and hold "

@@ -240,8 +240,11 @@ class Row:
             if not for_gm:
                 continue
             self.cells[notes] = f"{self[notes]}\n\n{for_gm}".strip()
-            self.note(f"Marked as the GM's, so moved to the GM notes: {quoted(for_gm)}.")
-            self.note_missing_pictures(for_gm)
+            self.note_marked_text(for_gm)
+
+    def note_marked_text(self, text: str) -> None:
+        self.note(f"Marked as the GM's, so moved to the GM notes: {quoted(text)}.")
+        self.note_missing_pictures(text)
 
     def note_missing_pictures(self, text: str) -> None:
         pictures = parse(text).pictures if "![" in text or "<img" in text else ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from campaign import limits
+from campaign.markdown import split
 from campaign.models import Member
 from characters.models import Character, CharacterClass, Skill
 from characters.services.advancement.plans import (
@@ -89,6 +90,8 @@ class SheetPlanner:
             setattr(new.character, name, new.fields[name])
             if len(new.fields[name]) > limits.TEXT:
                 new.rows[0].problem(f"The {name} have more than {limits.TEXT:,} characters.")
+        if self.author.is_gm and (marked := split(new.fields.get("notes", "")).for_gm):
+            new.rows[0].note_marked_text(marked)
         missing: dict[int, list[str]] = {}
         for name, attribute in self.game.attributes.items():
             if attribute.key not in new.fields:
