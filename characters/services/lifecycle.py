@@ -1,5 +1,6 @@
 """A character is created, copied, handed over, shown, retired or deleted."""
 
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import RestrictedError
@@ -58,7 +59,7 @@ def copy_character(author: Member, original: Character, *, agreed: str | None = 
         sheet = load_sheet(original)
         if not author.is_gm:
             _refuse_if_closed(sheet)
-        name = f"{original.name[: limits.NAME - len(' (copy)')]} (copy)"
+        name = _name_for_copy(author, original)
         fields = {field: getattr(original, field) for field in COPIED_FIELDS}
         copy = create_character(author, name, original.player, **fields, **traits_of(original))
         note(author, copy, f"Copied from {original}")
@@ -67,6 +68,13 @@ def copy_character(author: Member, original: Character, *, agreed: str | None = 
         copy_counters(author, original, copy)
         character_copied.send(Character, original=original, copy=copy)
         return copy
+
+
+def _name_for_copy(author: Member, original: Character) -> str:
+    taken = set(Character.objects.known_to(author).values_list("name", flat=True))
+    endings = chain([" (copy)"], (f" (copy {number})" for number in count(2)))
+    names = (original.name[: limits.NAME - len(ending)] + ending for ending in endings)
+    return next(name for name in names if name not in taken)
 
 
 def hand_over(gm: Member, character: Character, player: Member, *, agreed: str | None = "") -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from campaign.services.members import remove_member
 from characters.models import Character, Topic
+from characters.services.lifecycle import copy_character
 from characters.services.sheets import load_sheet
 from tests.characters.planning import create, edit, in_play, left, levels, plan, unbalanced_skills
 from tests.helpers import words
@@ -73,11 +74,18 @@ def test_the_list_sorts_as_people_expect_and_sets_apart_those_who_have_gone(xina
     }
 
 
-def test_a_player_s_second_draft_is_not_listed_in_the_party(xina, wren):
+def test_a_player_s_second_draft_is_neither_listed_nor_rewarded_with_the_party(xina, wren):
     create(xina, name="Second")
     groups = dict(xina.get(xina.other, "characters:list").context["groups"])
     assert [row.name for row in groups["The party"]] == ["Wren"]
     assert [row.name for row in groups["Not yet in the party"]] == ["Second"]
+    assert xina.get(xina.gm, "characters:award").context["form"]["recipients"].value() == [wren.id]
+
+
+def test_each_copy_has_a_name_of_its_own(xina):
+    guard = xina.character("Guard")
+    names = [copy_character(xina.gm, guard).name for _ in range(2)]
+    assert names == ["Guard (copy)", "Guard (copy 2)"]
 
 
 def test_a_retired_character_s_planner_leads_to_its_sheet(xina, wren):
