@@ -12,6 +12,7 @@ BASE = re.compile(r"([+-]?\d{1,3}) ?%?")
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 LAST_WORD = re.compile(r"(?:[,;\t]\s*([^,;\t]+)|\s([+-]?\d{1,3} ?%?))$")
 BETWEEN_SKILLS = re.compile(r"(?<=[)\]%])[,;] ?(?:and )?(?=[^\W\d])")
+SPECIALITY = re.compile(r"([\w/' -]{1,30}?) (\(\d{1,3} ?%\))")  # as in `Science: Biology (1%)`
 SHORTEST_ABBREVIATION = 3
 
 
@@ -27,11 +28,16 @@ def skills_in(line: str, attributes: Mapping[str, str]) -> Iterator[SkillEntry]:
         line = line[bullet.end() :]
     head, *rest = DESCRIPTION.split(line, maxsplit=1)
     description = "".join(rest).strip()
+    cells, _, last = head.rpartition("\t")
+    if cells and not (description or _is_mark(last, attributes)):
+        head, description = cells, last.strip()
     if description and (attribute := attribute_called(head, attributes)):
         for name in re.split(r"[,;] ?(?:and )?", description.rstrip(".")):
             yield _entry(name, "", attributes, attribute)
-    elif attribute_called(description, attributes) or BASE.fullmatch(plain_dashes(description)):
+    elif _is_mark(description, attributes):
         yield _entry(f"{head} ({description})", "", attributes)
+    elif (speciality := SPECIALITY.fullmatch(description)) and head[-1:].isalpha():
+        yield _entry(f"{head} ({speciality[1]}) {speciality[2]}", "", attributes)
     elif head:
         for piece in BETWEEN_SKILLS.split(head.rstrip(",;.")):
             yield _entry(piece, description, attributes)
@@ -46,6 +52,10 @@ def attribute_called(word: str, attributes: Mapping[str, str]) -> str:
     return names.get(word) or (begun.pop() if is_abbreviation else "")
 
 
+def _is_mark(words: str, attributes: Mapping[str, str]) -> bool:
+    return bool(attribute_called(words, attributes) or BASE.fullmatch(plain_dashes(words.strip())))
+
+
 def _entry(
     text: str, description: str, attributes: Mapping[str, str], attribute: str = ""
 ) -> SkillEntry:
@@ -58,6 +68,6 @@ def _entry(
         named = [called for word in words if (called := attribute_called(word, attributes))]
         if not mark or len(bases) + len(named) < len(words) or len(named) > 1:
             break
-        name = name[: -len(mark[0])].strip()
+        name = name[: -len(mark[0])].strip().removesuffix(" -")
         base, attribute = next(iter(bases), base), next(iter(named), attribute)
     return SkillEntry(" ".join(name.split()), attribute, base, description)

@@ -11,7 +11,17 @@ from rulebook.defined.files import PRESET_KEYS, preset, read_file
 from rulebook.defined.skill_lists import skills_in
 from story.models import PreparedCheck, PreparedOption
 from story.services.checks import save_check
-from tests.characters.planning import confirm, edit, in_play, left, levels, unbalanced_skills
+from tests.characters.planning import (
+    confirm,
+    create,
+    edit,
+    in_play,
+    left,
+    levels,
+    plan,
+    unbalanced_skills,
+    version_of,
+)
 from tests.helpers import soup, words
 from tests.rolls.playing import call, last_roll, roll, write_fact
 from tests.site.visiting import forms_in
@@ -51,6 +61,9 @@ def test_a_preset_passes_through_the_form_and_its_file_unchanged(playing, key):
         ("Sleight of Hand (Dex)", [("Sleight of Hand", "Dexterity", 0)]),
         ("• Fighting (Brawl) (25%): Fists.", [("Fighting (Brawl)", "", 25)]),
         ("Accounting (05%), Law (5%)", [("Accounting", "", 5), ("Law", "", 5)]),
+        ("Science: Biology (01%)", [("Science (Biology)", "", 1)]),
+        ("Ride - 5%", [("Ride", "", 5)]),
+        ("Athletics\tStr\tClimbing and swimming", [("Athletics", "Strength", 0)]),
         ("Listen 20%", [("Listen", "", 20)]),
         ("Listen: 20", [("Listen", "", 20)]),
         ("Climb\tSTR\t−2", [("Climb", "Strength", -2)]),
@@ -185,6 +198,16 @@ def test_sheets_follow_a_rank_to_its_new_place_or_name(playing, ranks, bonuses):
         rows |= {f"ranks{place}-name": name, f"ranks{place}-times": times}
     confirm(editing(table, **rows))
     assert levels(wren) == bonuses
+
+
+def test_a_plan_made_before_the_ranks_moved_is_not_saved_unseen(playing):
+    table = playing("d20")
+    draft = create(table)
+    version = version_of(draft)
+    confirm(editing(table, **{"ranks0-name": "Dabbler", "ranks1-name": "Proficient"}))
+    reply = plan(table, table.player, draft, {"Stealth": 1}, version=version)
+    assert "ranks is now “Dabbler, Proficient”" in words(reply)
+    assert not levels(draft)
 
 
 def test_a_pasted_list_replaces_the_skills_and_retires_those_in_use(playing):
