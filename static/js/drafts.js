@@ -1,6 +1,7 @@
 // Whatever is typed in a textarea is kept on this device until the server has taken it, the person
 // cancels it, or they sign out. A textarea needs only a form and a name; data-no-draft opts out.
-// A one-line field opts in with data-draft.
+// A one-line field opts in with data-draft. data-discards-draft marks a text that the person has
+// just asked for in place of their own, such as an imported game's.
 {
   const PREFIX = "draft ";
   const DRAFTED = "textarea[name]:not([readonly], [data-no-draft]), input[data-draft]";
@@ -72,7 +73,7 @@
       const draft = seen.get(field) !== key && read(key);
       seen.set(field, key);
       if (!draft) continue;
-      if (isStored(field, draft.text)) {
+      if (isStored(field, draft.text) || field.matches("[data-discards-draft]")) {
         forget(key);
       } else if (draft.isSent && field.matches("[data-replaces-draft]")) {
         // The server answered with a newer text, such as that of a file sent with the form.

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from campaign.models import Campaign
+from characters.services.rules.house_rules import set_house_rules
 from rolls.models import Roll
 from tests.browser.accessibility import violations_on
 from tests.browser.acts import GMTable, Phone, press
@@ -80,3 +81,30 @@ def test_a_called_check_with_edge_is_failed_and_pushed(site, browse, dice):
     expect(quill.strip.get_by_role("button")).to_have_count(0)
     expect(gm.log).to_contain_text("Pushed roll of History")
     assert (Roll.objects.count(), last_roll().faces) == (2, [7, 27])
+
+
+def test_a_push_takes_the_dice_typed_above_the_sheet(site, browse):
+    table = set_the_evening(Table("percentile"))
+    set_house_rules(table.gm, physical_dice=True)
+    quill = Phone(browse(table, table.other))
+    typed = quill.page.locator(".roller-options").get_by_label("Physical dice")
+    typed.fill("77")
+    quill.roll("History")
+    expect(quill.strip.get_by_label("Physical dice")).to_have_value("")
+    typed.fill("8")
+    quill.act("Push")
+    expect(quill.strip).to_contain_text("Rolled 8 ")
+    expect(typed).to_have_value("")
+
+
+def test_an_imported_game_s_skills_replace_those_that_were_being_typed(site, browse):
+    table = Table("fudge")
+    gm = browse(table, table.gm, viewport=LAPTOP)
+    gm.goto(table.url("characters:edit_game"))
+    gm.locator("[name=skills]").fill("Knitting")
+    gm.goto(table.url("characters:load_game"))
+    gm.locator("[name=preset]").select_option("percentile")
+    press(gm, "Open")
+    press(gm, "Save")
+    expect(gm.get_by_role("heading", name="Rules", exact=True)).to_be_visible()
+    assert table.skill("Brawling").base == 25
