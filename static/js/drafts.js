@@ -122,10 +122,15 @@
 
   // --- As a page opens
 
+  // A sign-in can also end unasked, as when the password is changed elsewhere. The drafts then
+  // wait, unshown, for the same account.
+  document.addEventListener("submit", ({ target }) => {
+    if (actionOf(target) === shelf.dataset.signOut) for (const [key] of drafts()) localStorage.removeItem(key);
+  });
   // A page that failed before it knew who was asking has no account, not even an empty one.
-  if (account !== undefined) {
+  if (account === "") sessionStorage.clear();
+  if (account) {
     for (const [key, draft] of drafts()) if (draft.account !== account || Date.now() - draft.at > KEPT_MS) localStorage.removeItem(key);
-    if (!account) sessionStorage.clear();
     const saved = document.cookie.match(/(?:^|; )saved="?([^";]+)/);
     if (saved) {
       document.cookie = "saved=; path=/; max-age=0";

@@ -10,6 +10,7 @@ from rolls.services.knowledge.attempts import roll_for
 from story.services.scenes import create_scene, delete_scene, edit_scene
 from tests.browser.conftest import LAPTOP
 from tests.browser.engines import HICCUPS, Phone, sign_in
+from tests.cast import PASSWORD
 
 WORDS = "The lampman lied about the hour."
 NOTES = "main textarea[name=notes]"
@@ -136,6 +137,21 @@ def test_the_box_keeps_its_words_until_they_are_used_or_the_gm_signs_out(site, b
     page.reload()
     expect(page.get_by_label("Password")).to_be_visible()
     assert page.evaluate("sessionStorage.length") == 0
+
+
+@pytest.mark.parametrize(("who", "kept"), [("gm", 1), ("player", 0)])
+def test_a_sign_in_that_ends_unasked_keeps_the_typing_for_that_account(
+    editing, gempunks, who, kept
+):
+    editing.context.clear_cookies()
+    editing.reload()
+    expect(editing.locator("#drafts")).to_be_empty()
+    editing.get_by_label("Username").fill(getattr(gempunks, who).user.username)
+    editing.get_by_label("Password").fill(PASSWORD)
+    with editing.expect_navigation():
+        editing.get_by_role("button", name="Sign in").click()
+    expect(editing.get_by_text("Your unsaved text is back")).to_have_count(kept)
+    assert editing.evaluate("localStorage.length") == kept
 
 
 def test_text_that_came_back_with_errors_is_still_a_draft(site, browse, gempunks):
