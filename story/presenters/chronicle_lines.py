@@ -1,6 +1,6 @@
 """The lines of a chronicle, from journals, rolls and acts. Their wording is fixed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -28,6 +28,8 @@ from story.services.prose import READ_ALOUD
 
 EXCERPT = 240
 WORDS_IN_BRIEF = 8
+# In some games a roll in four is critical, and those would bury the story.
+MOST_BARE_CRITICALS = 5
 ENTRY_COLUMNS = (
     *("id", "created_at", "session", "question", "speaker", "heard_from", "how"),
     *("is_handout", "said_aloud", "attempt", "deception", "page", "act__kind"),
@@ -188,8 +190,13 @@ def _from_rolls(viewer: Member, period: Period) -> Iterator[ChronicleLine]:
     for row in sorted(rows, key=itemgetter("created_at", "id")):
         row |= {name: row[f"witness__{name}"] or row[name] for name in ("about", "effect")}
         groups[row["callee__call"] or row["contest"] or row["id"]].append(row)
+    bare_criticals = Counter[UUID]()
     for group in groups.values():
         first = group[0]
+        if not (first["about"] or first["effect"] or first["contest"]):
+            bare_criticals[first["session"]] += 1
+            if bare_criticals[first["session"]] > MOST_BARE_CRITICALS:
+                continue
         skills = " against ".join(dict.fromkeys(row["what"] for row in group))
         words = skills if first["contest"] else first["about"] or first["what"]
         line = ChronicleLine(

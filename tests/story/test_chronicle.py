@@ -7,7 +7,7 @@ from campaign.services.acts import undo_act
 from campaign.services.sessions import edit_recap, end_session, start_session
 from characters.models import Counter, Page
 from characters.services.counters import change_counters
-from rolls.models import Deception
+from rolls.models import Deception, Roll
 from rolls.services.calls import call_cells
 from rolls.services.knowledge.attempts import roll_for
 from rolls.services.knowledge.deceptions import delete_deception
@@ -19,7 +19,7 @@ from story.services.pages import show_page
 from story.services.prose import show_quote
 from story.services.scenes import create_scene, edit_scene, pin_scene
 from tests.helpers import soup, words
-from tests.rolls.playing import act, roll
+from tests.rolls.playing import act, last_roll, roll
 from tests.table.evening import QUESTION, TEXTS, prepare, set_the_evening
 
 
@@ -115,6 +115,16 @@ def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, di
     scare = "Frighten: Petra Voss (Foreman Grue: frightened)."
     assert timeline(evening, evening.gm) == ["The winding house", "The tide: +3.", scare]
     assert timeline(evening, evening.other) == [scare]
+
+
+def test_criticals_with_no_task_do_not_bury_the_story(xina, dice):
+    wren, xina.session = xina.character("Wren", xina.player), xina.start_session()
+    for _ in range(8):
+        dice(1, 1, 1)
+        roll(xina, xina.player, wren, "DX")
+    Roll.objects.filter(id=last_roll().id).update(about="The leap")
+    lines = timeline(xina, xina.gm)
+    assert (len(lines), "The leap" in lines[-1]) == (6, True)
 
 
 def test_a_contest_names_the_skill_of_each_side(evening, dice):
