@@ -11,6 +11,7 @@ from campaign.models.statements import prepared
 from campaign.text import fold
 from characters.models import Character
 from characters.presenters.counters import ShownCounter, by_owner, readings_at_the_table
+from characters.services.counters import HEALTH_NAMES
 from table.models import Turn
 from table.services.turns import Order
 
@@ -26,8 +27,8 @@ class Place(NamedTuple):
     counters: Sequence[ShownCounter]
 
     @property
-    def has_one_counter(self) -> bool:
-        return len(self.counters) == 1
+    def has_only_health(self) -> bool:
+        return len(self.counters) == 1 and fold(self.counters[0].name) in HEALTH_NAMES
 
 
 class CounterAcrossParty(NamedTuple):

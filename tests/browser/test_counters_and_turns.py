@@ -11,6 +11,7 @@ from tests.browser.acts import GMTable, Phone
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.test_taps import PAGE_IS_STILL
 from tests.cast import Table
+from tests.rolls.playing import call
 from tests.table.evening import set_the_evening
 
 
@@ -87,3 +88,14 @@ def test_clocks_and_turns_leave_a_gm_s_phone_room_to_tick_a_second_level(browse,
     gm.tap("Party", "radio")
     gm.page.locator("#grid-rows td input").first.check()
     expect(gm.page.locator("#grid-rows tr").nth(2)).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_fight_leaves_a_short_phone_room_for_the_call(browse, site):
+    table = set_the_evening(Table("xina"))
+    for name in ("The storm", "The flood"):
+        add_counters(table.gm, [None], name, maximum=6, visibility="everyone")
+    add_counters(table.gm, [table.petra], "Hit points", maximum=6)
+    start_turns(table.gm)
+    call(table, table.petra, skill="History")
+    page = browse(table, table.player, viewport={"width": 375, "height": 520})
+    expect(page.locator("#asked").get_by_role("button", name="Pass")).to_be_in_viewport(ratio=1)

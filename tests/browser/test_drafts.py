@@ -7,10 +7,12 @@ from playwright.sync_api import expect
 
 from rolls.models import Fact, JournalEntry
 from rolls.services.knowledge.attempts import roll_for
+from story.services.improvising import go_off_script
 from story.services.scenes import create_scene, delete_scene, edit_scene
 from tests.browser.conftest import LAPTOP
 from tests.browser.engines import HICCUPS, Phone, sign_in
 from tests.cast import PASSWORD
+from tests.table.evening import set_the_evening
 
 WORDS = "The lampman lied about the hour."
 NOTES = "main textarea[name=notes]"
@@ -152,6 +154,15 @@ def test_a_sign_in_that_ends_unasked_keeps_the_typing_for_that_account(
         editing.get_by_role("button", name="Sign in").click()
     expect(editing.get_by_text("Your unsaved text is back")).to_have_count(kept)
     assert editing.evaluate("localStorage.length") == kept
+
+
+def test_what_an_npc_was_to_say_outlasts_its_scene(site, browse, gempunks):
+    table = set_the_evening(gempunks)
+    page = browse(table, table.gm, viewport=LAPTOP)
+    page.locator("#scene").get_by_label("Foreman Grue says…").click()
+    page.locator("#scene").get_by_label("What Foreman Grue says").fill(WORDS)
+    go_off_script(table.gm)
+    expect(page.locator("#drafts textarea")).to_have_value(WORDS)
 
 
 def test_text_that_came_back_with_errors_is_still_a_draft(site, browse, gempunks):
