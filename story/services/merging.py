@@ -25,6 +25,14 @@ def merge_within(longest: int, base: str, stored: str, typed: str) -> str:
     return merged
 
 
+def both_changed_a_line(base: str, stored: str, typed: str) -> bool:
+    """If so, a merge can bring back words that one of them has just removed."""
+    before, theirs, mine = (
+        Counter(map(str.strip, text.splitlines())) for text in (base, stored, typed)
+    )
+    return any((before - theirs) & (before - mine))
+
+
 def merge(base: str, stored: str, typed: str) -> str:
     """`stored` and `typed` are both edits of `base`.
 

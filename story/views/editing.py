@@ -12,15 +12,20 @@ from campaign import limits
 from campaign.web.pages import refusals_on
 from rulebook.refusal import Refusal
 from story.forms.fields import TextForm
-from story.services.merging import merge_within
+from story.services.merging import both_changed_a_line, merge_within
 
 MERGED = "Someone else saved while you were writing. Their words and yours are both here."
+CHECK_FIRST = (
+    "Someone else changed the same line while you were writing, so here are both wordings. "
+    "Players will read this: check it, then save again."
+)
 
 
 class Text(NamedTuple):
     stored: str
     save: Callable[[str], object]
     longest: int = limits.LONG_TEXT
+    may_leak: bool = False  # a GM is writing it, and players read it
 
 
 class Editor(NamedTuple):
@@ -46,8 +51,15 @@ def editable_page(
     if editors and (form := editors[0].form).is_valid():
         text, back = texts[keys[0]], request.path + editors[0].close_query
         with refusals_on(form):
-            typed = form.cleaned_data["text"]
-            merged = merge_within(text.longest, form.cleaned_data["base"], text.stored, typed)
+            base, typed = form.cleaned_data["base"], form.cleaned_data["text"]
+            merged = merge_within(text.longest, base, text.stored, typed)
+            if (
+                text.may_leak
+                and merged != text.stored
+                and both_changed_a_line(base, text.stored, typed)
+            ):
+                form.data = {"text": merged, "base": text.stored}
+                raise Refusal(CHECK_FIRST)
             text.save(merged)
             if merged == typed:
                 return redirect(f"{back}#text-{keys[0]}")

@@ -33,5 +33,6 @@ def notes(request: HttpRequest, viewer: Member, character_id: UUID | None = None
         "links": note_links(viewer),
         "on_pages": notes_on_pages(character, links) if character else [],
     }
-    text = Text(note.text, partial(save_note, viewer, character, base=note.text))
+    save = partial(save_note, viewer, character, base=note.text)
+    text = Text(note.text, save, may_leak=viewer.is_gm)
     return editable_page(request, "story/notes.html", {"notes": text}, context)

@@ -72,7 +72,12 @@ def page(request: HttpRequest, viewer: Member, page_id: UUID) -> HttpResponse:
     }
     if viewer.is_gm:
         texts = {
-            name: Text(getattr(page, name), partial(_save, viewer, page, name), limits.PAGE_TEXT)
+            name: Text(
+                getattr(page, name),
+                partial(_save, viewer, page, name),
+                limits.PAGE_TEXT,
+                may_leak=name == "description",
+            )
             for name in ("description", "gm_notes")
         }
         context |= presenters.for_gm(request, page, links, colours)

@@ -90,6 +90,21 @@ class TestWriting:
         row.refresh_from_db()
         assert row.notes == "Thick fog.\n\nGulls.\n\nA bell."
 
+    def test_a_merge_does_not_show_players_what_was_hidden_meanwhile(self, xina):
+        page = pages.create_page(xina.gm, "Chapel", "place", description="Quiet. A wolf's den.")
+        stale = form_on(xina, xina.gm, "story:page", page, edit="description")
+        write(xina, xina.gm, "story:page", page, "description", "Quiet. %%A wolf's den.%%")
+        url = f"{page.get_absolute_url()}?edit=description"
+        reply = xina.send(xina.gm, url, stale | {"text": "Quiet. A wolf's den. Bees."})
+        assert Page.objects.get().description == "Quiet."
+        assert (
+            soup(reply).find(id="typing-description").text.strip()
+            == "Quiet.\nQuiet. A wolf's den. Bees."
+        )
+        base = soup(reply).select_one("[name=base]")["value"]
+        xina.send(xina.gm, url, {"base": base, "text": "Quiet. Bees."})
+        assert Page.objects.get().description == "Quiet. Bees."
+
     def test_saving_one_text_leaves_the_other_s_editor_open(self, xina):
         page = pages.create_page(xina.gm, "The Anchor", "place")
         gm, path = xina.client(xina.gm), page.get_absolute_url()
