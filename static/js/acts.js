@@ -3,6 +3,7 @@
 //   data-reset       A form's own fields are used up by its act.
 //   data-uses="a b"  It also sends, and uses up, the fields of the forms with those ids.
 //   data-for-who     It does the same with #who, the people who are chosen on the GM's Table.
+//                    A button marked data-for-nobody leaves them chosen.
 
 // The fields of each request on its way, with what they held as it left.
 const sentFields = new WeakMap();
@@ -14,14 +15,14 @@ function clearOnSuccess(ctx, fields) {
 }
 
 {
-  function formsUsedBy(element) {
+  function formsUsedBy(element, button) {
     const ids = element.dataset.uses?.split(" ") ?? [];
-    if (element.matches("[data-for-who]")) ids.push("who");
+    if (element.matches("[data-for-who]") && !button?.matches("[data-for-nobody]")) ids.push("who");
     return ids.map((id) => document.forms[id]).filter(Boolean);
   }
 
   document.addEventListener("htmx:config:request", ({ target, detail: { ctx } }) => {
-    const used = formsUsedBy(target);
+    const used = formsUsedBy(target, ctx.sourceEvent?.submitter);
     for (const form of used) for (const [name, value] of new FormData(form)) ctx.request.body.append(name, value);
     if (ctx.request.method !== "POST") return;
     if (target.matches("form[data-reset]")) used.push(target);

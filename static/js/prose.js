@@ -18,7 +18,10 @@
     const blocks = [...copy.querySelectorAll("p, li, tr, h2, h3, pre")].filter((block) => block.textContent.trim());
     if (blocks.length > 1) restoreMarkdown(copy, blocks);
     for (const block of blocks) block.append("\n\n");
-    return copy.textContent.replace(/\n\s*\n/g, "\n\n").trim();
+    const tidied = (node) => node.textContent.replace(/\n\s*\n/g, "\n\n").trim();
+    const quotes = [...copy.querySelectorAll("blockquote")].filter((quote) => tidied(quote) && tidied(quote) !== tidied(copy));
+    for (const quote of quotes.reverse()) quote.replaceWith(`${tidied(quote).replace(/^/gm, "> ")}\n\n`);
+    return tidied(copy);
   }
 
   // How far a GM's note runs depends on the headings, lists and emphasis around it.

@@ -17,7 +17,7 @@
   document.addEventListener("click", (event) => {
     if (event.defaultPrevented) return;
     const { target, detail, clientX: x, clientY: y } = event;
-    const button = target.closest("[data-for-who] button:not([type=button])");
+    const button = target.closest("[data-for-who] button:not([type=button], [data-for-nobody])");
     const usesHeads = button?.form.matches("[data-for-who]");
     if (!usesHeads || tickedHeads().length) {
       lastAct = usesHeads && { button, x, y, who: whoInWords() };

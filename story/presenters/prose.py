@@ -18,6 +18,14 @@ from rulebook.prose import CheckFinder, dice_in
 from story.presenters.links import PageLinks, links_for
 from story.services.revelations import holders_of, revelations_in, words_told
 
+CHECK_BUTTON = (
+    '<button class="prose-button" name="check" value="{}" title="Call this check">{}</button>'
+)
+DICE_BUTTON = (
+    '<button class="prose-button" name="dice" value="{dice}" title="Roll, for your eyes only" '
+    "data-for-nobody>{dice}</button>"
+)
+
 
 class Buttons(Extension):
     """For one text. Each button belongs to the form in story/prose.html."""
@@ -35,10 +43,9 @@ class Buttons(Extension):
 
     def spans(self, text: str) -> Iterator[Span]:
         for start, end, _, words in self.check_finder.checks_in(text):
-            yield Span(start, end, _inline("check", words, "Call this check", text[start:end]))
+            yield Span(start, end, format_html(CHECK_BUTTON, words, text[start:end]))
         for start, end in dice_in(text):
-            dice = text[start:end]
-            yield Span(start, end, _inline("dice", dice, "Roll, for your eyes only", dice))
+            yield Span(start, end, format_html(DICE_BUTTON, dice=text[start:end]))
 
     def tick_box(self, box: TickBox, words: SafeString) -> SafeString | None:
         if not (told := words_told(box.source)):
@@ -58,11 +65,6 @@ class Buttons(Extension):
     def after_quote(self, quote: Quote) -> SafeString | None:
         text = split(quote.source, to_draw=True).for_players
         return _link_like("show", text, "Show") if text else None
-
-
-def _inline(name: str, value: str, title: str, words: str) -> SafeString:
-    button = '<button class="prose-button" name="{}" value="{}" title="{}">{}</button>'
-    return format_html(button, name, value, title, words)
 
 
 def _link_like(name: str, value: str, label: str) -> SafeString:

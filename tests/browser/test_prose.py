@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from rolls.models import Fact, Roll
+from rolls.models import Fact, JournalEntry, Roll
 from story.models import Handout
 from story.services.scenes import create_scene, pin_scene
+from tests.browser.acts import GMTable
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
 
@@ -53,6 +54,17 @@ def test_a_scene_is_played_from_its_notes_with_one_tap_each(browse):
     assert (fact.answer, fact.dc, loads) == ("The second cup held nightshade.", 9, [])
 
 
+def test_the_gm_s_own_dice_leave_the_chosen_heads_for_the_next_act(browse):
+    table = Table("gempunks")
+    ann, _ = table.character("Ann", table.player), table.character("Bo", table.other)
+    pin_scene(table.gm, create_scene(table.gm, "The lighthouse", NOTES))
+    gm = GMTable(browse(table, table.gm, viewport=LAPTOP))
+    gm.choose("Ann")
+    gm.act("1d6", "#scene-notes")
+    gm.act("Tell: The lamp was put out on purpose.", "#scene-notes")
+    assert JournalEntry.objects.get().character == ann
+
+
 def test_a_form_that_was_abandoned_leaves_nothing_in_the_next_selection_s(browse):
     table = Table("gempunks")
     pin_scene(table.gm, create_scene(table.gm, "The quay", "Gulls wheel.\n\nThe tide is out."))
@@ -88,6 +100,7 @@ def test_a_selection_takes_an_aside_only_when_it_has_nothing_else(browse):
             "Come.\n\n**GM note:** in truth\n- A wolf\n- A ghoul\n\nBring wine.",
             "Come.\n\nBring wine.",
         ),
+        ("Come.\n\n> **GM only**\n> A wolf.\n>\n> A ghoul.\n\nBring wine.", "Come.\n\nBring wine."),
         ("**Secret:** a wolf wrote it.\n\nCome.", "Come."),
         (
             "Come.\n## Secrets and clues\n### Who\nA wolf.\n## When\nNoon.",
