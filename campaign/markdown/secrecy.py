@@ -145,10 +145,12 @@ def _without(text: str, cuts: Iterable[Cut], notes: list[str]) -> str:
     for cut in cuts:
         before = text[place : cut.start]
         follows = text[cut.end : cut.end + 1]
+        # A space left at the start of a line would read as indentation under an earlier note.
+        opens_a_line = follows == " " and text[cut.start - 1 : cut.start] == "\n" and not cut.words
         leaves_a_space = not cut.words and follows in ("", *" \n.,;:!?")
         kept += [before.rstrip(" \t") if leaves_a_space else before, cut.words]
         notes.append(cut.note.strip())
-        place = cut.end
+        place = cut.end + opens_a_line
     return "".join([*kept, text[place:]])
 
 

@@ -70,6 +70,7 @@ def test_a_mark_with_no_end_takes_all_that_follows(mark):
         ("Ink %%wolf%% on her cuffs %%wolf%%.", "Ink on her cuffs."),
         ("Ink. **GM note:** wolf", "Ink."),
         ("Ink. > [!secret] wolf", "Ink."),
+        ("**GM note:** wolf\n\n%%wolf%% Ink.\n\nOil.", "Ink.\n\nOil."),
         ("# A\nInk.\n## GM only\nwolf\n## B\nOil.", "# A\nInk.\n## B\nOil."),
         ("> Ink.\n> > [!gm]\n> > wolf\n>\n> Oil.", "> Ink.\n>\n> Oil."),
         ("---\nby: wolf\n---\nTrust [[The wolf|the nurse]].", "Trust the nurse."),
