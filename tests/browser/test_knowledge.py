@@ -141,3 +141,14 @@ def test_a_half_written_line_stays_in_view_when_the_gm_writes_what_was_said(brow
     quill.keyboard.type(" has a key")
     quill.keyboard.press("Enter")
     expect(quill.locator(".remark")).to_have_text("The priest has a key")
+
+
+def test_choosing_what_a_telling_amounts_to_brings_its_words_unless_others_are_typed(browse, table):
+    fact = write_fact(table, skills=["History"], **TEXTS)
+    gm = opened(browse, table, table.gm, table.url("rolls:tell", fact))
+    text = gm.get_by_label("What they are told")
+    gm.get_by_role("radio", name="Clue").check()
+    expect(text).to_have_value(TEXTS["clue"])
+    text.fill("My own words.")
+    gm.get_by_role("radio", name="Falsehood").check()
+    expect(text).to_have_value("My own words.")

@@ -3,6 +3,7 @@
 import pytest
 
 from rolls.models import Attempt, Deception, Fact, JournalEntry, Offer, Research
+from rolls.presenters.knowledge.holdings import holdings
 from rolls.presenters.knowledge.waiting import missed_hooks
 from tests.helpers import soup, words
 from tests.knowledge.reading import TEXTS, listed, marks
@@ -27,6 +28,12 @@ def test_what_is_told_with_no_roll_is_in_the_record(gempunks, fact, tam):
     page = soup(gempunks.get(gempunks.gm, "rolls:fact", fact)).select_one(".record").text
     assert "Told with no roll" in page
     assert "The clue." in page
+
+
+def test_further_words_of_unknown_worth_leave_the_mark(gempunks, fact, tam):
+    for text in ("The clue.", "And it rained."):
+        gempunks.post(gempunks.gm, "rolls:tell", fact, characters=tam.id, text=text)
+    assert holdings([fact], [tam])[fact.id][0].mark == "clue"
 
 
 def test_someone_who_is_told_of_a_lie_is_fooled_no_longer(gempunks, tam):

@@ -175,7 +175,7 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
             continue  # neither a second copy nor drawing a blank takes anything away
         elif mark == TOLD or (own.mark in CONCLUSIVE and mark not in CONCLUSIVE):
             more = "told more" if mark == TOLD else f"a {lesson.mark.label.lower()}"
-            kept = own.mark if own.mark in CONCLUSIVE else TOLD
+            kept = TOLD if own.mark in EMPTY_HANDED else own.mark
             own = Mark(kept, f"{own.label.partition(',')[0]}, then {more}")
         else:
             own = lesson.mark if lesson.is_roll else Mark(mark, f"{lesson.mark.label}, told later")
@@ -184,6 +184,7 @@ def holding(who: str, learned: list[Learned], *, can_roll: bool = True) -> Holdi
     is_hearsay = (
         not own.mark
         or (own.mark in EMPTY_HANDED and heard.mark.mark != "")
+        or (own.mark == TOLD and heard.mark.mark not in (TOLD, *EMPTY_HANDED))
         or (own.mark not in CONCLUSIVE and _is_false(heard))
     )
     mark, label = heard.mark if is_hearsay else own

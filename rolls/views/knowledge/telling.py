@@ -137,6 +137,9 @@ def _telling_page(
         "who": TellForm(initial=chosen, viewer=viewer, secret=secret)["characters"],
         "question": secret.question if secret else "",
         "answer": secret.answer if isinstance(secret, Fact) else "",
+        "prepared": {band: getattr(secret, band) for band in Band}
+        if isinstance(secret, Fact)
+        else {},
         "bands": secret.band_choices if secret else [],
         "back": secret.get_absolute_url() if secret else url_in(viewer, "rolls:journal"),
     }
