@@ -41,7 +41,12 @@
 
   const forgetAllOf = (form) => fieldsIn(form).map(keyOf).forEach(forget);
 
-  document.addEventListener("input", ({ target }) => isDrafted(target) && keep(target));
+  let lastTyped;
+  document.addEventListener("input", ({ target }) => {
+    if (!isDrafted(target)) return;
+    lastTyped = keyOf(target);
+    keep(target);
+  });
   document.addEventListener("submit", ({ target }) => fieldsIn(target).forEach((field) => keep(field, { isSent: true })), true);
   document.addEventListener("reset", ({ target }) => forgetAllOf(target));
   document.addEventListener("click", ({ target }) => {
@@ -98,6 +103,8 @@
     const isCurrent = (card) => shown.has(card.dataset.key) && card.matches(".draft-restored") === onPage.includes(card.dataset.key);
     for (const card of [...shelf.children]) isCurrent(card) ? shown.delete(card.dataset.key) : card.remove();
     for (const [key, draft] of shown) shelf.append(cardFor(key, draft, onPage.includes(key)));
+    // Words that vanished while they were being typed must be seen to be safe.
+    if (shown.has(lastTyped) && !onPage.includes(lastTyped)) shelf.scrollIntoView({ block: "center" });
   }
 
   function cardFor(key, { text, title, page }, isRestored) {
