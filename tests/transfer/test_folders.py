@@ -312,10 +312,23 @@ class TestImportingAgain:
         assert (shown_pictures(xina, "Map"), Picture.objects.count()) == ([60], 1)
 
 
+def test_pictures_of_one_file_name_come_back_from_an_export_as_they_were(xina):
+    notes = {"Hut.md": "![[plan.png]]", "Tower.md": "![[Pictures/plan.png]]"}
+    bring(xina, notes | {"plan.png": RED, "Pictures/plan.png": BLUE})
+    exported = content_of(xina.get(xina.gm, "transfer:export_folder"))
+    assert "There is nothing new" in words(preview(xina, exported))
+
+
+def test_a_zip_of_nothing_but_scenes_is_named_by_their_parent(xina):
+    bring(xina, {"Alpha/Scenes/Start.md": "A dry well."})
+    bring(xina, {"Beta/Scenes/Start.md": "Rain on the roof."})
+    assert sorted(Scene.objects.values_list("adventure__title", flat=True)) == ["Alpha", "Beta"]
+
+
 class TestAnExportEditedElsewhere:
     @pytest.fixture
     def files(self, xina):
-        pages.create_page(xina.gm, "Dray", "person", gm_notes="A smuggler.")
+        pages.create_page(xina.gm, "Dray", "person", description="Tall.", gm_notes="A smuggler.")
         adventure = scenes.create_adventure(xina.gm, "Salt: a road")
         scenes.create_scene(xina.gm, "The gate", "Shut.", adventure)
         with ZipFile(BytesIO(content_of(xina.get(xina.gm, "transfer:export_folder")))) as folder:
@@ -330,6 +343,14 @@ class TestAnExportEditedElsewhere:
         assert Page.objects.values_list("name", "gm_notes").get(id=dray.id) == ("Dray", original)
         assert Page.objects.get(name="Bex").gm_notes == "An assassin."
         assert "There is nothing new" in words(preview(xina, files))
+
+    @pytest.mark.parametrize(
+        "edit", [("# What players", "#npc\n\n# What players"), ("# For the GM", "# My notes")]
+    )
+    def test_an_edit_around_the_headings_leaves_what_players_read(self, xina, files, edit):
+        bring(xina, files | {"People/Dray.md": files["People/Dray.md"].replace(*edit)})
+        dray = Page.objects.get()
+        assert (dray.description, edit[1][:4] in dray.gm_notes) == ("Tall.", True)
 
     def test_a_renamed_file_renames_its_page(self, xina, files):
         files["People/Captain Dray.md"] = files.pop("People/Dray.md")

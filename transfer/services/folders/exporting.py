@@ -14,6 +14,7 @@ from campaign.services.permissions import require_gm
 from campaign.text import fold
 from story.models import Attachment
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, write_note
+from transfer.services.folders.pictures import EXPORTED_TO
 from transfer.services.folders.stored import StoredNote, stored_story
 
 FOLDERS = {
@@ -35,17 +36,17 @@ def write_folder(gm: Member, file: IO[bytes]) -> None:
     attachments = dict(
         Attachment.objects.filter(campaign=gm.campaign).values_list("name", "picture")
     )
-    taken, scenes = {fold(f"Pictures/{name}") for name in attachments}, Counter[str]()
+    taken, scenes = {fold(f"{EXPORTED_TO}/{name}") for name in attachments}, Counter[str]()
     with ZipFile(file, "w", ZIP_DEFLATED) as folder:
         for name, picture_id in attachments.items():
             parts = [part for part in PurePosixPath(name).parts if part not in ("/", "..")]
-            _write_picture(folder, "/".join(["Pictures", *parts]), picture_id)
+            _write_picture(folder, "/".join([EXPORTED_TO, *parts]), picture_id)
         for stored in stored_story(gm.campaign):
             if stored.is_played:
                 continue
             stem, picture = _file_name(stored.words["name"]), ""
             if stored.picture_id:
-                picture = _free(taken, f"Pictures/{stem}", ".webp")
+                picture = _free(taken, f"{EXPORTED_TO}/{stem}", ".webp")
                 _write_picture(folder, picture, stored.picture_id)
             scenes[stored.adventure] += stored.kind == SCENE
             properties = {"picture": picture, "adventure": stored.adventure, "id": stored.id.hex}

@@ -46,6 +46,7 @@ class NoteFile:
     kind: str = ""
     role: str = ""
     players_text: str = ""
+    lacks_headings: bool = False
     row_id: UUID | None = None
     version: str = ""  # the digest of its words when it was exported
 
@@ -165,10 +166,18 @@ def _read_ours(note: NoteFile, kind: str, properties: dict[str, Any], body: str)
     note.version = _string(properties, "version")
     if re.fullmatch(r"[0-9a-f]{32}", row_id := _string(properties, "id")):
         note.row_id = UUID(row_id)
-    first, heading, rest = f"{note.text}\n".partition(f"\n{GM_HEADING}\n")
-    # Without both headings it is all the GM's, which is the safe mistake.
-    if kind not in (SCENE, ADVENTURE) and heading and first.startswith(PLAYERS_HEADING):
-        note.players_text, note.text = first.removeprefix(PLAYERS_HEADING).strip(), rest.strip()
+    if kind in (SCENE, ADVENTURE):
+        return
+    first, gm_heading, rest = f"\n{note.text}\n".partition(f"\n{GM_HEADING}\n")
+    above, players_heading, players_text = f"{first}\n".partition(f"\n{PLAYERS_HEADING}\n")
+    if gm_heading and players_heading:
+        note.players_text, note.text = (
+            players_text.strip(),
+            f"{above.strip()}\n\n{rest.strip()}".strip(),
+        )
+    else:  # it is then all the GM's, which is the safe mistake
+        note.lacks_headings = True
+        note.remark = "One of its two headings is gone, so all of it is taken as the GM's text."
 
 
 def _fit_names(note: NoteFile) -> None:

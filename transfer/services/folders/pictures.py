@@ -18,6 +18,7 @@ from campaign.text import fold
 from story.models import Attachment
 from transfer.models import ImportedFile
 
+EXPORTED_TO = "Pictures"
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".heic", ".heif", ".avif")
 # The three ways to show a picture. Parsing thousands of notes to find them would take a minute.
 EMBED = re.compile(
@@ -41,9 +42,15 @@ class PictureFile:
 
 class Pictures:
     def __init__(
-        self, campaign: Campaign, files: list[PictureFile], records: dict[str, ImportedFile]
+        self,
+        campaign: Campaign,
+        files: list[PictureFile],
+        records: dict[str, ImportedFile],
+        *,
+        is_export: bool,
     ) -> None:
-        self.files, self.records = files, records
+        """In our own export, each picture has its stored name under `EXPORTED_TO`."""
+        self.files, self.records, self.is_export = files, records, is_export
         self.missing: dict[str, None] = {}  # the sources for which there is no file
         self._by_path = {fold(str(file.path)): file for file in files}
         self._by_name: dict[str, list[PictureFile]] = defaultdict(list)
@@ -62,6 +69,7 @@ class Pictures:
         name, ending = fold(posixpath.basename(source)), fold(f"/{source}")
         anywhere = self._by_name.get(name, [])
         candidates = [
+            self._by_path.get(fold(f"{EXPORTED_TO}/{source}")) if self.is_export else None,
             *(self._by_path.get(fold(path)) for path in (beside, source.lstrip("/"))),
             *(file for file in anywhere if fold(str(file.path)).endswith(ending)),
             *anywhere,
@@ -100,6 +108,8 @@ class Pictures:
         record = self.records.get(str(file.path))
         is_unique = len(self._by_name[fold(file.path.name)]) == 1
         options = [file.path.name] if is_unique else []
+        if self.is_export and file.path.is_relative_to(EXPORTED_TO):
+            options.insert(0, str(file.path.relative_to(EXPORTED_TO)))
         if not source.startswith((".", "/")) and ("/" in source or is_unique):
             options.append(source)
         for option in (*options, str(file.path), f"{file.digest}/{file.path.name}"):

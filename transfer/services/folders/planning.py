@@ -109,7 +109,8 @@ class Plan:
         read, files = self._read()
         self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
         self.records = records_for(gm.campaign, read, files, self._stored)
-        self.pictures = Pictures(gm.campaign, files, self.records)
+        is_export = any(note.kind for note in read)
+        self.pictures = Pictures(gm.campaign, files, self.records, is_export=is_export)
         self.shelves = self._shelves(read, choices)
         self._match(pairs := list(self._items()))
         self.items = [item for item, _ in pairs]
@@ -298,6 +299,8 @@ class Plan:
         if not note.kind:
             _keep_what_was_added_here(wanted, stored, item.kind)
             wanted["name"] = wanted["name"] if is_renamed else stored["name"]
+        if note.lacks_headings:
+            wanted["players_text"] = stored["players_text"]
         is_as_exported = note.row_id == item.stored.id and digest(item.words) == note.version
         is_as_imported = record is not None and record.file_digest == item.file_digest
         if is_as_exported or is_as_imported:

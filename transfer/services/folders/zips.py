@@ -54,6 +54,8 @@ class Folder:
         root = PurePosixPath(
             posixpath.commonpath([str(path.parent) for path in shown] or [""])
         ).parts
+        if len(root) > 1 and root[-1].casefold() == "scenes":
+            root = root[:-1]  # its parent names the adventure
         self.name: str = root[-1] if root else ""
         self.files = {PurePosixPath(*path.parts[len(root) :]): files[path] for path in shown}
 
