@@ -22,6 +22,8 @@ _LABEL = (
 )
 _SECRET = r"(?:secrets?|spoilers?)"
 _EMPHASIS = r"(?:[*_=]{1,3}|</?(?:b|i|em|strong)>){0,2}"
+# As in "GM note (do not read aloud):" and "Secret 2:".
+QUALIFIER = r"(?: ?#?\d{1,3}|[*_]{0,3} ?\([^()\n]{1,60}\))?"
 # What may stand before a line's first word: indentation, quotation marks, a bullet or a symbol.
 _MARGIN = r"(?:[^\w\n]|\d{1,3}[.)]){0,40}?"
 
@@ -34,19 +36,20 @@ PRIVATE_TITLE = re.compile(
     re.I,
 )
 LABELLED_LINE = re.compile(
-    rf"{_MARGIN}{_EMPHASIS}(?:{_LABEL}|{_SECRET}){_EMPHASIS} ?"
-    rf"(?::|[-–—] |—|\.?[*_]{{1,3}}(?!\w)|[.!]?\s*$){_EMPHASIS}",
+    rf"{_MARGIN}{_EMPHASIS}(?:{_LABEL}|{_SECRET})(?:{QUALIFIER}{_EMPHASIS} ?:"
+    rf"|{_EMPHASIS} ?(?:[-–—] |—|\.?[*_]{{1,3}}(?!\w)|[.!]?\s*$)){_EMPHASIS}",
     re.I,
 )
 # A title or a name may well begin "Secret: ", so there the word needs emphasis to be a mark.
 TITLE = re.compile(rf"{_SECRET}\b", re.I)
 LABEL_IN_A_LINE = re.compile(
     rf"(?:>\s?)?\[!(?:{_LABEL}|{_SECRET})\]|#{{1,6}} {_LABEL}\b"
-    rf"|(?<![\w*]){_EMPHASIS}{_LABEL}{_EMPHASIS} ?:|\*\*{_SECRET}(?::|\*\*:)",
+    rf"|(?<![\w*]){_EMPHASIS}{_LABEL}{QUALIFIER}{_EMPHASIS} ?:"
+    rf"|\*\*(?:{_SECRET}|hidden){QUALIFIER}(?:\*\*)?:",
     re.I,
 )
 BRACKETED_LABEL = re.compile(
-    rf"[(\[]{_EMPHASIS}(?:{_LABEL}|{_SECRET}){_EMPHASIS}(?::| [-–—] )", re.I
+    rf"[(\[]{_EMPHASIS}(?:{_LABEL}|{_SECRET}){QUALIFIER}{_EMPHASIS}(?::| [-–—] )", re.I
 )
 FRONT_MATTER = re.compile(
     r"\A[\s\ufeff]*---\s+(?=(?:#.*\n\s*)*[\"']?\w[\w -]{0,60}[\"']?:)"
@@ -67,6 +70,7 @@ ATTRIBUTE = re.compile(r"=|^ hidden$")
 LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300})\]\(((?:[^()\n]|\([^()\n]{0,100}\)){1,1000})\)")
 FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^obsidian:", re.I)
 BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z][\w-]{2,40}[ \t]*$", re.MULTILINE)
+OPENING_STARS = re.compile(r"(?<!\S)[*_]{1,3}\Z")
 # Most texts have nothing that could begin a mark, and are passed over quickly.
 ANY_MARK = re.compile(
     rf"[<\[{{^]|%%|\|\||---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
@@ -142,7 +146,8 @@ def marked_lines(text: str) -> set[int]:
 
 def _without(text: str, cuts: Iterable[Cut], notes: list[str]) -> str:
     kept, place = [], 0
-    for cut in cuts:
+    for found in cuts:
+        cut = _with_its_emphasis(text, found, place)
         before = text[place : cut.start]
         follows = text[cut.end : cut.end + 1]
         # A space left at the start of a line would read as indentation under an earlier note.
@@ -152,6 +157,14 @@ def _without(text: str, cuts: Iterable[Cut], notes: list[str]) -> str:
         notes.append(cut.note.strip())
         place = cut.end + opens_a_line
     return "".join([*kept, text[place:]])
+
+
+def _with_its_emphasis(text: str, cut: Cut, earliest: int) -> Cut:
+    """The stars of `*(GM: an aside)*` would show players where something was cut."""
+    stars = OPENING_STARS.search(text, max(earliest, cut.start - 3), cut.start)
+    if stars and not cut.words and text.startswith(stars[0], cut.end):
+        return cut._replace(start=stars.start(), end=cut.end + len(stars[0]))
+    return cut
 
 
 def _front_matter(text: str) -> Iterator[Cut]:

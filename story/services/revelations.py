@@ -13,7 +13,7 @@ from django.db.models import Model, QuerySet
 from campaign import limits
 from campaign.markdown import parse, plain_text, split
 from campaign.markdown.marks import INLINE_FOOTNOTE
-from campaign.markdown.secrecy import FOOTNOTE
+from campaign.markdown.secrecy import FOOTNOTE, QUALIFIER
 from campaign.models import Campaign, GameSession, Member
 from campaign.models.statements import prepared
 from campaign.text import searchable, sorted_names
@@ -35,7 +35,7 @@ TEXTS: dict[type[Model], str] = {
     GameSession: "gm_notes",
 }
 LABEL = re.compile(
-    r"[*_]*(?:secret|clue)(?: #?\d+)?[*_]*(?::| [-–—](?=[*_]* ))[*_]*\s*", re.IGNORECASE
+    rf"[*_]*(?:secret|clue){QUALIFIER}[*_]*(?::| [-–—](?=[*_]* ))[*_]*\s*", re.IGNORECASE
 )
 # A journal's line is plain text, in which these words would read as true.
 STRUCK_OUT = re.compile(r"~~(?=\S).+?(?<=\S)~~ ?|<(s|del|strike)>.*?</\1> ?", re.DOTALL)
