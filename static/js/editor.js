@@ -62,7 +62,8 @@
     document.documentElement.append(list);
     const { left, bottom } = caretIn(link.field, link.start);
     list.style.left = `${scrollX + Math.max(8, Math.min(left, innerWidth - list.offsetWidth - 8))}px`;
-    list.style.top = `${scrollY + bottom + 4}px`;
+    const isAbove = bottom + list.offsetHeight + 64 > visualViewport.height && bottom > list.offsetHeight + 32;
+    list.style.top = `${scrollY + bottom + (isAbove ? -32 - list.offsetHeight : 4)}px`;
     select(list.firstChild);
   }
 

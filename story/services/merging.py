@@ -59,15 +59,17 @@ def _merged(base: list[str], stored: list[str], typed: list[str]) -> Iterator[st
 
 
 def _both(base: Sequence[str], stored: Sequence[str], typed: Sequence[str]) -> list[str]:
-    """Settles a passage that both changed: the stored lines, and then the typist's new ones."""
+    """Settles a passage that both changed: the stored lines, with the typist's new ones."""
     before, theirs, mine = (Counter(map(str.strip, lines)) for lines in (base, stored, typed))
     removed = (before - mine) - (before - theirs)
     # What both added is one addition, as when a form is sent twice.
     added = (mine - before) - (theirs - before)
-    kept, new = list(_without(stored, removed)), list(_without(typed, mine - added))
-    if kept and new and BULLET.match(kept[-1].lstrip()) and re.match(r"\n[^\W\d]", new[0]):
+    kept, new = list(_without(stored, removed.copy())), list(_without(typed, mine - added))
+    # A rewording stands where the old line stood.
+    place = next((n for n, line in enumerate(stored) if removed[line.strip()]), len(kept))
+    if place and new and BULLET.match(kept[place - 1].lstrip()) and re.match(r"\n[^\W\d]", new[0]):
         new[0] = f"\n{new[0]}"  # or Markdown would read it as more of the other person's item
-    return [*kept, *new]
+    return [*kept[:place], *new, *kept[place:]]
 
 
 def _without(lines: Sequence[str], unwanted: Counter[str]) -> Iterator[str]:

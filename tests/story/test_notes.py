@@ -48,6 +48,12 @@ def test_two_edits_are_joined(theirs, mine, merged):
     assert merge(BASE, theirs, mine) == merged
 
 
+def test_a_reworded_paragraph_keeps_its_place():
+    base = "One.\n\nTwo.\n\nThree."
+    merged = merge(base, "One.\n\nThree.\n\nFour.", f"{base} We rested.")
+    assert merged == "One.\n\nThree. We rested.\n\nFour."
+
+
 def test_a_sentence_does_not_run_on_from_the_item_that_another_added():
     assert merge("", "- Grue", "She lied.") == "- Grue\n\nShe lied."
     assert merge("", "- Grue", "- Joss") == "- Grue\n- Joss"
