@@ -58,19 +58,24 @@ class VersionedForm(forms.Form):
             return
         # Shown again unbound: what was typed, over what has been saved since.
         self._typed = {
-            n: value for n, value in self.values.items() if _digest(n, value) not in seen
+            n: self[n].data
+            for n, value in self.values.items()
+            if not self.fields[n].disabled and _digest(n, value) not in seen
         }
         self.is_bound = False
         for name in self._unshown:
             self.fields[name].disabled = False
-        changes = "; ".join(
-            f"{self[name].label} is now “{Truncator(_words(value)).chars(LONGEST_QUOTE)}”"
-            for name, value in missed.items()
-        )
+        changes = "; ".join(self._change(name, value) for name, value in missed.items())
         raise Refusal(
             f"Someone saved this while you were editing. {changes}. "
             "Your typing is kept: check it, then save again."
         )
+
+    def _change(self, name: str, value: Any) -> str:
+        """What the next save would replace is quoted whole, since it will be nowhere else."""
+        if name in self._typed:
+            return f"{self[name].label} is now “{_words(value)}”, which yours would replace"
+        return f"{self[name].label} is now “{Truncator(_words(value)).chars(LONGEST_QUOTE)}”"
 
     @property
     def _stored(self) -> dict[str, Any]:

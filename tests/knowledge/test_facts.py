@@ -257,10 +257,19 @@ def test_a_stale_edit_is_refused_with_what_changed_and_the_typing_kept(gempunks)
     stale = edit_fact(gempunks, fact, opened, question="Who?", answer="Dwarves")
     assert "Answer is now “Elves”" in words(stale)
     assert soup(stale).select_one("[name=answer]").text.strip() == "Dwarves"
+    assert not soup(stale).select_one("[name=new_subjects]").get("value")
     assert Fact.objects.get().answer == "Elves"
     current = soup(stale).select_one("[name=version]")["value"]
     edit_fact(gempunks, fact, current, question="Who?", answer="Dwarves")
     assert Fact.objects.get().answer == "Dwarves"
+
+
+def test_words_that_the_next_save_would_replace_are_quoted_whole(gempunks):
+    fact, theirs = write_fact(gempunks), "A long story. " * 40 + "The end."
+    opened = version_of(gempunks, fact)
+    edit_fact(gempunks, fact, opened, question="Who?", answer=theirs)
+    stale = edit_fact(gempunks, fact, opened, question="Who?", answer="Dwarves")
+    assert f"“{theirs}”, which yours would replace" in words(stale)
 
 
 def test_a_fact_can_be_deleted_until_someone_has_rolled(gempunks, quill, roll_at):
