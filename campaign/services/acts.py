@@ -4,6 +4,7 @@ A service makes its rows inside `recording`, and any that have an `act_field` po
 Its app receives the signal `act_undone`, and then takes back its rows that point to that act.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -75,17 +76,23 @@ class Undo:
     act: Act
     remarks: list[str] = field(default_factory=list)  # sentences for the GM
     notices: dict[UUID, str] = field(default_factory=dict)  # by player
+    given_back: dict[UUID, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def notify(self, player_id: UUID, what: str) -> None:
         """For a player who had read it. `what` may hold only words that they were given."""
         stop = "" if what.endswith((".”", "?”", "!”", "…”")) else "."
         self.notices.setdefault(player_id, _one_line(f"The GM has taken back {what}{stop}"))
 
+    def give_back(self, player_id: UUID, words: str) -> None:
+        """What a player had written on the thing that they are notified of."""
+        self.given_back[player_id].append(_one_line(f"You had written: {words}"))
+
     def send_notices(self) -> None:
         players = self.gm.campaign.members.filter(id__in=self.notices, role=Member.Role.PLAYER)
         Notice.objects.bulk_create(
-            Notice(campaign=self.gm.campaign, member=player, words=self.notices[player.id])
+            Notice(campaign=self.gm.campaign, member=player, words=words)
             for player in players
+            for words in (self.notices[player.id], *self.given_back[player.id])
         )
         publish(self.gm, Audience.gms_and(*self.notices))
 

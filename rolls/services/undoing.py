@@ -119,10 +119,12 @@ def _take_back_entries(undo: Undo, entries: QuerySet[JournalEntry]) -> None:
     unread = set(marks.values_list("subject_id", flat=True))
     readers = []
     for entry in rows:
-        if entry.character.player_id and entry.id not in unread:
+        if entry.character.player_id and (entry.id not in unread or entry.remark):
             readers.append(entry.character.name)
             what = _quoted(entry.question or entry.text)
             undo.notify(entry.character.player_id, f"{entry.character}’s journal entry {what}")
+            if entry.remark:
+                undo.give_back(entry.character.player_id, entry.remark)
     if readers:
         undo.remarks.append(f"{sorted_names(readers)} had read it.")
     retold = JournalEntry.objects.filter(Q(retells__in=entries) | Q(original__in=entries))

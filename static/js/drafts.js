@@ -47,7 +47,9 @@
     lastTyped = keyOf(target);
     keep(target);
   });
-  document.addEventListener("submit", ({ target }) => fieldsIn(target).forEach((field) => keep(field, { isSent: true })), true);
+  const keepAsSent = (form) => fieldsIn(form).forEach((field) => keep(field, { isSent: true }));
+  document.addEventListener("submit", ({ target }) => keepAsSent(target), true);
+  document.addEventListener("change", ({ target: { form } }) => form?.matches("[hx-post][hx-trigger~='change,']") && keepAsSent(form), true);
   document.addEventListener("reset", ({ target }) => forgetAllOf(target));
   document.addEventListener("click", ({ target }) => {
     if (target.matches("form :is(a, button)") && target.textContent.trim() === "Cancel") forgetAllOf(target.closest("form"));

@@ -126,8 +126,19 @@ def test_what_a_player_writes_on_a_card_outlasts_the_next_card_and_got_it(browse
     heard.fill("So has Grue")
     quill.get_by_role("button", name="Got it").click()
     expect(quill.locator(".unread")).to_have_count(0)
+    expect(quill.locator("#drafts")).to_be_empty()
     quill.goto(table.url("rolls:journal"))
     expect(quill.locator(".remark")).to_have_text(["The priest has a key", "So has Grue"])
+
+
+def test_a_half_written_line_on_the_table_is_offered_back_when_its_field_goes(browse, table):
+    table.start_session()
+    (entry,) = tell(table.gm, [table.quill], SAID_ALOUD)
+    JournalEntry.objects.update(said_aloud=True)
+    quill = browse(table, table.player)
+    quill.get_by_placeholder("What you heard").fill("The priest")
+    correct_entry(table.gm, entry, "Only the priest.")
+    expect(quill.locator("#drafts textarea")).to_have_value("The priest")
 
 
 def test_a_half_written_line_stays_in_view_when_the_gm_writes_what_was_said(browse, table):
