@@ -132,6 +132,11 @@ class GameForm(forms.Form):
     def stored_version(self) -> str:
         return str(crc32(files.write_toml(self.stored).encode()))
 
+    def clean_dice_faces(self) -> list[int]:
+        if not self.cleaned_data["dice_faces"]:
+            raise forms.ValidationError("Type how many sides a die has.")
+        return self.cleaned_data["dice_faces"]
+
     def clean(self) -> None:
         rows = {name: self._filled(name) for name in ROWS}
         for name, filled in rows.items():
@@ -188,7 +193,7 @@ class GameForm(forms.Form):
             )
 
     def _filled(self, name: str) -> list[GameRowForm]:
-        return [row for row in self.rows[name] if (next(iter(row)).value() or "").strip()]
+        return [row for row in self.rows[name] if row.is_filled]
 
     def _section(self, name: str, *keys: str) -> dict[str, Any]:
         return given({key: self.cleaned_data[f"{name}_{key}"] for key in keys})

@@ -55,6 +55,16 @@ class GameRowForm(forms.Form):
     most = 0
 
     @property
+    def is_filled(self) -> bool:
+        return self.is_bound and bool((next(iter(self)).value() or "").strip())
+
+    def full_clean(self) -> None:
+        """A spare row has no errors, or the page would open at one."""
+        super().full_clean()
+        if not self.is_filled:
+            self.errors.clear()
+
+    @property
     def values(self) -> dict[str, Any]:
         return given(self.cleaned_data)
 

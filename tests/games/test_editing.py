@@ -200,6 +200,13 @@ def test_sheets_follow_a_rank_to_its_new_place_or_name(playing, ranks, bonuses):
     assert levels(wren) == bonuses
 
 
+def test_the_list_to_confirm_is_not_upstaged_by_errors_in_spare_rows(playing):
+    table = playing("d20")
+    create(table)
+    page = soup(editing(table, dice_faces="12")())
+    assert (bool(page.select("[name=agreed]")), page.select("[aria-invalid]")) == (True, [])
+
+
 def test_a_plan_made_before_the_ranks_moved_is_not_saved_unseen(playing):
     table = playing("d20")
     draft = create(table)
