@@ -78,7 +78,10 @@ def _next_scene(gm: Member) -> dict[str, Any]:
 def _for_player(player: Member, last: GameSession | None) -> dict[str, Any]:
     since = last.created_at if last else player.campaign.created_at
     news = Q(created_at__gte=since) | Q(id__in=unread_ids(player, Event.Kind.TOLD))
-    learned = list(without_blanks(player, journal.entries(player)).filter(news)[: MOST_LEARNED + 1])
+    # A roll between sessions has no other place to show its result, even if that is "no idea".
+    entries = journal.entries(player)
+    shown = without_blanks(player, entries) | entries.filter(session=None)
+    learned = list(shown.filter(news)[: MOST_LEARNED + 1])
     own = Request.objects.visible_to(player).select_related("character")
     answers = own.answered().filter(decided_at__gte=since)
     return {

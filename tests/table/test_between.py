@@ -59,6 +59,8 @@ def test_a_player_finds_the_date_in_their_zone_the_recap_and_only_their_own_news
     assert "Petra learned Bad air." in page
     for hidden in ("Who dug it?", "Tam's", "unmasked"):
         assert hidden not in page
+    tell(gempunks.gm, [petra], "You have no idea.", "Who paid?")
+    assert "Who paid?" in landing(gempunks, gempunks.player)
 
 
 def test_points_come_with_the_dearest_step_that_they_would_buy(gempunks):
