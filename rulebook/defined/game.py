@@ -82,7 +82,8 @@ class DefinedGame(DefinedChecks, Game):
         if self.rank_names:
             own = skill.base + self._rank_bonus(build, trained or 0)
         else:
-            own = skill.base if trained is None else trained
+            # A base that the GM has since raised lifts those who had trained below it.
+            own = skill.base if trained is None else max(trained, skill.base)
         level = Level.of(training.name, own + self.levels.base)
         if attribute := self.attribute_behind(skill):
             return level.plus(Part(attribute, self._added_by(build.attributes[attribute])))

@@ -217,6 +217,15 @@ def test_a_plan_made_before_the_ranks_moved_is_not_saved_unseen(playing):
     assert not levels(draft)
 
 
+def test_a_raised_base_leaves_nobody_worse_for_having_trained(playing):
+    table = playing("percentile")
+    wren = in_play(table, {"Law": 40})
+    Skill.objects.filter(name="Law").update(base=50)
+    confirm(editing(table))
+    roll(table, table.player, wren, "Law")
+    assert "Law 50" in words(table.get(table.player, "rolls:roll", last_roll()))
+
+
 def test_a_pasted_list_replaces_the_skills_and_retires_those_in_use(playing):
     table = playing("percentile")
     in_play(table, {"Law": 40})
