@@ -44,7 +44,7 @@ function isEdited(field) {
       // Words that the server has drawn too, as in a filter, are no longer only typing.
       if (field.value === fresh.defaultValue) return false;
       // The planner prices a change from what is saved, which someone else may have altered.
-      if (field.matches("input")) field.defaultValue = fresh.defaultValue;
+      if (field.matches("input") && field.defaultValue !== fresh.defaultValue) field.defaultValue = fresh.defaultValue;
       return true;
     } else if (field === document.activeElement && field.value !== fresh.defaultValue) {
       // htmx leaves a focused field alone, and its old words would then pass for typing.
