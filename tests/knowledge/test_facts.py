@@ -264,6 +264,12 @@ def test_a_stale_edit_is_refused_with_what_changed_and_the_typing_kept(gempunks)
     assert Fact.objects.get().answer == "Dwarves"
 
 
+def test_a_fact_that_is_edited_into_another_s_words_shares_its_locks(gempunks):
+    first, second = write_fact(gempunks, "Who dug it?"), write_fact(gempunks, "Later")
+    edit_fact(gempunks, second, version_of(gempunks, second), question="who dug it")
+    assert set(Fact.objects.values_list("detail", flat=True)) == {first.detail}
+
+
 def test_words_that_the_next_save_would_replace_are_quoted_whole(gempunks):
     fact, theirs = write_fact(gempunks), "A long story. " * 40 + "The end."
     opened = version_of(gempunks, fact)

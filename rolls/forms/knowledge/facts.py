@@ -7,6 +7,7 @@ from campaign import limits
 from campaign.forms.fields import ProseField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Member
+from campaign.text import searchable
 from rolls.forms.knowledge.fields import subfields_field, subjects_field
 from rolls.forms.knowledge.questions import QuestionForm
 from rolls.models.secrets import FACT_FLAGS, FACT_TEXTS
@@ -84,7 +85,8 @@ class FactForm(VersionedForm, QuestionForm):
         data, scope = self.cleaned_data, super().scope()
         typed = data.get("skill_subject", "")
         same_as = scope.same_as
-        if self.is_new and not same_as and not scope.is_new_detail:
+        is_reworded = searchable(self.initial.get("question", "")) != searchable(data["question"])
+        if (self.is_new or is_reworded) and not same_as and not scope.is_new_detail:
             same_as = with_same_words(self.campaign, self.instance.question)
         return Scope(
             skills=[
