@@ -36,6 +36,7 @@ class ImportForm(forms.Form):
     )
     text = forms.CharField(
         label="Or paste it",
+        help_text="If you also choose a file, its text takes the place of this.",
         required=False,
         strip=False,
         widget=forms.Textarea(attrs={"rows": 10, "wrap": "off", "class": "font-monospace"}),

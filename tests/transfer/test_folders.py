@@ -257,7 +257,7 @@ class TestImportingAgain:
         bring(xina, self.VAULT)
         shown = preview(xina, self.VAULT | {"Inn.md": "It is dry."})
         pages.edit_page(xina.gm, Page.objects.get(name="Inn"), gm_notes="Just now.")
-        confirm(xina, shown)
+        assert "Left out the change to Inn" in confirm(xina, shown)
         assert Page.objects.get(name="Inn").gm_notes == "Just now."
 
     def test_a_renamed_file_and_a_second_press_double_nothing(self, xina):

@@ -60,8 +60,14 @@ def _changes_taken(request: HttpRequest, plan: Plan) -> list[Item]:
 def _import(request: HttpRequest, plan: Plan, taken: list[Item]) -> HttpResponse:
     summary, problems = summary_of(plan, taken), carry_out(plan, taken)
     messages.success(request, f"Imported {summary}." if summary else "Nothing was new.")
+    shown = request.POST.getlist("shown")
+    problems += [
+        f"the change to {item.words['name']}, which has been edited here. Import again to compare."
+        for item in plan.changed
+        if item.is_edited_here and item.token not in shown
+    ]
     for problem in problems[:MOST_PROBLEMS]:
         messages.warning(request, f"Left out {problem}")
     if more := len(problems[MOST_PROBLEMS:]):
-        messages.warning(request, f"{more} more pictures could not be opened.")
+        messages.warning(request, f"{more} more were left out.")
     return redirect(url_in(plan.gm, "story:pages"))
