@@ -123,7 +123,7 @@ class GameForm(forms.Form):
         self.stored = stored
         values = _every_value(loaded or stored)
         super().__init__(data, initial=self._initial(values, loaded))
-        self.fields["skills"].widget.attrs |= {"rows": 12, "data-discards-draft": bool(loaded)}
+        self.fields["skills"].widget.attrs |= {"rows": 12, "data-sets-draft-aside": bool(loaded)}
         lists = values | values["levels"]
         lists["steps"] = [{"name": n, "value": v} for n, v in values["difficulty"]["steps"].items()]
         self.rows = {name: list(self._rows(name, lists.get(name, ()))) for name in ROWS}

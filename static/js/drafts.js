@@ -1,6 +1,6 @@
 // Whatever is typed in a textarea is kept on this device until the server has taken it, the person
 // cancels it, or they sign out. A textarea needs only a form and a name; data-no-draft opts out.
-// A one-line field opts in with data-draft. data-discards-draft marks a text that the person has
+// A one-line field opts in with data-draft. data-sets-draft-aside marks a text that the person has
 // just asked for in place of their own, such as an imported game's.
 {
   const PREFIX = "draft ";
@@ -80,7 +80,11 @@
       const draft = seen.get(field) !== key && read(key);
       seen.set(field, key);
       if (!draft) continue;
-      if (isStored(field, draft.text) || field.matches("[data-discards-draft]")) {
+      if (isStored(field, draft.text)) {
+        forget(key);
+      } else if (field.matches("[data-sets-draft-aside]")) {
+        // Under a key that no field has, it is offered for copying.
+        localStorage.setItem(`${key} ${draft.at}`, JSON.stringify({ ...draft, isSent: false }));
         forget(key);
       } else if (draft.isSent && field.matches("[data-replaces-draft]")) {
         // The server answered with a newer text, such as that of a file sent with the form.

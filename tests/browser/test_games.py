@@ -108,3 +108,5 @@ def test_an_imported_game_s_skills_replace_those_that_were_being_typed(site, bro
     press(gm, "Save")
     expect(gm.get_by_role("heading", name="Rules", exact=True)).to_be_visible()
     assert table.skill("Brawling").base == 25
+    gm.goto(table.url("characters:edit_game"))
+    expect(gm.locator("#drafts textarea")).to_have_value("Knitting")
