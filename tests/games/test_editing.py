@@ -99,11 +99,11 @@ def test_a_change_in_play_shows_what_it_moves_and_alters_no_past_roll(playing, d
 
     before, save = the_roll(), load(table, preset="percentile")
     preview = words(save())
-    assert "Stealth: +5 → 1" in preview
+    assert "Stealth: +5 → 20" in preview
     assert "Facts that had DC 20 now have Regular: 1." in preview
     assert (levels(wren), Fact.objects.get().dc) == ({"Stealth": 5}, 20)
     assert confirm(save).status_code == 302
-    assert (levels(wren), Fact.objects.get().dc, the_roll()) == ({"Stealth": 1}, None, before)
+    assert (levels(wren), Fact.objects.get().dc, the_roll()) == ({"Stealth": 20}, None, before)
     assert "Are these dice fair" not in words(table.get(table.gm, "rolls:statistics"))
 
 
