@@ -85,9 +85,8 @@ class FactForm(VersionedForm, QuestionForm):
         data, scope = self.cleaned_data, super().scope()
         typed = data.get("skill_subject", "")
         same_as = scope.same_as
-        is_reworded = searchable(self.initial.get("question", "")) != searchable(
-            self.instance.question
-        )
+        stored_question = self.initial.get("question", "")
+        is_reworded = searchable(stored_question) != searchable(self.instance.question)
         if (self.is_new or is_reworded) and not same_as and not scope.is_new_detail:
             same_as = with_same_words(self.campaign, self.instance.question)
         return Scope(
