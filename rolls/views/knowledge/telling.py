@@ -133,13 +133,12 @@ def _telling_page(
     request: HttpRequest, viewer: Member, template: str, secret: Fact | Deception | None
 ) -> HttpResponse:
     chosen = {"characters": request.GET.getlist("characters")}
+    prepared = {band: getattr(secret, band) for band in Band} if isinstance(secret, Fact) else {}
     context = {
         "who": TellForm(initial=chosen, viewer=viewer, secret=secret)["characters"],
         "question": secret.question if secret else "",
-        "answer": secret.answer if isinstance(secret, Fact) else "",
-        "prepared": {band: getattr(secret, band) for band in Band}
-        if isinstance(secret, Fact)
-        else {},
+        "answer": prepared.get(Band.ANSWER, ""),
+        "prepared": prepared,
         "bands": secret.band_choices if secret else [],
         "back": secret.get_absolute_url() if secret else url_in(viewer, "rolls:journal"),
     }

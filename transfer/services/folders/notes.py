@@ -87,8 +87,8 @@ def name_of(path: PurePosixPath, *, is_numbered: bool = False) -> str:
 def write_note(path: PurePosixPath, kind: str, words: Words, **properties: str) -> str:
     # The name is a property only if the file's cannot say it, so renaming the file renames it.
     is_named = name_of(path, is_numbered=kind == SCENE) == words["name"]
-    named: dict[str, Any] = {OURS: kind, "name": "" if is_named else words["name"]}
-    named |= {"role": words.get("role")}
+    name = "" if is_named else words["name"]
+    named: dict[str, Any] = {OURS: kind, "name": name, "role": words.get("role")}
     named |= {"aliases": words.get("other_names", "").splitlines(), **properties}
     named["version"] = digest(words)
     filled = {key: value for key, value in named.items() if value}
@@ -171,10 +171,8 @@ def _read_ours(note: NoteFile, kind: str, properties: dict[str, Any], body: str)
     first, gm_heading, rest = f"\n{note.text}\n".partition(f"\n{GM_HEADING}\n")
     above, players_heading, players_text = f"{first}\n".partition(f"\n{PLAYERS_HEADING}\n")
     if gm_heading and players_heading:
-        note.players_text, note.text = (
-            players_text.strip(),
-            f"{above.strip()}\n\n{rest.strip()}".strip(),
-        )
+        note.players_text = players_text.strip()
+        note.text = f"{above.strip()}\n\n{rest.strip()}".strip()
     else:  # it is then all the GM's, which is the safe mistake
         note.lacks_headings = True
         note.remark = "One of its two headings is gone, so all of it is taken as the GM's text."
