@@ -21,6 +21,15 @@ const keys = {{ p256dh: "{public_key}", auth: "{auth_secret}" }};
 const toJSON = () => ({{ endpoint: "{endpoint}", keys }});
 PushManager.prototype.subscribe = async () => ({{ toJSON }});
 """
+# Chromium forgets a notification if it is asked for its list while that one is on its way to the
+# screen, so the list is read only once the worker has shown it.
+WATCH = """() => {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = async (...given) => {
+    await show(...given);
+    self.shown = true;
+  };
+}"""
 SHOWN = """async () => {
   const worker = await navigator.serviceWorker.ready;
   return (await worker.getNotifications()).map(({ title, data }) => ({ title, path: data }));
@@ -61,11 +70,14 @@ def test_a_phone_turns_pushes_on_and_shows_one_and_caches_nothing(browse, xina, 
     tools.send("ServiceWorker.enable")
     wait_until(lambda: page.evaluate("true") and workers)
     to = {"origin": workers[0]["scopeURL"], "registrationId": workers[0]["registrationId"]}
+    (worker,) = page.context.service_workers
+    worker.evaluate(WATCH)
     tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(push)})
-    assert wait_until(lambda: page.evaluate(SHOWN)) == [push]
+    wait_until(lambda: worker.evaluate("self.shown"))
+    assert page.evaluate(SHOWN) == [push]
     assert page.evaluate("caches.keys()") == []
 
-    renewed, (worker,) = outside.subscriber(), page.context.service_workers
+    renewed = outside.subscriber()
     worker.evaluate(f"() => {{ {SUBSCRIBE.format(**renewed.fields)} }}")
     worker.evaluate("renew()")
     assert Device.objects.get().endpoint == renewed.endpoint
