@@ -1,4 +1,5 @@
 from typing import Any
+from zlib import crc32
 
 from django import forms
 from django.core import signing
@@ -36,7 +37,6 @@ class ImportForm(forms.Form):
     )
     text = forms.CharField(
         label="Or paste it",
-        help_text="If you also choose a file, its text takes the place of this.",
         required=False,
         strip=False,
         widget=forms.Textarea(attrs={"rows": 10, "wrap": "off", "class": "font-monospace"}),
@@ -44,11 +44,14 @@ class ImportForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
     packed = forms.CharField(required=False, widget=forms.HiddenInput)
     answers = forms.CharField(required=False, widget=forms.HiddenInput)
+    # The checksum of the text as a file gave it. Any other text has the person's own typing in it.
+    from_file = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sheets: dict[str, str] = {}  # the texts that are not on the page, by title
         self.is_shown = True
+        self.displaces_typing = False
 
     def clean_answers(self) -> dict[str, str]:
         """Earlier answers, then any just given. Each is `key=answer`, or `key=` to undo one."""
@@ -75,7 +78,9 @@ class ImportForm(forms.Form):
 
     def choose_sheet(self, title: str) -> None:
         title = title if title in self.sheets else next(iter(self.sheets), "")
-        self.cleaned_data |= {"sheet": title, "text": self.sheets.get(title, "")}
+        data, text = self.cleaned_data, self.sheets.get(title, "")
+        self.displaces_typing |= _checksum(data["text"]) not in (data["from_file"], _checksum(text))
+        data |= {"sheet": title, "text": text, "from_file": _checksum(text)}
 
     def show_as_read(self) -> None:
         """A file's text takes the place of what was pasted, so that it can be corrected there."""
@@ -87,12 +92,14 @@ class ImportForm(forms.Form):
             self.data.items(),
             text=data["text"] if self.is_shown else "",
             sheet=data["sheet"],
+            from_file=data["from_file"],
             packed=signing.dumps(sheets, salt=SALT, compress=True) if is_packed else "",
             answers="\n".join(f"{key}={answer}" for key, answer in data["answers"].items()),
         )
         self["text"].label = "The text" if self.is_shown else "Or paste another text"
         self["file"].label = "Or another file"
-        self.fields["text"].widget.attrs["data-replaces-draft"] = True
+        mark = "data-sets-draft-aside" if self.displaces_typing else "data-replaces-draft"
+        self.fields["text"].widget.attrs[mark] = True
 
     @property
     def options(self) -> dict[str, Any]:
@@ -109,6 +116,11 @@ class ImportForm(forms.Form):
     def _sent(self, name: str) -> list[str]:
         values = self.data.getlist(name) if isinstance(self.data, QueryDict) else []
         return [line for value in values for line in value.splitlines() if "\0" not in line]
+
+
+def _checksum(text: str) -> str:
+    """Blind to white space, which a browser changes."""
+    return str(crc32("".join(text.split()).encode()))
 
 
 class AdventureImportForm(ImportForm):
@@ -152,6 +164,10 @@ class FolderForm(forms.Form):
     def clean(self) -> None:
         if not (self.errors or any(self.cleaned_data.values())):
             self.add_error("file", "Choose a file.")
+
+    def has_previewed(self, handout_shelves: list[str]) -> bool:
+        """Only as handouts do notes gain a text for players, which the GM must have seen."""
+        return all(f"previewed-{key}" in self.data for key in handout_shelves)
 
     @property
     def choices(self) -> dict[str, str]:

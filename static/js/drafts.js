@@ -1,7 +1,7 @@
 // Whatever is typed in a textarea is kept on this device until the server has taken it, the person
 // cancels it, or they sign out. A textarea needs only a form and a name; data-no-draft opts out.
 // A one-line field opts in with data-draft. data-sets-draft-aside marks a text that the person has
-// just asked for in place of their own, such as an imported game's.
+// just asked for in place of their own, such as a file's.
 {
   const PREFIX = "draft ";
   const DRAFTED = "textarea[name]:not([readonly], [data-no-draft]), input[data-draft]";

@@ -37,15 +37,17 @@ def test_a_stat_block_is_fixed_in_its_preview(site, xina, browse):
     assert levels(Character.objects.get()) == {"Bow": 14, "Lasso": 13}
 
 
-def test_a_file_takes_the_place_of_the_text_that_was_previewed_before_it(site, xina, browse):
+def test_a_file_sets_typed_text_aside_and_replaces_an_earlier_file(site, xina, browse):
     gm = browse(xina, xina.gm)
     gm.goto(xina.url("transfer:import_sheet"))
     gm.get_by_label("Or paste it").fill("Dray\nBow 12")
     gm.get_by_role("button", name="Preview").click()
-    file = {"name": "odo.txt", "mimeType": "text/plain", "buffer": b"Odo\nBow 14"}
-    gm.get_by_label("Or another file").set_input_files(file)
-    gm.get_by_role("button", name="Preview again").click()
-    expect(gm.get_by_role("heading", name="This will add Odo")).to_be_visible()
+    for name in ("Ida", "Odo"):
+        file = {"name": "npc.txt", "mimeType": "text/plain", "buffer": f"{name}\nBow 14".encode()}
+        gm.get_by_label("Or another file").set_input_files(file)
+        gm.get_by_role("button", name="Preview again").click()
+        expect(gm.get_by_role("heading", name=f"This will add {name}")).to_be_visible()
+        expect(gm.locator("#drafts textarea")).to_have_value("Dray\nBow 12")
     gm.get_by_role("button", name="Import", exact=True).click()
     expect(gm.get_by_text("Imported Odo")).to_be_visible()
     assert levels(Character.objects.get()) == {"Bow": 14}

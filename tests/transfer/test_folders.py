@@ -41,10 +41,11 @@ def preview(table, files, name="notes.zip"):
     return table.post(table.gm, "transfer:import_folder", file=SimpleUploadedFile(name, content))
 
 
-def confirm(table, shown, folders=None, tick=()):
-    """Presses Import, having chosen what some folders become and ticked some more changes."""
+def press_import(table, shown, folders=None, tick=()):
+    """Having chosen what some folders become, and ticked some more changes."""
     form, data = soup(shown).find(id="folder-preview"), {"confirm": "", "shown": [], "take": []}
     data["upload"] = form.select_one("[name=upload]")["value"]
+    data |= {field["name"]: "" for field in form.select("[name^=previewed]")}
     for shelf in form.select(".shelf"):
         usual = (shelf.select_one("[selected]") or shelf.option)["value"]
         data[shelf.find("select")["name"]] = (folders or {}).get(shelf.b.text, usual)
@@ -52,7 +53,11 @@ def confirm(table, shown, folders=None, tick=()):
         data["shown"].append(box["value"])
         if box.has_attr("checked") or box.parent.b.text.removeprefix("Update ") in tick:
             data["take"].append(box["value"])
-    reply = table.post(table.gm, "transfer:import_folder", **data)
+    return table.post(table.gm, "transfer:import_folder", **data)
+
+
+def confirm(table, shown, folders=None, tick=()):
+    reply = press_import(table, shown, folders, tick)
     assert reply.status_code == 302, reply.context["form"].errors
     return words(table.client(table.gm).get(reply.url))
 
@@ -84,7 +89,11 @@ def test_a_vault_becomes_hidden_pages_scenes_and_handouts_and_the_rest_is_named(
     assert all(n in left_out for n in ("NPC.md", "spare.png", "lost.png", "rules.pdf", ".obsidian"))
     assert not Page.objects.exists()
 
-    said = confirm(gempunks, shown, {"Act 1": "scene", "Letters": "handout"})
+    again = press_import(gempunks, shown, {"Act 1": "scene", "Letters": "handout"})
+    assert "Trust nobody." in soup(again).find(id="handouts").text
+    assert not Page.objects.exists()
+
+    said = confirm(gempunks, again)
     assert "Left out assets/broken.png: That file is damaged" in said
     quince, lane = Page.objects.all()
     assert (quince.kind, lane.kind, quince.hidden, lane.hidden) == ("person", "place", True, True)
@@ -303,10 +312,10 @@ class TestImportingAgain:
 
     def test_what_was_shown_stays_and_a_changed_picture_is_replaced(self, xina):
         wren = xina.character("Wren", xina.player)
-        files = {"Letters/Note.md": "Come at dusk.", "Map.md": "![[map.png]]", "map.png": RED}
-        bring(xina, files, {"Letters": "handout"})
+        files = {"Handouts/Note.md": "Come at dusk.", "Map.md": "![[map.png]]", "map.png": RED}
+        bring(xina, files)
         show_handout(xina.gm, Handout.objects.get(), [wren])
-        bring(xina, files | {"Letters/Note.md": "Come at dawn.", "map.png": BLUE})
+        bring(xina, files | {"Handouts/Note.md": "Come at dawn.", "map.png": BLUE})
         assert Handout.objects.get().text == "Come at dawn."
         assert JournalEntry.objects.get().text == "Come at dusk."
         assert (shown_pictures(xina, "Map"), Picture.objects.count()) == ([60], 1)

@@ -10,8 +10,9 @@ from campaign.markdown import plain_text
 from campaign.text import names_in_words
 from story.services.names import name_in
 from transfer.presenters.differences import Piece, difference
+from transfer.services.folders.matching import Item
 from transfer.services.folders.notes import HANDOUT
-from transfer.services.folders.planning import Item, Plan
+from transfer.services.folders.planning import Plan
 
 MOST_CHANGES, MOST_HANDOUTS, MOST_NAMED = 100, 50, 300
 READ_LENGTH = 600

@@ -15,7 +15,8 @@ from transfer.forms import FOLDER_KINDS, FolderForm
 from transfer.presenters.folders import preview_of, summary_of
 from transfer.services.folders import zips
 from transfer.services.folders.exporting import write_folder
-from transfer.services.folders.planning import Item, Plan
+from transfer.services.folders.matching import Item
+from transfer.services.folders.planning import Plan
 from transfer.services.folders.storing import carry_out
 
 TEMPLATE = "transfer/folder.html"
@@ -41,7 +42,9 @@ def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
                 plan = Plan(viewer, folder, form.choices)
                 taken = _changes_taken(request, plan)
                 if "confirm" in request.POST and not file:
-                    return _import(request, plan, taken)
+                    if form.has_previewed(plan.handout_shelves):
+                        return _import(request, plan, taken)
+                    messages.info(request, "Look over what players will read, and then import.")
                 context = {"preview": preview_of(plan, taken), "upload": key, "kinds": FOLDER_KINDS}
             return form_page(request, form, TEMPLATE, back=back, **context)
     return form_page(request, form, TEMPLATE, back=back)

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
-from uuid import UUID
 from zlib import crc32
 
 from campaign import limits as field_limits
-from campaign.limits import LONG_TEXT, OTHER_NAMES
+from campaign.limits import LONG_TEXT
 from campaign.markdown import split
 from campaign.models import Member
 from campaign.services.pictures import MOST_MEGABYTES
@@ -19,11 +18,12 @@ from story.services.names import name_in
 from transfer import limits
 from transfer.models import ImportedFile
 from transfer.services.folders import notes
+from transfer.services.folders.matching import Item, match
 from transfer.services.folders.namesakes import Whereabouts, telling_apart
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, NoteFile, Words, digest
 from transfer.services.folders.pictures import SUFFIXES, PictureFile, Pictures
 from transfer.services.folders.records import records_for
-from transfer.services.folders.stored import StoredNote, family_of, page_words, stored_story
+from transfer.services.folders.stored import family_of, page_words, stored_story
 from transfer.services.folders.zips import Folder, is_note
 from transfer.services.reading.files import decoded
 
@@ -60,34 +60,6 @@ TOO_MUCH_TEXT = (
 
 
 @dataclass
-class Item:
-    """One note, or one part of a long one, with what it will be."""
-
-    key: str  # its path, by which the next import knows it
-    kind: str
-    words: Words  # only the fields that this note can change
-    file_digest: str
-    adventure: str = ""
-    goes_before: UUID | None = None  # for a new scene, one that is here already
-    picture: PictureFile | None = None
-    remark: str = ""
-    stored: StoredNote | None = None
-    changes: Words = field(default_factory=dict)
-    changes_picture: bool = False
-    # Taking the changes would overwrite words that were written here.
-    is_edited_here: bool = False
-
-    @property
-    def differs(self) -> bool:
-        return bool(self.changes or self.changes_picture)
-
-    @property
-    def token(self) -> str:
-        """Names a change as it was shown, so that it is not taken over a later edit."""
-        return digest({"key": self.key, "stored": digest(self.stored.words if self.stored else {})})
-
-
-@dataclass
 class Shelf:
     """The notes of one folder, which all become the same kind of thing."""
 
@@ -107,14 +79,14 @@ class Plan:
         self.left_out: dict[str, list[str]] = defaultdict(list)  # names, by the reason
         self.text_bytes = 0
         read, files = self._read()
-        self._stored = {stored.id: stored for stored in stored_story(gm.campaign)}
-        self.records = records_for(gm.campaign, read, files, self._stored)
+        story = {stored.id: stored for stored in stored_story(gm.campaign)}
+        self.records = records_for(gm.campaign, read, files, story)
         is_export = any(note.kind for note in read)
         self.pictures = Pictures(gm.campaign, files, self.records, is_export=is_export)
         self.shelves = self._shelves(read, choices)
-        self._match(pairs := list(self._items()))
+        pairs = list(self._items())
+        match(pairs, story, self.records, self.pictures)
         self.items = [item for item, _ in pairs]
-        _place_new_scenes(self.items)
         for reason, names in (
             ("Settings and other hidden files", folder.hidden),
             ("Pictures that no note shows", [str(f.path) for f in files if not f.is_used]),
@@ -129,6 +101,10 @@ class Plan:
     @property
     def changed(self) -> list[Item]:
         return [item for item in self.items if item.differs]
+
+    @property
+    def handout_shelves(self) -> list[str]:
+        return [shelf.key for shelf in self.shelves if shelf.kind == HANDOUT]
 
     @property
     def attachments(self) -> list[PictureFile]:
@@ -255,67 +231,6 @@ class Plan:
                 item.remark = f"It is too long for one, so it comes in {count} parts."
             yield item, part
 
-    def _match(self, pairs: list[tuple[Item, NoteFile]]) -> None:
-        """By the id that we exported, by the path imported before, by its words, or by name."""
-        paths, claimed = {item.key for item, _ in pairs}, set[UUID]()
-        moved = {r.file_digest: r for path, r in self.records.items() if path not in paths}
-        by_name = defaultdict(list)
-        for stored in self._stored.values():
-            by_name[_named(stored.kind, stored.adventure, stored.words["name"])].append(stored)
-
-        def claim(item: Item, row_id: UUID | None) -> bool:
-            stored = self._stored.get(row_id) if row_id and row_id not in claimed else None
-            if stored and family_of(stored.kind) == family_of(item.kind):
-                item.stored = stored
-                claimed.add(stored.id)
-            return item.stored is not None
-
-        def is_copy(pair: tuple[Item, NoteFile]) -> tuple[bool, bool]:
-            """A copy of an exported file has its id too, so the likelier original goes first."""
-            item, note = pair
-            stored = self._stored.get(note.row_id) if note.row_id else None
-            is_namesake = stored is not None and stored.words["name"] == item.words["name"]
-            return digest(item.words) != note.version, not is_namesake
-
-        for item, note in sorted(pairs, key=is_copy):
-            record = self.records.get(item.key)
-            if claim(item, note.row_id) or claim(item, record.row_id if record else None):
-                self._compare(item, note, record)
-        for item, note in (pair for pair in pairs if pair[0].stored is None):
-            record = moved.get(item.file_digest) if note.text else None
-            namesakes = by_name[_named(item.kind, item.adventure, item.words["name"])]
-            if claim(item, record.row_id if record else None):
-                self._compare(item, note, record, is_renamed=True)
-            elif any(claim(item, stored.id) for stored in namesakes):
-                self._compare(item, note, None)
-
-    def _compare(
-        self, item: Item, note: NoteFile, record: ImportedFile | None, *, is_renamed: bool = False
-    ) -> None:
-        """A note that is as it was last time changes nothing, whatever has been edited here."""
-        assert item.stored
-        stored, wanted = item.stored.words, dict(item.words)
-        record = record if record and record.row_id == item.stored.id else None
-        if not note.kind:
-            _keep_what_was_added_here(wanted, stored, item.kind)
-            wanted["name"] = wanted["name"] if is_renamed else stored["name"]
-        if note.lacks_headings:
-            wanted["players_text"] = stored["players_text"]
-        is_as_exported = note.row_id == item.stored.id and digest(item.words) == note.version
-        is_as_imported = record is not None and record.file_digest == item.file_digest
-        if is_as_exported or is_as_imported:
-            wanted = {"name": wanted["name"]} if is_renamed else {}
-        item.changes = {name: text for name, text in wanted.items() if text != stored[name]}
-        if item.picture and not (record and record.picture_digest == item.picture.digest):
-            item.changes_picture = not self.pictures.is_same(item.picture, item.stored.picture_id)
-        is_untouched = digest(stored) in (note.version, record and record.stored_digest)
-        overwritten = (stored[name] for name in item.changes if note.kind or name != "other_names")
-        replaces_picture = item.changes_picture and item.stored.picture_id
-        item.is_edited_here = bool(
-            (any(overwritten) and not is_untouched)
-            or (replaces_picture and not (record and record.picture_digest))
-        )
-
 
 def _words(note: NoteFile, kind: str, players: str, gm: str) -> Words:
     if family_of(kind) != "page":
@@ -330,24 +245,6 @@ def _words(note: NoteFile, kind: str, players: str, gm: str) -> Words:
     )
 
 
-def _keep_what_was_added_here(wanted: Words, stored: Words, kind: str) -> None:
-    """Another tool's note adds to a page's other names, and to a handout's notes."""
-    if "other_names" in wanted:
-        known = {searchable(name): name for name in stored["other_names"].splitlines()}
-        offered = {searchable(name): name for name in wanted["other_names"].splitlines()}
-        offered.pop(searchable(stored["name"]), None)
-        wanted["other_names"] = "\n".join(
-            sorted([*(known | offered | known).values()][:OTHER_NAMES])
-        )
-    if kind == HANDOUT:
-        added = "" if wanted["gm_text"] in stored["gm_text"] else wanted["gm_text"]
-        wanted["gm_text"] = f"{stored['gm_text']}\n\n{added}".strip()[:LONG_TEXT]
-
-
-def _named(kind: str, adventure: str, name: str) -> tuple[str, str, str]:
-    return family_of(kind), searchable(adventure), searchable(name) or name
-
-
 def _told_apart(note: NoteFile, where: Whereabouts) -> NoteFile:
     """What a link would call it joins its other names, so that the link finds the right one."""
     is_notions = notes.NOTION_ID.search(note.path.stem)
@@ -355,23 +252,6 @@ def _told_apart(note: NoteFile, where: Whereabouts) -> NoteFile:
     name = where.added_to(note.name, field_limits.NAME)
     added = [n for n in (note.name, target) if n != name and len(n) <= field_limits.NAME]
     return replace(note, name=name, other_names=[*note.other_names, *dict.fromkeys(added)])
-
-
-def _place_new_scenes(items: list[Item]) -> None:
-    """Each joins its neighbours that are here already, whatever their adventure is now called."""
-    adventures = defaultdict(list)
-    for item in items:
-        if item.kind == SCENE:
-            adventures[item.adventure].append(item)
-    for scenes in adventures.values():
-        following: StoredNote | None = None
-        last = next((item.stored for item in reversed(scenes) if item.stored), None)
-        for item in reversed(scenes):
-            if item.stored:
-                following = item.stored
-            elif neighbour := following or last:
-                item.adventure = neighbour.adventure
-                item.goes_before = following.id if following else None
 
 
 def _continued(note: NoteFile, number: int) -> NoteFile:

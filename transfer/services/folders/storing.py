@@ -24,9 +24,10 @@ from story.models import Adventure, Handout, Scene
 from story.services import handouts, pages, scenes
 from story.services.attachments import attach
 from transfer.models import ImportedFile
+from transfer.services.folders.matching import Item
 from transfer.services.folders.notes import ADVENTURE, HANDOUT, SCENE, Words, digest
 from transfer.services.folders.pictures import PictureFile
-from transfer.services.folders.planning import Item, Plan
+from transfer.services.folders.planning import Plan
 from transfer.services.folders.stored import family_of, page_words, titled_words
 
 # Pages are stored together until they hold this much, which takes some milliseconds.
