@@ -26,7 +26,7 @@ OWN_COLUMNS = (
     "act_id",
     *("sides", "faces", "mixed_sides", "dropped", "physical", "parts", "known_level"),
     *("total", "target", "chance", "outcome", "tone", "critical", "effect"),
-    *("wording", "pushed_from_id"),
+    *("wording", "pushed_from_id", "dice_stamp"),
 )
 JOINED_COLUMNS = (
     *("void__reason", "reveal__created_at", "character__hidden", "is_shown_to_some"),

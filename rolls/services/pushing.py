@@ -25,6 +25,8 @@ def why_not_push(member: Member, roll: Mapping[str, Any]) -> str:
         return "That roll no longer stands."
     if roll["pushed_from_id"]:
         return "A roll is pushed only once."
+    if roll["dice_stamp"] != member.campaign.game.dice_stamp:
+        return "The game's dice have changed since that roll."
     if not member.campaign.game.may_push(roll["outcome"], roll["faces"]):
         return "That result cannot be pushed."
     return ""
@@ -48,10 +50,8 @@ def push(member: Member, roll: Roll, typed_dice: str = "") -> Roll:
             raise Refusal(reason)
         if not is_latest(roll) or Roll.objects.filter(pushed_from=roll).exists():
             raise Refusal(f"{roll.who} has rolled since, so it is too late to push that.")
-        game = member.campaign.game
-        if roll.dice_stamp != game.dice_stamp:
-            raise Refusal("The game's dice have changed since that roll.")
-        if roll.wording != wording_to_keep(game, roll):  # its DC or edge now means something else
+        # Its DC or its edge may now mean something else.
+        if roll.wording != wording_to_keep(member.campaign.game, roll):
             raise Refusal("The game's rules have changed since that roll.")
         # Undoing a call takes back the pushes of its answers too.
         with continuing(None if member.is_gm else roll.act):

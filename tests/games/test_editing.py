@@ -134,6 +134,15 @@ def test_a_roll_is_not_pushed_against_what_its_difficulty_has_become(playing, di
     assert "rules have changed" in words(pushed)
 
 
+def test_a_push_is_no_longer_offered_once_the_dice_have_changed(playing, dice):
+    table = playing("sixes")
+    dice(6, 2, 3)
+    roll(table, table.player, table.character("Wren", table.player), "Stealth", dc=2)
+    assert soup(table.get(table.player, "rolls:roll", last_roll())).select(".push")
+    confirm(editing(table, dice_faces="8"))
+    assert not soup(table.get(table.player, "rolls:roll", last_roll())).select(".push")
+
+
 def test_a_degree_that_is_typed_over_keeps_its_naturals(playing):
     table = playing("percentile")
     assert editing(table, **{"degrees5-name": "Botch"})().status_code == 302
