@@ -54,8 +54,10 @@ def remove(request: HttpRequest, viewer: Member, member_id: UUID) -> HttpRespons
     invites = viewer.campaign.invites.open().select_related("seat")
     bars_account = members.has_account_to_bar(member)
     replaced = list(invites) if bars_account else []
+    act, done = ("Keep out", "kept out") if member.removed else ("Remove", "removed")
     if request.method != "POST":
         context = {
+            "act": act,
             "member": member,
             "bars_account": bars_account,
             "replaced": replaced,
@@ -64,7 +66,7 @@ def remove(request: HttpRequest, viewer: Member, member_id: UUID) -> HttpRespons
         return render(request, "campaign/remove_member.html", context)
     members.remove_member(viewer, member)
     news = " Every invite has a new link: send it to whoever has yet to join." if replaced else ""
-    messages.success(request, f"{member} is removed.{news}")
+    messages.success(request, f"{member} is {done}.{news}")
     return redirect(next((invite for invite in replaced if invite.seat is None), back))
 
 

@@ -83,6 +83,10 @@ class TestRemoving:
         join(new, "Ida")
         assert seats_of(xina, "Ida")
 
+    def test_one_who_has_left_is_kept_out_and_not_removed(self, xina):
+        xina.post(xina.other, "campaign:leave")
+        assert "Keep out other?" in words(xina.get(xina.gm, "campaign:remove_member", xina.other))
+
     def test_a_player_with_no_account_can_be_brought_back(self, xina, kept):
         group = invite(xina)
         xina.post(xina.gm, "campaign:remove_member", kept)
