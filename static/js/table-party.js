@@ -9,7 +9,9 @@
   const heads = () => all("[form=who][name=characters]:not(#everyone)");
   const tickedHeads = () => heads().filter((head) => head.checked);
   const whoIds = () => (tickedHeads().length ? tickedHeads() : heads()).map((head) => head.value);
-  const whoInWords = () => inWords(tickedHeads().map(labelOf)) || "everyone";
+  // If the only chosen head leaves the grid, what was meant for them must not go to everyone.
+  const unnamed = () => (document.getElementById("everyone")?.checked === false ? "nobody" : "everyone");
+  const whoInWords = () => inWords(tickedHeads().map(labelOf)) || unnamed();
 
   // An act uses up the choice of heads, so a second tap would be for everyone. However late that
   // tap comes, it needs a yes unless the GM has tapped something else in between.

@@ -129,6 +129,18 @@ def test_the_absent_are_left_out_and_a_skill_is_a_search_away(browse, site, xina
     assert sorted(Roll.objects.values_list("who", flat=True)) == ["Petra Voss", "Quill", "Tam"]
 
 
+def test_a_chosen_head_that_leaves_is_not_replaced_by_everyone(browse, site, xina):
+    table = set_the_evening(xina)
+    gm = GMTable(browse(table, table.gm, viewport=LAPTOP))
+    gm.page.locator("#party-grid").get_by_label("Wren", exact=True).check()
+    gm.page.get_by_text("Playing tonight").click()
+    gm.act("Wren", "#playing")
+    gm.look_up("the well is poisoned")
+    expect(gm.page.locator("#offer-tell")).to_have_text("Tell nobody")
+    gm.page.locator("#everyone").check()
+    expect(gm.page.locator("#offer-tell")).to_have_text("Tell everyone")
+
+
 def faults_on(page):
     yield from page.evaluate(SMALL_TARGETS) if page.viewport_size != LAPTOP else ()
     yield from violations_on(page)
