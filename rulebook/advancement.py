@@ -43,6 +43,7 @@ class Advancement(ABC):
     common_skills: tuple[CatalogueEntry, ...] = ()
     attributes: Mapping[str, Attribute] = {}  # by name
     rank_names: tuple[str, ...] = ()  # if there are any, a player trains along them
+    listed_costs: tuple[int, ...] = ()  # each step's price, where a GM can edit them
     improvement: Improvement | None = None
     counters: tuple[StartingCounter, ...] = ()
     # Each type's code and its name in plain words. If there are any, every skill has one.

@@ -6,8 +6,7 @@ from campaign import limits
 from campaign.forms.fields import WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
-from characters.models.sheets import CharacterQuerySet
-from characters.services.awards import party_recipients
+from characters.services.awards import party_recipients, usual_recipients
 from rulebook.game import Feature
 
 LARGEST_AWARD = 1_000_000
@@ -82,9 +81,7 @@ class AwardForm(forms.Form):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        party = party_recipients(campaign)
-        # A draft that has not joined the party can be chosen, but is not by default.
-        usual = party.party() if isinstance(party, CharacterQuerySet) else party
+        party, usual = party_recipients(campaign), usual_recipients(campaign)
         self.fields["recipients"] = forms.ModelMultipleChoiceField(
             party, label="To", initial=usual, required=False, widget=forms.CheckboxSelectMultiple
         )

@@ -12,7 +12,6 @@ from characters.forms.fields import LevelField, NameField
 from characters.models import Skill, TopicChoice
 from characters.services.advancement.plans import Change, bought_words
 from characters.services.sheets import Sheet
-from rulebook.defined.game import DefinedGame
 from rulebook.refusal import Refusal
 
 MOST_ROWS = 200
@@ -30,11 +29,8 @@ class PlanForm(VersionedForm):
         names = (ability.name for ability in sheet.trained)
         self._watch("skills", "The list of skills", *names)
         # A plan names a level by its place or its price, which an edit to the game can move.
-        if isinstance(game := sheet.game, DefinedGame):
-            self._watch("ranks", "The list of ranks", *game.rank_names)
-            self._watch(
-                "prices", "The list of prices", *map(str, game.definition.advancement.costs)
-            )
+        self._watch("ranks", "The list of ranks", *sheet.game.rank_names)
+        self._watch("prices", "The list of prices", *map(str, sheet.game.listed_costs))
 
     def _watch(self, name: str, label: str, *words: str) -> None:
         self.fields[name] = forms.CharField(label=label, required=False, disabled=True)

@@ -19,10 +19,20 @@ Recipient = Character | Member
 
 
 def party_recipients(campaign: Campaign) -> QuerySet[Character] | QuerySet[Member]:
-    party = Character.objects.filter(campaign=campaign).with_players()
+    return _recipients(campaign, Character.objects.filter(campaign=campaign).with_players())
+
+
+def usual_recipients(campaign: Campaign) -> QuerySet[Character] | QuerySet[Member]:
+    """A draft that has not joined the party can be chosen, but is not by default."""
+    return _recipients(campaign, Character.objects.filter(campaign=campaign).party())
+
+
+def _recipients(
+    campaign: Campaign, characters: QuerySet[Character]
+) -> QuerySet[Character] | QuerySet[Member]:
     if campaign.game.has(Feature.SHARED_POOL):
-        return campaign.members.filter(id__in=party.values("player"))
-    return party
+        return campaign.members.filter(id__in=characters.values("player"))
+    return characters
 
 
 def award_points(

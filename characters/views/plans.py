@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Member
 from campaign.web.access import even_if_read_only, member_view
-from campaign.web.pages import cleaned, leave_for, plain_reply, typed_query
+from campaign.web.pages import cleaned, is_htmx, leave_for, plain_reply, typed_query
 from characters.forms.plans import PlanForm, PlanReader
 from characters.models import Character
 from characters.presenters import plan_preview
@@ -25,7 +25,9 @@ def plan(request: HttpRequest, viewer: Member, character_id: UUID) -> HttpRespon
     character = controlled(viewer, character_id)
     if request.method == "POST":
         return _save(request, viewer, character)
-    if viewer.campaign.archived or character.status == Character.Status.RETIRED:
+    is_closed = viewer.campaign.archived or character.status == Character.Status.RETIRED
+    # A planner that is open already keeps its plan, and Save says why it cannot be stored.
+    if is_closed and not is_htmx(request):
         return redirect(character)
     sheet, query, show_more = load_sheet(character), typed_query(request), "more" in request.GET
     planner = Planner(sheet, query, request.GET.getlist("keep"), show_more=show_more)

@@ -40,6 +40,7 @@ class DefinedGame(DefinedChecks, Game):
         self.levels, self.growth = definition.levels, definition.advancement
         self.level_name, self.default_points = self.levels.name, self.growth.points
         self.rank_names = tuple(rank.name for rank in self.levels.ranks)
+        self.listed_costs = tuple(definition.advancement.costs)
         # An NPC's level is typed in whole, so it needs room for what attributes would add.
         self.highest_level = MOST_DICE if self.has_dice_pool else max(2 * self.levels.highest, 50)
         self.attributes = {

@@ -27,9 +27,7 @@ def merge_within(longest: int, base: str, stored: str, typed: str) -> str:
 
 def both_changed_a_line(base: str, stored: str, typed: str) -> bool:
     """If so, a merge can bring back words that one of them has just removed."""
-    before, theirs, mine = (
-        Counter(map(str.strip, text.splitlines())) for text in (base, stored, typed)
-    )
+    before, theirs, mine = (_counted(text.splitlines()) for text in (base, stored, typed))
     return any((before - theirs) & (before - mine))
 
 
@@ -60,7 +58,7 @@ def _merged(base: list[str], stored: list[str], typed: list[str]) -> Iterator[st
 
 def _both(base: Sequence[str], stored: Sequence[str], typed: Sequence[str]) -> list[str]:
     """Settles a passage that both changed: the stored lines, with the typist's new ones."""
-    before, theirs, mine = (Counter(map(str.strip, lines)) for lines in (base, stored, typed))
+    before, theirs, mine = map(_counted, (base, stored, typed))
     removed = (before - mine) - (before - theirs)
     # What both added is one addition, as when a form is sent twice.
     added = (mine - before) - (theirs - before)
@@ -70,6 +68,10 @@ def _both(base: Sequence[str], stored: Sequence[str], typed: Sequence[str]) -> l
     if place and new and BULLET.match(kept[place - 1].lstrip()) and re.match(r"\n[^\W\d]", new[0]):
         new[0] = f"\n{new[0]}"  # or Markdown would read it as more of the other person's item
     return [*kept[:place], *new, *kept[place:]]
+
+
+def _counted(lines: Sequence[str]) -> Counter[str]:
+    return Counter(map(str.strip, lines))
 
 
 def _without(lines: Sequence[str], unwanted: Counter[str]) -> Iterator[str]:

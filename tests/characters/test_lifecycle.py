@@ -88,8 +88,10 @@ def test_each_copy_has_a_name_of_its_own(xina):
     assert names == ["Guard (copy)", "Guard (copy 2)"]
 
 
-def test_a_retired_character_s_planner_leads_to_its_sheet(xina, wren):
+def test_a_retired_character_s_planner_leads_to_its_sheet_unless_it_is_open(xina, wren):
     xina.post(xina.player, "characters:retire", wren)
+    url, as_refresh = xina.url("characters:plan", wren), {"HX-Request": "true"}
+    assert xina.client(xina.player).get(url, headers=as_refresh).status_code == 200
     assert xina.get(xina.player, "characters:plan", wren).url == wren.get_absolute_url()
 
 
