@@ -94,7 +94,8 @@ def links_names_and_mentions(twin):
         annotate_entry(twin.other, entry, stance="believed", starred=True, remark="Zanzibar")
     for query in ("", "pale", "tar", "Zanzibar"):
         yield twin.get(twin.player, "story:complete", q=query)
-    yield twin.get(twin.player, "story:search", q="ghoul")
+    for query in ("ghoul", "Zanzibar Amity"):
+        yield twin.get(twin.player, "story:search", q=query)
 
 
 def pictures_in_pages(twin):

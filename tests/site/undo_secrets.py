@@ -2,6 +2,7 @@
 
 from campaign.models import Act
 from rolls.models import JournalEntry
+from rolls.services.knowledge.journal import annotate_entry
 from tests.rolls.playing import offer, write_fact
 
 
@@ -35,7 +36,19 @@ def who_else_was_told_what_was_undone(twin):
     undo(twin)
 
 
+def what_another_had_written_on_what_was_undone(twin):
+    told = [twin.hero.id, twin.rival.id]
+    twin.post(twin.gm, "rolls:tell_anything", characters=told, text="The ford is dry.")
+    if twin.second:
+        theirs = JournalEntry.objects.get(character=twin.rival, text="The ford is dry.")
+        annotate_entry(twin.other, theirs, stance="believed", starred=False, remark="Zanzibar")
+    for player in (twin.player, twin.other):
+        twin.post(player, "campaign:mark_read")
+    undo(twin)
+
+
 IN_BOTH_GAMES = (
+    what_another_had_written_on_what_was_undone,
     undoing_what_another_was_given,
     whether_what_they_heard_was_taken_back,
     who_else_was_told_what_was_undone,
