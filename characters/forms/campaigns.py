@@ -29,7 +29,8 @@ class HouseRulesForm(VersionedForm):
         choices=[
             (Campaign.Healing.DETAILED, "Detailed: criticals heal more, a minute per point"),
             (Campaign.Healing.FLAT, "Flat: usually 1 HP, in 30 minutes"),
-        ]
+        ],
+        widget=forms.RadioSelect,
     )
     cybergems = _switch("Cybergems", "Adds the technology subfield to Items.")
     open_dice = _switch("Open dice", "Players see the dice of their own knowledge rolls.")

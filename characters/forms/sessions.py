@@ -18,7 +18,6 @@ class EndSessionForm(AwardForm, RecapForm):
         min_value=0,
         max_value=LARGEST_AWARD,
         required=False,
-        help_text="Leave it empty to award nothing.",
     )
     ended_at = MomentField(label="When it ended, if it was left running", required=False)
 
@@ -27,5 +26,6 @@ class EndSessionForm(AwardForm, RecapForm):
         self.order_fields(
             ["title", "summary", "gm_notes", "next_game_at", "points", "recipients", "reason"]
         )
+        self.fields["points"].widget.attrs["placeholder"] = "None"
         if not campaign.game.has(Feature.POINTS):
             del self.fields["points"], self.fields["recipients"], self.fields["reason"]

@@ -15,7 +15,7 @@ from rolls.models.calls import CalleeQuerySet, terms_in_words
 from rolls.presenters.log import audience_in_words
 from rolls.services.answers import AnswerChoice, answer_choices
 from rulebook.game import Feature
-from rulebook.numbers import percent
+from rulebook.numbers import percent, signed
 
 MOST_ANSWERS = 12  # the rest follow as these are given
 
@@ -144,7 +144,10 @@ def _topics(choice: AnswerChoice) -> tuple[str, ...]:
 def _button(sheet: Sheet, choice: AnswerChoice) -> Button:
     on_topic, chance = choice.circumstances.on_topic, choice.chance(sheet)
     label = choice.ability.name + (f" ({', '.join(_topics(choice))})" if on_topic else "")
-    level = sheet.game.show(choice.ability.rolled_at(on_topic=on_topic).value)
+    own = choice.ability.rolled_at(on_topic=on_topic).value
+    # Without the call's modifier, the odds would seem to contradict those on the sheet.
+    modifier = choice.circumstances.level_of(choice.ability).value - own
+    level = sheet.game.show(own) + (f" at {signed(modifier)}" if modifier else "")
     return Button(
         choice.key,
         f"{label} instead" if choice.in_place_of else label,

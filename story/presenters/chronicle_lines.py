@@ -211,9 +211,9 @@ def _results(rolls: list[dict[str, Any]]) -> str:
     by_outcome, effects = defaultdict(set), []
     for row in rolls:
         if row["effect"]:
-            effects.append(
-                f"{row['who']} ({', '.join(row['effect'].splitlines()).removesuffix('.')})"
-            )
+            effect = ", ".join(row["effect"].splitlines()).removesuffix(".")
+            is_verb = row["contest"] and " " not in effect  # "Wins" or "Loses"
+            effects.append(f"{row['who']} {effect.lower() if is_verb else f'– {effect}'}")
         else:
             by_outcome[row["outcome"]].add(row["who"])
     outcomes = (f"{outcome} for {sorted_names(who)}" for outcome, who in by_outcome.items())

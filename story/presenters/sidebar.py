@@ -42,11 +42,11 @@ def sections_for(
     """`current_id` is that of the page, scene, adventure or session that is open."""
     viewer = names.viewer
     pages = _page_sections(names, current_id)
-    party_page = SidebarSection("notes", "The party’s page", url_in(viewer, "story:notes"))
+    notes = SidebarSection("notes", "Notes", url_in(viewer, "story:notes"))
     journal = url_in(viewer, "rolls:journal")
     if not viewer.is_gm:
         sessions = _sessions(viewer, current_id)
-        return [SidebarSection("journal", "Journal", journal), *pages, *sessions, party_page]
+        return [SidebarSection("journal", "Journal", journal), *pages, *sessions, notes]
     facts = "Facts and lies" if viewer.campaign.game.contests else "Facts"
     fixed = [
         SidebarSection("facts", facts, url_in(viewer, "rolls:facts")),
@@ -54,7 +54,7 @@ def sections_for(
         SidebarSection("mysteries", "Mysteries", url_in(viewer, "story:mysteries")),
         SidebarSection("loose_ends", "Loose ends", url_in(viewer, "story:loose_ends")),
         SidebarSection("journal", "Journals", journal),
-        party_page,
+        notes,
     ]
     adventures = _adventures(viewer, current_id, adventure_id)
     return [adventures, *pages, *(section._replace(is_fixed=True) for section in fixed)]

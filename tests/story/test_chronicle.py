@@ -133,7 +133,7 @@ def test_a_contest_names_the_skill_of_each_side(evening, dice):
     second = {"second": evening.quill.id, "second_skill": evening.key("History")}
     evening.post(evening.gm, "rolls:opposed", **first, **second)
     assert timeline(evening, evening.player) == [
-        "Bluff against History: Petra Voss (Wins); Quill (Loses)."
+        "Bluff against History: Petra Voss wins; Quill loses."
     ]
 
 

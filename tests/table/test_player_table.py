@@ -40,7 +40,7 @@ def test_two_characters_in_one_call_both_have_their_result_in_the_strip(table):
 def test_a_roll_that_is_hidden_from_me_is_not_in_the_strip(table):
     roll(table, table.gm, table.petra, "Bluff", visibility="gm")
     roll(table, table.other, table.quill, "History", visibility="private")
-    assert part_of(table, "#strip-result") == "Tap a level to roll. The result lands here."
+    assert part_of(table, "#strip-result") == "The latest roll lands here."
 
 
 def test_a_card_stays_until_it_is_read(table):
