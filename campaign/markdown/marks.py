@@ -18,6 +18,8 @@ WIKI_LINK = re.compile(
 HEADING_SIGN = re.compile(r"(?<! )#|#(?!\d)")
 CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
 INLINE_FOOTNOTE = re.compile(r"\^\[((?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])+)\]")
+# Google Docs puts each picture's bytes at the foot of the note, as `[image1]: <data:…>`.
+INLINE_PICTURE = re.compile(r"^\[([\w-]{1,40})\]: *<?data:image/(\w+);base64,([\w+/=]+)>?$", re.M)
 WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
 
 

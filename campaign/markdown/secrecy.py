@@ -45,7 +45,7 @@ TITLE = re.compile(rf"{_SECRET}\b", re.I)
 LABEL_IN_A_LINE = re.compile(
     rf"(?:>\s?)?\[!(?:{_LABEL}|{_SECRET})\]|#{{1,6}} {_LABEL}\b"
     rf"|(?<![\w*]){_EMPHASIS}{_LABEL}{QUALIFIER}{_EMPHASIS} ?:"
-    rf"|\*\*(?:{_SECRET}|hidden){QUALIFIER}(?:\*\*)?:",
+    rf"|(?:\*\*|(?<=[.!?] ){_EMPHASIS})(?:{_SECRET}|hidden){QUALIFIER}{_EMPHASIS}:",
     re.I,
 )
 BRACKETED_LABEL = re.compile(
@@ -69,11 +69,17 @@ HTML_TAG = re.compile(
 ATTRIBUTE = re.compile(r"=|^ hidden$")
 LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300})\]\(((?:[^()\n]|\([^()\n]{0,100}\)){1,1000})\)")
 FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^obsidian:", re.I)
-BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z][\w-]{2,40}[ \t]*$", re.MULTILINE)
+FILE_NAME = re.compile(r"[^\n]*\.(?:html?|pdf|png|jpe?g|gif|webp|avif|svg|heic|docx?|xlsx?)", re.I)
+# Obsidian's `^id` of a paragraph, and Google Docs' `{#id}` of a heading.
+BLOCK_ID = re.compile(r"(?<!\S)(?:\^[A-Za-z][\w-]{2,40}|\{#[^\s{}]{1,200}\})[ \t]*$", re.MULTILINE)
+# A word processor's export puts a backslash before each sign of a mark that was typed in it.
+ESCAPE = re.compile(r"\\(?=[<>!\[\]#]|\|\\\|)|(?<=\\\|)\\(?=\|)")
+# The first words inside an element, past any icon.
+OPENING = re.compile(r"(?:<[^<>]{0,300}>|[^\w<]){0,80}(.{0,200})")
 OPENING_STARS = re.compile(r"(?<!\S)[*_]{1,3}\Z")
 # Most texts have nothing that could begin a mark, and are passed over quickly.
 ANY_MARK = re.compile(
-    rf"[<\[{{^]|%%|\|\||---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
+    rf"[<\[{{^]|%%|\|\\?\||---|hidden|private|{_SECRET}|(?<![a-z]){_ANY_GM}", re.IGNORECASE
 )
 # Taking one mark out can join the halves of another, so the text is read again, this often at most.
 MOST_PASSES = 5
@@ -106,7 +112,7 @@ def split(text: str, *, to_draw: bool = False, keep_links: bool = False) -> Spli
     if not ANY_MARK.search(text):
         return Split(text, "")
     original, notes = text, list[str]()
-    unmarked = text = text.replace("\r\n", "\n")
+    unmarked = text = ESCAPE.sub("", text.replace("\r\n", "\n"))
     for _ in range(MOST_PASSES):
         before = text
         for find in _FINDERS:
@@ -136,7 +142,7 @@ def split_links(text: str, *, sparing: str) -> Split:
 
 def marked_lines(text: str) -> set[int]:
     """The lines, counted from 0, that hold nothing for players. For readers that work by line."""
-    hidden = list(text)
+    hidden = list(text := ESCAPE.sub("", text))
     for find in _FINDERS:
         for cut in find(text):
             hidden[cut.start : cut.end] = re.sub(".", " ", text[cut.start : cut.end])
@@ -219,7 +225,9 @@ def _hidden_html(text: str) -> Iterator[Cut]:
         name = tag[1].lower()
         if name == "img" or (name == "a" and not WEB_ADDRESS.search(tag[2])):
             return "<", ">"
-        return (rf"<{name}\b", rf"</{name}\s*>") if is_hidden(tag) else None
+        opening = name == "aside" and OPENING.match(text, tag.end())  # Notion's callout
+        is_private = is_hidden(tag) or (opening and LABELLED_LINE.match(opening[1]))
+        return (rf"<{name}\b", rf"</{name}\s*>") if is_private else None
 
     return _enclosed(text, HTML_TAG, ends_of)
 
@@ -313,7 +321,7 @@ def _file_links(text: str, to_draw: bool) -> Iterator[Cut]:
         is_picture, words, address = link[1], link[2], link[3].strip("<> ")
         if WEB_ADDRESS.match(address) or (is_picture and to_draw):
             continue
-        if is_picture:
+        if is_picture or FILE_NAME.fullmatch(words):
             yield Cut(*link.span(), link[0])
         elif FILE.search(unquote(address)):
             yield Cut(*link.span(), f"“{words}” is [{unquote(address)}]({link[3]}).", words)
@@ -322,9 +330,10 @@ def _file_links(text: str, to_draw: bool) -> Iterator[Cut]:
 def _wiki_links(text: str, to_draw: bool) -> Iterator[Cut]:
     for link in WIKI_LINK.finditer(text):
         words, target = words_of(link), link["target"].strip()
-        if to_draw and (link["embed"] or words == target):
+        names_a_file = FILE_NAME.fullmatch(words)
+        if to_draw and (link["embed"] or (words == target and not names_a_file)):
             continue
-        if link["embed"]:
+        if link["embed"] or names_a_file:
             yield Cut(*link.span(), link[0])
         elif words != target:
             yield Cut(*link.span(), f"“{words}” is [[{target}]].", words)

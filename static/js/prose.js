@@ -16,6 +16,10 @@
     for (const lineEnd of copy.querySelectorAll("br")) lineEnd.replaceWith("\n");
     for (const cell of copy.querySelectorAll("td, th")) cell.append(" ");
     const blocks = [...copy.querySelectorAll("p, li, tr, h2, h3, pre")].filter((block) => block.textContent.trim());
+    // Without its emphasis, a label such as **Secret:** would no longer mark what follows it.
+    const isLabel = (bold) => /:\s*$/.test(bold.textContent) || /^ ?(\([^()]*\) ?)?:/.test(bold.nextSibling?.textContent);
+    const opensABlock = (bold) => blocks.length > 1 && blocks.some((block) => block.firstChild === bold);
+    for (const bold of copy.querySelectorAll("strong")) if (isLabel(bold) || opensABlock(bold)) bold.textContent = `**${bold.textContent}**`;
     if (blocks.length > 1) restoreMarkdown(copy, blocks);
     for (const block of blocks) block.append("\n\n");
     const tidied = (node) => node.textContent.replace(/\n\s*\n/g, "\n\n").trim();
@@ -24,10 +28,9 @@
     return tidied(copy);
   }
 
-  // How far a GM's note runs depends on the headings, lists and emphasis around it.
+  // How far a GM's note runs depends on the headings and lists around it.
   function restoreMarkdown(copy, blocks) {
     for (const block of blocks) {
-      if (block.firstChild.nodeName === "STRONG") block.firstChild.textContent = `**${block.firstChild.textContent}**`;
       if (block.matches("h2, h3")) block.prepend(`${"#".repeat(block.dataset.level ?? block.tagName[1])} `);
       if (block.matches("li")) (block.querySelector(":scope > p") ?? block).prepend(block.closest("ol") ? "1. " : "- ");
     }

@@ -102,6 +102,7 @@ def test_a_selection_takes_an_aside_only_when_it_has_nothing_else(browse):
         ),
         ("Come.\n\n> **GM only**\n> A wolf.\n>\n> A ghoul.\n\nBring wine.", "Come.\n\nBring wine."),
         ("**Secret:** a wolf wrote it.\n\nCome.", "Come."),
+        ("Bring **rope**. **Hidden**: a wolf cut it.", "Bring rope."),
         (
             "Come.\n## Secrets and clues\n### Who\nA wolf.\n## When\nNoon.",
             "Come.\n\n## When\n\nNoon.",

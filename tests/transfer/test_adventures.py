@@ -269,3 +269,10 @@ def test_the_whole_of_a_handout_s_notes_stays_the_gm_s(gempunks, body):
 def test_a_list_apart_from_a_handout_s_notes_is_its_text(gempunks):
     bring(gempunks, "adventure", "# Bell\n## Crypt\n### Handout: A list\nNotes: Al's.\n\n- eggs")
     assert Handout.objects.values_list("text", "notes").get() == ("- eggs", "Al's.")
+
+
+def test_a_google_doc_s_anchors_and_picture_data_are_left_out(xina):
+    picture = f"[image1]: <data:image/png;base64,{'A' * 60_000}>"
+    bring(xina, "adventure", f"# **Tide** {{#tide}}\n\n## Quay {{#quay}}\n\nFog.\n\n{picture}")
+    scene = Scene.objects.get()
+    assert (scene.adventure.title, scene.title, scene.notes) == ("Tide", "Quay", "Fog.")

@@ -137,6 +137,24 @@ def test_notion_s_export_with_its_ids_its_inner_zip_and_its_pictures_of_one_name
     assert link["href"] == Page.objects.get(name="The quay").get_absolute_url()
 
 
+def test_the_properties_of_a_row_in_a_notion_database_stay_the_gm_s(xina):
+    author = f"Author: Ghoul Queen (../NPCs/{quote(f'Ghoul Queen{NOTION}.md')})"
+    bring(
+        xina,
+        {
+            f"Handouts{NOTION}.csv": "Name,Status",
+            f"Handouts/A bill{NOTION}.md": "# A bill\n\nStatus: Forged\n\nFifty crowns.",
+            f"More handouts/A note{NOTION}.md": f"# A note\n\n{author}\n\nCome.",
+            f"More handouts/A slip{NOTION}.md": "# A slip\n\nTo: Ann\n\nGo.",
+        },
+    )
+    assert sorted(Handout.objects.values_list("text", "notes")) == [
+        ("Come.", "Author: Ghoul Queen"),
+        ("Fifty crowns.", "Status: Forged"),
+        ("To: Ann\n\nGo.", ""),
+    ]
+
+
 def test_a_google_doc_with_its_picture_inside_it(xina):
     text = (
         f"The well\\! ![][image1]\n\n[image1]: <data:image/png;base64,{b64encode(BLUE).decode()}>"

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -13,6 +13,7 @@ import yaml
 
 from campaign import limits
 from campaign.markdown import for_players
+from campaign.markdown.marks import INLINE_PICTURE
 from campaign.text import searchable
 from characters.models import Page
 from story.services.names import name_in
@@ -26,8 +27,9 @@ PICTURE_PROPERTIES = ("picture", "portrait", "image", "img", "cover", "banner")
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.{0,20000}?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 TITLE = re.compile(r"\A\s*# +(.+)\n*")
 NOTION_ID = re.compile(r" [0-9a-f]{32}$")
-# Google Docs puts each picture's bytes at the foot of the note, as `[image1]: <data:…>`.
-INLINE_PICTURE = re.compile(r"^\[([\w-]{1,40})\]: *<?data:image/(\w+);base64,([\w+/=]+)>?$", re.M)
+# Under its title, a row of a Notion database has a `Name: value` line for each property.
+NOTION_PROPERTIES = re.compile(r"(?:\w[^:\n]{0,60}: .*(?:\n|\Z))+(?=\n|\Z)")
+NOTION_RELATION = re.compile(r" \((?:[^()\s]|\([^()\s]*\)){1,500}%20[0-9a-f]{32}\.md\)")
 
 # By name: "name", "role", "other_names" (one on each line), "players_text" and "gm_text".
 Words = dict[str, str]
@@ -56,7 +58,7 @@ def digest(words: Words) -> str:
     return sha256(repr(filled).encode()).hexdigest()[:16]
 
 
-def read_note(path: PurePosixPath, text: str) -> NoteFile:
+def read_note(path: PurePosixPath, text: str, *, is_in_a_database: bool = False) -> NoteFile:
     front, properties, remark = FRONT_MATTER.match(text), {}, ""
     try:
         properties = _properties(front[1]) if front else {}
@@ -73,9 +75,28 @@ def read_note(path: PurePosixPath, text: str) -> NoteFile:
         if NOTION_ID.search(path.stem):
             note.other_names, note.name = [note.name], title[1]
         if searchable(title[1]) == searchable(note.name):
-            note.text = text[title.end() :].strip()
+            note.text = _with_front_matter(text[title.end() :].strip(), is_in_a_database)
     _fit_names(note)
     return note
+
+
+def _with_front_matter(text: str, is_in_a_database: bool) -> str:
+    """Notion's properties become front matter, which players are never given."""
+    lines = NOTION_PROPERTIES.match(text)
+    if not (lines and (is_in_a_database or NOTION_RELATION.search(lines[0]))):
+        return text
+    return f"---\n{NOTION_RELATION.sub('', lines[0]).strip()}\n---\n{text[lines.end() :]}".strip()
+
+
+def databases_among(paths: Iterable[PurePosixPath]) -> set[PurePosixPath]:
+    """The folders that hold the rows of a Notion database, each of which has a CSV beside it."""
+    stems = ((path, path.stem.removesuffix("_all")) for path in paths if path.suffix == ".csv")
+    return {
+        path.parent / name
+        for path, stem in stems
+        if NOTION_ID.search(stem)
+        for name in (stem, NOTION_ID.sub("", stem))
+    }
 
 
 def name_of(path: PurePosixPath, *, is_numbered: bool = False) -> str:

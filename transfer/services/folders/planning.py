@@ -78,6 +78,7 @@ class Plan:
         self.gm, self.folder = gm, folder
         self.left_out: dict[str, list[str]] = defaultdict(list)  # names, by the reason
         self.text_bytes = 0
+        self._databases = notes.databases_among(folder.files)
         read, files = self._read()
         story = {stored.id: stored for stored in stored_story(gm.campaign)}
         self.records = records_for(gm.campaign, read, files, story)
@@ -144,7 +145,7 @@ class Plan:
             files.append(
                 PictureFile(path.parent / name, len(content), f"{crc32(content):08x}", read)
             )
-        return notes.read_note(path, text)
+        return notes.read_note(path, text, is_in_a_database=path.parent in self._databases)
 
     def _inline_picture(self, path: PurePosixPath, label: str) -> bytes:
         return notes.inline_picture(decoded(self.folder.read(path)), label)

@@ -9,7 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from campaign.limits import LONG_TEXT
-from campaign.markdown.marks import WIKI_LINK, words_of
+from campaign.markdown.marks import INLINE_PICTURE, WIKI_LINK, words_of
+from campaign.markdown.secrecy import BLOCK_ID
 from rulebook.refusal import Refusal
 from transfer import limits
 from transfer.services.reading import tables
@@ -74,6 +75,7 @@ def read_markdown(
     report: Report, lines: list[str], columns: tables.Columns | None = None
 ) -> Iterator[Line | Row | None]:
     """With no `columns`, a table is read as lines, and so is a line that is only markup."""
+    lines = list(_without_picture_data(lines, report))
     _check_size(lines, limits.TYPED_LINE if columns else LONG_TEXT)
     end = _end_of_properties(lines)
     yield from _fenced("\n".join(lines[1 : max(end - 1, 0)]), 2, PROPERTIES)
@@ -98,6 +100,13 @@ def read_markdown(
                 yield from _plain_line(replace(line, after_gap=gap), report, columns is None)
                 bulleted = False
         opener = token
+
+
+def _without_picture_data(lines: list[str], report: Report) -> Iterator[str]:
+    for number, line in enumerate(lines, start=1):
+        if is_picture := INLINE_PICTURE.match(line):
+            report.skip(number, "it is a picture, which only a folder of notes brings in")
+        yield "" if is_picture else line
 
 
 def _check_size(lines: list[str], longest: int) -> None:
@@ -132,7 +141,7 @@ def _fenced(content: str, first: int, language: str) -> Iterator[Line]:
 
 
 def _plain_line(line: Line, report: Report, keeps_markup: bool) -> Iterator[Line]:
-    source = INVISIBLE.sub("", line.text).strip()
+    source = INVISIBLE.sub("", BLOCK_ID.sub("", line.text) if line.heading else line.text).strip()
     if bullet := BULLET.match(source):
         line, source = replace(line, bulleted=True, depth=line.depth or 1), source[bullet.end() :]
     box = BOX.match(source)
