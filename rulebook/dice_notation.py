@@ -35,14 +35,14 @@ _DICE = r"(?:(?:\d+\s*)?d(?:\s*\d+|\s*%|f(?!(?![kdx])[^\W\d]))|\d+d)"
 # What follows a term must not be more of a word or a decimal, so `4d6r1` is not read as `4d6`.
 _END = r"(?![^\Wx]|x[^\W\d]|[.,]\d)"
 _EXTREME = r"(?:high(?:est)?|low(?:est)?|best|worst)"
-_KEEP = (
+KEEP = (
     rf"(?:,\s*)?(?:keep|drop)\s+(?:the\s+)?(?:\d+\s+{_EXTREME}|{_EXTREME}(?:\s+\d+)?)"
     r"|[kd][hl]\d*|k\d+|(?<!\s)k|-\s*[hl]\d*"
 )
 _COMPARISON = r"(?:cs)?(?:[<>]=?|[≥≤=])\s*\d+"
 _EXPLODE = r"!|(?:,\s*)?explod(?:ing|es?)(?:\s+dice)?"
 _HANDFUL = re.compile(
-    rf"(?P<dice>{_DICE})(?:\s*(?P<keep>{_KEEP}))?(?:\s*(?P<success>{_COMPARISON}))?"
+    rf"(?P<dice>{_DICE})(?:\s*(?P<keep>{KEEP}))?(?:\s*(?P<success>{_COMPARISON}))?"
     rf"(?:\s*(?P<explode>{_EXPLODE}))?{_END}",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from rulebook.dice_notation import read_dice
+from rulebook.dice_notation import KEEP, read_dice
 from rulebook.game import Game
 from rulebook.numbers import parse_integer
 from rulebook.refusal import Refusal
@@ -68,9 +68,12 @@ SPOKEN_OF = re.compile(
 AFTER_A_DIFFICULTY = re.compile(rf"{_DIFFICULTY} ?\([^()]*\) $")
 COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3}
 SIGN_OF_DICE = re.compile(r"[dD][\d%F]")  # which is far quicker to look for
+# It never gives back a term to make a match, since part of a roll would be the wrong roll.
 DICE = re.compile(
-    r"(?<![\w.,#-])(?:\d{1,3}[dD](?:\d{1,4}|[%F])|d(?:[2-468]|1[02]|20|30|100|%))(?:[kd][hl]\d*)?"
-    r"(?: ?[-+−–×x*] ?(?:\d{0,3}[dD]\d{1,4}|\d{1,4}))*(?![\w%]|[.,]\d)"
+    r"(?<![\w.,#-])(?:\d{1,3}[dD](?:\d{1,4}|[%F])|d(?:[2-468]|1[02]|20|30|100|%))"
+    rf"(?i: ?(?:{KEEP})\b)?+(?:(?:[<>]=?|[≥≤])\d+)?+(?:!(?=[-+]\d))?+"
+    r"(?: ?[-+−–×x*] ?(?:\d{0,3}[dD]\d{1,4}|\d{1,4})|[/÷]\d{1,2}\b)*+"
+    r"(?: (?:(?:with|at) (?:dis)?advantage|adv|dis(?:adv)?)\b)?+(?![\w%]|[.,]\d)"
 )
 
 
@@ -121,7 +124,7 @@ class CheckFinder:
 
         dc_name = "|".join(map(re.escape, {"DC", game.dc_name}))
         # Text that was copied from a PDF often has "DC 1 5".
-        dc = rf"\b(?:{dc_name})(?::| of| is| =)? ?(?P<dc>1 \d\b|\d{{1,3}})(?![\w%]|[.,]\d)\+?"
+        dc = rf"\b(?:{dc_name})(?::| of| is| =)? ?(?P<dc>1 \d\b|\d{{1,3}})(?![\w%]|[.,/]\d)\+?"
         self.dc = re.compile(dc, re.I)
         self.later_dc = re.compile(rf" to [^.;:!?()]{{1,80}}\({dc}\)", re.I)
         self.edge = _edge_pattern(game)

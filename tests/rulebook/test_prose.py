@@ -133,6 +133,7 @@ def test_each_of_several_checks_keeps_its_own_dc():
         ("d20", "Dexterity saving throw, taking half damage on a success."),
         ("fudge", "A Good (+5) Athletics roll. Try Athletics against great odds."),
         ("xina", "They go climbing at -2 degrees."),
+        ("gempunks", "Nature (DC 4/6/8) tells more at each step."),
     ],
 )
 def test_what_is_no_check_stays_text(game, text):
@@ -142,3 +143,15 @@ def test_what_is_no_check_stays_text(game, text):
 def test_dice_are_found_whole_and_other_numbers_are_not():
     text = "7 (2d6 + 1) fire, 1D4×10 gp, a d20, 4d6kh3. Room D4 is 3d, 0d6, 2d6r1, 12 and add4."
     assert [text[slice(*span)] for span in dice_in(text)] == ["2d6 + 1", "1D4×10", "d20", "4d6kh3"]
+
+
+@pytest.mark.parametrize(
+    "dice", ["4d6 drop lowest", "4d6-L", "d20+5 adv", "d20 with advantage", "5d6>=5", "1d6/3"]
+)
+def test_dice_are_taken_with_what_changes_them(dice):
+    assert list(dice_in(f"Roll {dice} to see.")) == [(5, 5 + len(dice))]
+
+
+@pytest.mark.parametrize("text", ["1d10 × 1,000 gp", "2d6+3dmg", "2d6 with advantage"])
+def test_dice_that_cannot_be_taken_whole_stay_text(text):
+    assert list(dice_in(text)) == []
