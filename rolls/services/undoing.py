@@ -61,7 +61,7 @@ def correct_entry(gm: Member, entry: JournalEntry, text: str, band: str = "") ->
         entry = _current(gm, entry)
         if not (text or entry.is_handout):
             raise Refusal("Write what they were told, or take the entry back.")
-        if text != entry.text and not (entry.is_handout or entry.heard_from):
+        if text != entry.text and not (entry.is_handout or entry.altered):
             band = band or band_with_words(entry.secret, text)
         if band and entry.attempt:
             entry.attempt.band = band

@@ -88,10 +88,21 @@ def test_correcting_the_teller_s_entry_leaves_what_was_heard(
     assert marks(gempunks)[1:] == ["Tam: Answer, heard from Quill", "Wren: Answer, heard from Tam"]
 
 
-def test_a_corrected_retelling_is_compared_again(gempunks, fact, quill, tam):
-    retell(gempunks, quill, tam, "The answer.")
-    correct_entry(gempunks.gm, latest(tam), "Giants did.")
-    assert marks(gempunks)[1] == "Tam: Told, heard from Quill in changed words"
+@pytest.mark.parametrize(
+    ("retold", "corrected", "band", "mark"),
+    [
+        ("The answer.", "The answer, spelt right.", "", "Answer, heard from Quill"),
+        ("The answer.", "Giants did.", "falsehood", "Falsehood, heard from Quill"),
+        ("The anwser.", "The answer.", "", "Answer, heard from Quill"),
+        ("Giants did.", "Ogres did.", "", "Told, heard from Quill in changed words"),
+    ],
+)
+def test_a_gm_s_correction_is_not_the_teller_s_change(
+    gempunks, fact, quill, tam, retold, corrected, band, mark
+):
+    retell(gempunks, quill, tam, retold)
+    correct_entry(gempunks.gm, latest(tam), corrected, band)
+    assert marks(gempunks)[1] == f"Tam: {mark}"
 
 
 def test_a_falsehood_that_is_passed_on_is_believed_at_second_hand(gempunks, quill, tam):

@@ -112,7 +112,7 @@ def test_the_gm_s_has_how_far_a_counter_moved_and_what_an_action_did(evening, di
     undo_act(evening.gm, Act.objects.first())
     dice(6)
     act(evening, evening.player, evening.petra, "frighten", "Bluff", targets=[evening.grue.id])
-    scare = "Frighten: Petra Voss (Foreman Grue: frightened)."
+    scare = "Frighten: Petra Voss – Foreman Grue: frightened."
     assert timeline(evening, evening.gm) == ["The winding house", "The tide: +3.", scare]
     assert timeline(evening, evening.other) == [scare]
 

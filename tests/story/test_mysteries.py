@@ -103,7 +103,7 @@ def test_it_is_reached_by_a_roll_and_by_a_faithful_retelling_only(gempunks, part
     retell(gempunks.other, entry, [novice], "It was the butler.")
     assert progress(gempunks, mystery).held_by == {scholar: 1}
     retell(gempunks.other, entry, [novice], entry.text)
-    assert "1 of the 1 needed Novice has 1 Scholar has 1" in page(gempunks, mystery)
+    assert "1 of the 1 needed . Novice has 1 Scholar has 1" in page(gempunks, mystery)
 
 
 def test_one_clue_does_not_solve_it_and_the_gm_says_when_it_is(gempunks, party, detail, useful):
@@ -190,7 +190,9 @@ def test_a_statement_stays_heard_if_the_session_ends_before_it_is_weighed(gempun
     assert ask(gempunks.gm, truth, party[:1]).offers
 
 
-def test_a_retelling_that_has_lost_its_source_holds_until_its_words_change(gempunks, party, detail):
+def test_a_retelling_that_has_lost_its_source_holds_until_the_gm_rules_otherwise(
+    gempunks, party, detail
+):
     (novice, scholar), gm = party, gempunks.gm
     mystery = mysteries.create_mystery(gm, "It", [detail])
     (source,) = tell(gm, [scholar], detail.answer, secret=detail)
@@ -198,7 +200,7 @@ def test_a_retelling_that_has_lost_its_source_holds_until_its_words_change(gempu
     take_back_entry(gm, source)
     correct_entry(gm, heard, detail.answer.upper())
     assert progress(gempunks, mystery).held_by == {novice: 1}
-    correct_entry(gm, heard, "It was the butler.")
+    correct_entry(gm, heard, "It was the butler.", "falsehood")
     assert progress(gempunks, mystery).held_by == {}
 
 

@@ -157,7 +157,7 @@ class CorrectionForm(VersionedForm):
 
     def __init__(self, *args: Any, entry: JournalEntry, **kwargs: Any) -> None:
         super().__init__(*args, initial={"text": entry.text}, **kwargs)
-        if entry.secret and not (entry.is_handout or entry.heard_from):
+        if entry.secret and not (entry.is_handout or entry.altered):
             bands = [("", "No change"), *entry.secret.band_choices]
             self.fields["band"] = forms.ChoiceField(
                 label="It amounts to", choices=bands, required=False

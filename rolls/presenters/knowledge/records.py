@@ -160,7 +160,9 @@ def _fact_terms(fact: Fact) -> list[Term]:
     return [
         Term("Skills", names_of(allowed_by(fact)) or "Any"),
         Term("Difficulty", ", ".join(filter(None, hardships))),
-        Term("Topics that count", ", ".join(map(str, (*fact.subfields.all(), *fact.subjects.all())))),
+        Term(
+            "Topics that count", ", ".join(map(str, (*fact.subfields.all(), *fact.subjects.all())))
+        ),
         Term("Foreign for", ", ".join(map(str, foreigners))),
         *(Term(Band(band).label, getattr(fact, band), band) for band in fact.rules.bands),
     ]

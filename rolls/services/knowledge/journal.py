@@ -49,16 +49,13 @@ def write_entries(member: Member, entries: list[JournalEntry]) -> list[JournalEn
 
 
 def rewrite_entry(gm: Member, entry: JournalEntry, text: str) -> None:
-    was_said_aloud, earlier = entry.said_aloud, entry.text
+    """The GM's own rewording of what was heard never counts as a change that the teller made."""
+    was_said_aloud = entry.said_aloud
     entry.text, entry.said_aloud = text, False
     entry.save(update_fields=["text", "said_aloud"])
-    if entry.original:
+    if entry.original and entry.altered:
         JournalEntry.objects.filter(id=entry.id).update(**_compared(text, entry.original))
-    elif entry.heard_from:
-        # Its source has been taken back, so only its own earlier words are left to compare with.
-        if search_words(text) != search_words(earlier):
-            JournalEntry.objects.filter(id=entry.id).update(altered=True)
-    else:
+    elif not entry.heard_from:
         compare_retellings(entry, for_the_first_time=was_said_aloud)
     publish(gm, Audience.gms_and(entry.character.player_id), Event.Kind.TOLD, entry)
 
