@@ -9,6 +9,7 @@ from campaign import limits
 from campaign.forms.fields import ProseField, WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
+from campaign.text import fold
 from characters.forms.fields import (
     LevelField,
     NameField,
@@ -123,6 +124,9 @@ class NpcForm(TraitsForm):
             self.add_error("known_for", "A preset and its skill go together: choose both.")
         if not self.errors and any(level is None for _, level in pairs_in(data, "skill")):
             raise forms.ValidationError("Type a level beside each skill that you picked.")
+        typed = [(skill, fold(subject)) for (skill, subject), _ in pairs_in(data, "skill")]
+        if twice := next((key[0] for key in typed if typed.count(key) > 1), None):
+            raise forms.ValidationError(f"{twice} is there twice.")
 
     @property
     def levels(self) -> list[Change]:

@@ -25,7 +25,8 @@
 
   function keep(field, { isSent = false } = {}) {
     const { form, value: text } = field;
-    if (!text.trim() || isStored(field, text)) return forget(keyOf(field));
+    const isFromAFile = field.matches("[data-sets-draft-aside]") && !isEdited(field);
+    if (!text.trim() || isStored(field, text) || isFromAFile) return forget(keyOf(field));
     const hidden = [...form.querySelectorAll("[type=hidden]")].filter(({ name }) => COMPANIONS.includes(name));
     const companions = Object.fromEntries(hidden.map(({ name, value }) => [name, value]));
     const title = document.title.replace(/^\(\d+\) /, "");

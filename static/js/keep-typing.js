@@ -27,6 +27,12 @@ function isEdited(field) {
   let afterwards = [];
   let edited = new Set();
 
+  // A choice follows its name, since an edit to the game can give its value to another.
+  function valueIn(select, { text, value }) {
+    const namesakes = [...select.options].filter((option) => option.text === text);
+    return namesakes.length === 1 ? namesakes[0].value : value;
+  }
+
   function keep(field, fresh) {
     if (field.type === "hidden") {
       // The one-use token stays, so that trying again after a failure cannot act twice.
@@ -38,7 +44,7 @@ function isEdited(field) {
       const outvoted = field.type === "radio" && [...edited].some((other) => other.name === field.name && other.form === field.form);
       if (edited.has(field) || !outvoted) afterwards.push(() => (field.checked = checked));
     } else if (field.matches("select")) {
-      const values = chosenIn(edited.has(field) ? field : fresh);
+      const values = edited.has(field) ? [...field.selectedOptions].map((option) => valueIn(fresh, option)) : chosenIn(fresh);
       afterwards.push(() => [...field.options].forEach((option) => (option.selected = values.includes(option.value))));
     } else if (edited.has(field)) {
       // Words that the server has drawn too, as in a filter, are no longer only typing.

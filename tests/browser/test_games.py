@@ -11,6 +11,7 @@ from tests.browser.accessibility import violations_on
 from tests.browser.acts import GMTable, Phone, press
 from tests.browser.conftest import LAPTOP
 from tests.cast import Table
+from tests.characters.planning import confirm, edit
 from tests.rolls.playing import last_roll
 from tests.table.evening import set_the_evening
 
@@ -81,6 +82,15 @@ def test_a_called_check_with_edge_is_failed_and_pushed(site, browse, dice):
     expect(quill.strip.get_by_role("button")).to_have_count(0)
     expect(gm.log).to_contain_text("Pushed roll of History")
     assert (Roll.objects.count(), last_roll().faces) == (2, [7, 27])
+
+
+def test_a_chosen_difficulty_follows_its_name_through_an_edit_to_the_game(site, browse):
+    table = set_the_evening(Table("percentile"))
+    menu = browse(table, table.other).locator(".roller-options select").first
+    menu.select_option(label="Extreme")
+    confirm(edit(table, table.gm, "characters:edit_game", **{"degrees2-name": ""}))
+    expect(menu).not_to_contain_text("Hard")
+    expect(menu.locator(":checked")).to_have_text("Extreme")
 
 
 def test_a_push_takes_the_dice_typed_above_the_sheet(site, browse):

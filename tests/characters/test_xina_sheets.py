@@ -125,6 +125,12 @@ def test_a_sheet_says_why_a_capped_skill_cannot_be_rolled(xina, wren):
     assert why in xina.get(xina.player, "characters:plan", wren).content.decode()
 
 
+def test_a_new_npc_is_refused_two_levels_in_one_skill(xina):
+    typed = {"skill0": "Bow", "skill0_number": 14, "skill1": "bow", "skill1_number": 11}
+    refused = xina.post(xina.gm, "characters:create_npc", name="Dray", **typed)
+    assert "Bow is there twice" in words(refused)
+
+
 def test_a_new_npc_s_skill_can_have_a_subject(xina):
     typed = {"name": "Dray", "skill0_number": 13, "skill1": "riding (camels)", "skill1_number": 11}
     refused = xina.post(xina.gm, "characters:create_npc", skill0="Riding", **typed)

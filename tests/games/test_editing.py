@@ -134,6 +134,18 @@ def test_a_roll_is_not_pushed_against_what_its_difficulty_has_become(playing, di
     assert "rules have changed" in words(pushed)
 
 
+def test_a_skill_s_own_description_outlives_retirement_and_is_quoted_before_it_is_replaced(playing):
+    table = playing("sixes")
+    table.character("Wren", table.player, {"Stealth": 2})
+    stealth = Skill.objects.filter(campaign=table.campaign, name="Stealth")
+    stealth.update(description="Our rule.")
+    others = "Deceit (Empathy)\nInsight (Empathy)"
+    for skills in (others, f"{others}\nStealth (Agility)"):
+        confirm(editing(table, skills=skills))
+    assert stealth.get(retired=False).description == "Our rule."
+    assert "your description of Stealth: “Our rule.”" in words(load(table, preset="sixes")())
+
+
 def test_a_push_is_no_longer_offered_once_the_dice_have_changed(playing, dice):
     table = playing("sixes")
     dice(6, 2, 3)

@@ -19,7 +19,7 @@ from characters.services.rules.repricing import differences, players_first, show
 from characters.services.sheets import Sheet, load_sheets
 from characters.signals import game_changed
 from rulebook.defined.definition import Definition, SkillEntry
-from rulebook.defined.files import game_from, text_to_store
+from rulebook.defined.files import PRESET_KEYS, game_from, preset, text_to_store
 from rulebook.defined.game import DefinedGame
 from rulebook.defined.reference import changes_between
 from rulebook.refusal import Refusal
@@ -77,6 +77,7 @@ def change_game(
         # Their own copy of the campaign keeps the old game, by which they are compared.
         sheets = load_sheets(Campaign.objects.get(id=campaign.id), characters)
         notes = changes_between(before, after)
+        affected = list(_lost_descriptions(campaign, definition))
         with restamping(campaign):
             campaign.definition = text_to_store(definition)
             campaign.save(update_fields=["definition"])
@@ -86,7 +87,6 @@ def change_game(
             notes += _lapse_requests(gm, before, after)
             notes += _store_skills(campaign, definition, renamed)
         moved = _carry_over(gm, sheets, renamed)
-        affected: list[str] = []
         game_changed.send(Campaign, gm=gm, before=before, renamed=renamed, notes=affected)
         if characters or affected:
             require_agreement({"The game": notes + affected, **moved}, agreed)
@@ -102,6 +102,15 @@ def _lapse_requests(gm: Member, before: DefinedGame, after: DefinedGame) -> list
     return [f"{request.character}’s request is withdrawn: {request}" for request in requests]
 
 
+def _lost_descriptions(campaign: Campaign, definition: Definition) -> Iterator[str]:
+    """Those in the GM's own words, in full, so that they can be copied before they go."""
+    stock = {skill.description for key in PRESET_KEYS for skill in preset(key).definition.skills}
+    offered = {fold(entry.name): entry.description for entry in definition.skills}
+    for skill in Skill.objects.filter(campaign=campaign).exclude(description__in=["", *stock]):
+        if offered.get(fold(skill.name)) not in (None, "", skill.description):
+            yield f"This replaces your description of {skill}: “{skill.description}”"
+
+
 def _store_skills(
     campaign: Campaign, definition: Definition, renamed: Mapping[str, str]
 ) -> Iterator[str]:
@@ -114,7 +123,7 @@ def _store_skills(
         if skill._state.adding or skill.retired:
             added.append(entry.name)
         skill.name, skill.type, skill.base = entry.name, entry.attribute, entry.base
-        skill.description, skill.retired = entry.description, False
+        skill.description, skill.retired = entry.description or skill.description, False
         listed.append(skill)
     for skill in (*listed, *stored.values()):
         if skill.name in lies:
