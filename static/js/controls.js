@@ -85,6 +85,14 @@
     menu.querySelector("summary").focus();
   });
 
+  // For Enter on a choice, Chromium passes over the button of ignore_enter.html and presses the next.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("[type=checkbox], [type=radio], select")) event.preventDefault();
+  });
+
+  // A menu near the foot of a phone would open behind the tabs.
+  document.addEventListener("toggle", ({ target }) => target.matches("main .menu[open]") && target.lastElementChild.scrollIntoView({ block: "nearest" }), true);
+
   document.addEventListener("change", ({ target }) => {
     if (!target.matches("[data-show-password]")) return;
     for (const field of target.form.querySelectorAll("[autocomplete$=password]")) field.type = target.checked ? "text" : "password";
@@ -114,7 +122,8 @@
   centre(group, group?.querySelector("[aria-current]"), "top", "height");
 
   document.addEventListener("submit", (event) => {
-    const question = event.submitter?.dataset.confirm;
+    const dropsWords = event.submitter?.matches("[data-ignores-words]") && [...event.target.querySelectorAll("textarea")].some(isEdited);
+    const question = dropsWords ? "This drops what you have written here. Go on?" : event.submitter?.dataset.confirm;
     if (question && !confirm(question)) {
       event.preventDefault();
       event.stopPropagation();

@@ -117,6 +117,10 @@ def test_a_card_s_text_is_kept_until_it_is_sent_or_after_the_card_has_gone(site,
     expect(page.locator("#drafts > *")).to_have_count(0)
 
     write_a_result("Why?")
+    page.get_by_text("Write it").click()
+    page.once("dialog", lambda question: question.dismiss())
+    page.get_by_role("button", name="Said aloud").click()
+    assert JournalEntry.objects.count() == 1
     browse(gempunks, gempunks.gm, viewport=LAPTOP).get_by_text("Said aloud").click()
     expect(page.get_by_label("Unsaved text")).to_have_value(WORDS)
 

@@ -125,6 +125,17 @@ def test_things_that_are_entered_faster_than_the_replies_come_stay_apart(gm):
     ]
 
 
+def test_enter_on_a_choice_presses_no_button(gm):
+    address = gm.page.url
+    gm.look_up("Who owns the camel?")
+    for place in ("#question", "#grid-rows td", "#party-grid thead th + th"):
+        gm.page.locator(place).get_by_role("checkbox").first.focus()
+        gm.page.keyboard.press("Space")
+        gm.page.keyboard.press("Enter")
+    gm.page.wait_for_timeout(DOUBLE_TAP_MS)
+    assert (gm.page.url, Roll.objects.count(), Call.objects.count()) == (address, 0, 0)
+
+
 def test_keys_are_left_to_an_input_method_while_it_composes(gm):
     box = gm.page.locator("#box")
     gm.look_up("誰が")

@@ -83,7 +83,10 @@ def test_a_xina_call_applies_its_difficulty(xina):
     wren = xina.character("Wren", xina.player, {"Lockpicking": 12})
     call(xina, wren, skill="Lockpicking", difficulty="Complex")
     answer(
-        xina, xina.player, wren, roll_with=buttons(xina, xina.player)["Roll Lockpicking 12 · 50%"]
+        xina,
+        xina.player,
+        wren,
+        roll_with=buttons(xina, xina.player)["Roll Lockpicking 12 at −2 · 50%"],
     )
     assert last_roll().target == 10
 
@@ -229,14 +232,17 @@ class TestLackingTheSkill:
     def test_the_gm_is_told_and_the_player_is_offered_the_attribute(self, xina, odo):
         assert "Odo has no rank in Acrobatics" in words(page(xina, xina.gm))
         answer(
-            xina, odo.player, odo, roll_with=buttons(xina, odo.player)["Roll DX instead 11 · 83.8%"]
+            xina,
+            odo.player,
+            odo,
+            roll_with=buttons(xina, odo.player)["Roll DX instead 11 at +2 · 83.8%"],
         )
         assert (last_roll().what, last_roll().target) == ("DX in place of Acrobatics", 13)
 
     def test_the_gm_names_a_related_skill_that_the_rules_allow(self, xina, odo):
         assert "less complex" in words(self.offer(xina, odo, "Brawling"))
         self.offer(xina, odo, "Throwing")
-        related = buttons(xina, odo.player)["Roll Throwing instead 9 · 62.5%"]
+        related = buttons(xina, odo.player)["Roll Throwing instead 9 at +2 · 62.5%"]
         answer(xina, odo.player, odo, roll_with=related)
         assert (last_roll().what, last_roll().target) == ("Throwing in place of Acrobatics", 11)
 
