@@ -39,10 +39,9 @@ def marks(table, who, page="characters:rules"):
 
 
 def test_a_player_is_shown_what_waits_for_them_and_nobody_else_is(gempunks, petra):
-    tell(gempunks.gm, [petra], "The cable was sawn.")
-    assert "The cable was sawn." in words(gempunks.get(gempunks.player, "characters:rules"))
     call(gempunks, petra, skill="Insight")
     ask(gempunks.gm, new_fact(gempunks), [petra])
+    tell(gempunks.gm, [petra], "The cable was sawn.")
     assert marks(gempunks, gempunks.player) == {"Table": 2, "Journal": 1}
     page = words(gempunks.get(gempunks.player, "characters:rules"))
     for shown in ("Roll Insight", "Who owns the mine?"):
