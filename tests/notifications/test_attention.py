@@ -44,7 +44,7 @@ def test_a_player_is_shown_what_waits_for_them_and_nobody_else_is(gempunks, petr
     tell(gempunks.gm, [petra], "The cable was sawn.")
     assert marks(gempunks, gempunks.player) == {"Table": 2, "Journal": 1}
     page = words(gempunks.get(gempunks.player, "characters:rules"))
-    for shown in ("Roll Insight", "Who owns the mine?"):
+    for shown in ("Roll Insight", "Who owns the mine?", "The cable was sawn."):
         assert shown in page
     assert "3 waiting for you" in words(gempunks.client(gempunks.player).get("/"))
     assert marks(gempunks, gempunks.other) == marks(gempunks, gempunks.gm) == {}
