@@ -296,6 +296,16 @@ class TestImportingAgain:
             ("The Anchor", "Inn")
         ]
 
+    def test_a_change_that_replaces_nothing_written_here_needs_no_tick(self, xina):
+        bring(xina, {"Cook.md": "She salts it all.", "Inn.md": "It is damp."})
+        pages.edit_page(xina.gm, Page.objects.get(name="Cook"), description="Stout.")
+        pages.edit_page(xina.gm, Page.objects.get(name="Inn"), gm_notes="It is dry.")
+        bring(xina, {"Cook.md": "She salts it all twice.", "Tavern.md": "It is damp."})
+        assert sorted(Page.objects.values_list("name", "description", "gm_notes")) == [
+            ("Cook", "Stout.", "She salts it all twice."),
+            ("Tavern", "", "It is dry."),
+        ]
+
     def test_a_renamed_file_s_picture_is_known_again(self, xina):
         for name in ("Inn", "The Anchor"):
             files = {f"{name}.md": "---\nimage: inn.png\n---\nIt is damp.", "inn.png": RED}

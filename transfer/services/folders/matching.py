@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from uuid import UUID
 
 from campaign.limits import LONG_TEXT, OTHER_NAMES
 from campaign.text import searchable
 from transfer.models import ImportedFile
-from transfer.services.folders.notes import HANDOUT, SCENE, NoteFile, Words, digest
+from transfer.services.folders.notes import HANDOUT, SCENE, NoteFile, Words, digest, name_of
 from transfer.services.folders.pictures import PictureFile, Pictures
 from transfer.services.folders.stored import StoredNote, family_of
 
@@ -105,8 +106,12 @@ def _compare(
     item.changes = {name: text for name, text in wanted.items() if text != stored[name]}
     if item.picture and not (record and record.picture_digest == item.picture.digest):
         item.changes_picture = not pictures.is_same(item.picture, item.stored.picture_id)
-    is_untouched = digest(stored) in (note.version, record and record.stored_digest)
-    overwritten = (stored[name] for name in item.changes if note.kind or name != "other_names")
+    # Words that were added here in a field which the note lacks are in no danger.
+    digests = {digest(stored), digest({name: stored[name] for name in item.words})}
+    is_untouched = digests & {note.version, record and record.stored_digest}
+    is_still_named = record and name_of(PurePosixPath(record.path)) == stored["name"]
+    safe = () if note.kind else ("other_names", "name") if is_still_named else ("other_names",)
+    overwritten = (stored[name] for name in item.changes if name not in safe)
     replaces_picture = item.changes_picture and item.stored.picture_id
     item.is_edited_here = bool(
         (any(overwritten) and not is_untouched)
