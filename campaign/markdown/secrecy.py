@@ -61,6 +61,9 @@ UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 BULLET = re.compile(r"[ \t>]*(?:[-*+]|\d{1,3}[.)])\s")
 FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,}|:{3,})[ \t]*(.*)")
 LINK_DEFINITION = re.compile(r" {0,3}\[(?://|comment|_)\]: *(?:#|<>)")
+TABLE = re.compile(r"^(?=.*\|).*\n(?=.*\|)(?=.*-)[-:| \t]+(?:\n(?=.*\|).*)+", re.MULTILINE)
+CELL_END = re.compile(r"(?<!\\)\|")
+PRIVATE_COLUMN = re.compile(rf"[\W_]{{0,40}}(?:{_LABEL}|{_SECRET})[\W_]{{0,40}}", re.I)
 FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,40})\](:?)")
 HOMEBREWERY_BLOCK = re.compile(r"\{\{([^\s{}]{1,200})")
 HTML_TAG = re.compile(
@@ -237,6 +240,18 @@ def _bracketed_notes(text: str) -> Iterator[Cut]:
     return _enclosed(text, BRACKETED_LABEL, lambda _: (r"[(\[]", r"[)\]]"))
 
 
+def _table_columns(text: str) -> Iterator[Cut]:
+    """A column under a heading such as "GM notes". The GM keeps the whole table, to read it by."""
+    for table in TABLE.finditer(text):
+        rows = [CELL_END.split(row.strip().removeprefix("|")) for row in table[0].split("\n")]
+        headings = [heading.strip() for heading in rows[0]]
+        private = {n for n, heading in enumerate(headings) if PRIVATE_COLUMN.fullmatch(heading)}
+        if private:
+            kept = ("|".join(c for n, c in enumerate(row) if n not in private) for row in rows)
+            has_more = len(private) < sum(map(bool, headings))
+            yield Cut(*table.span(), table[0], "\n".join(f"|{r}" for r in kept) if has_more else "")
+
+
 def _blocks(text: str) -> Iterator[Cut]:
     """Callouts, sections, fences and labelled paragraphs."""
     lines = text.split("\n")
@@ -367,6 +382,7 @@ _FINDERS = (
     _homebrewery_notes,
     _hidden_html,
     _bracketed_notes,
+    _table_columns,
     _blocks,
     _broken_links,
     _block_ids,

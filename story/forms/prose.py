@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from campaign import limits
 from campaign.forms.fields import LineField, ProseField
+from campaign.markdown import split
 from campaign.models import Member
 from characters.models import Character
 from characters.services.rules.loading import load_rules
@@ -95,8 +96,8 @@ class FactFromProse(FromProse, FactForm):
             words = _without(words, check)
             self._take_terms(check.options)
         question, mark, answer = words.partition("?")
-        if mark and len(question) < limits.LINE:
-            self.initial.update(question=question + mark, answer=answer.strip())
+        if mark and len(question) < limits.LINE and not split(question).for_gm:
+            self.initial.update(question=_as_a_line(question + mark), answer=answer.strip())
         else:
             self.initial["answer"] = words
 
@@ -129,8 +130,8 @@ class LieFromProse(FromProse, forms.Form):
         )
 
     def fill_in(self, viewer: Member, words: str) -> None:
-        speech = SPEECH.search(words)
-        self.initial["question"] = Truncator(speech[1] if speech else words).chars(limits.LINE)
+        speech = SPEECH.search(line := _as_a_line(words))
+        self.initial["question"] = Truncator(speech[1] if speech else line).chars(limits.LINE)
         mentions = PageNames(viewer).mentions_in(SPEECH.sub(" ", words))
         named = (str(page_id) for mention in mentions for page_id in mention.page_ids)
         self.initial["maker"] = next((key for key in named if key in self.speakers.labels), "")
@@ -152,6 +153,7 @@ class CheckFromProse(FromProse, MadeUpCheckForm):
         self.shown = ["task", "skill0", *(f"{term}0" for term in self.terms), "visibility"]
 
     def fill_in(self, viewer: Member, words: str) -> None:
+        words = _as_a_line(words)
         if check := _first_check(viewer, words):
             option, words = check.options[0], _without(words, check)
             self.initial.update(skill0=option.key, dc0=option.dc, modifier0=option.modifier or None)
@@ -179,12 +181,14 @@ class NpcFromProse(FromProse, forms.Form):
 
     def fill_in(self, viewer: Member, words: str) -> None:
         """Takes capitalised words for the name, but a sentence's first word only if no others."""
-        names = [m for m in CAPITALISED.finditer(words) if m[0] not in ("A", "An", "The", "I")]
+        line = _as_a_line(words)
+        names = [m for m in CAPITALISED.finditer(line) if m[0] not in ("A", "An", "The", "I")]
         best = next((m for m in names if m.start() or " " in m[0]), names[0] if names else None)
-        name = words if len(words.split()) <= 4 else ""
+        name = line if len(line.split()) <= 4 else ""
         if best:
             name = re.sub("['’]s$", "", best[0])
-        role = re.match(r", (?:an?|the) ([^,.;:]{3,40})[,.;:]", words[best.end() :] if best else "")
+        after = line[best.end() :] if best else ""
+        role = re.match(r", (?:an?|the) ([^,.;:(]{3,40}?)(?:[,.;:]| \(| wh(?:o|ose)\b)", after)
         self.initial.update(
             name=name[: limits.NAME],
             role=role[1].capitalize() if role else "",
@@ -221,6 +225,11 @@ FORMS: dict[str, type[FromProse]] = {
     form.noun.lower(): form
     for form in (FactFromProse, LieFromProse, CheckFromProse, NpcFromProse, HandoutFromProse)
 }
+
+
+def _as_a_line(words: str) -> str:
+    """For a one-line field that players read. Marks go first, since they end with their lines."""
+    return " ".join((split(words).for_players or words).split())
 
 
 def _first_check(viewer: Member, words: str) -> WrittenCheck | None:

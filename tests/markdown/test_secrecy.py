@@ -86,6 +86,8 @@ def test_a_mark_with_no_end_takes_all_that_follows(mark):
         ("Ink. **GM note:** wolf", "Ink."),
         ("Ink. > [!secret] wolf", "Ink."),
         ("Ink. Secret: wolf", "Ink."),
+        ("| Who | **GM notes** |\n|-|-|\n| Ann | wolf |", "| Who |\n|-|\n| Ann |"),
+        ("Secret | Who\n-|-\nwolf | Ann\n\nInk.", "| Who\n|-\n| Ann\n\nInk."),
         ("Ink.\n## Secrets {#secrets}\nwolf", "Ink."),
         ("**GM note:** wolf\n\n%%wolf%% Ink.\n\nOil.", "Ink.\n\nOil."),
         ("# A\nInk.\n## GM only\nwolf\n## B\nOil.", "# A\nInk.\n## B\nOil."),

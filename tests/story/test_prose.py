@@ -214,6 +214,18 @@ def test_a_lie_needs_no_closing_quotation_mark(table):
     assert make(table, "lie", 'Quince says "I was home.', total=5).question == "I was home."
 
 
+def test_several_lines_become_one_without_their_marked_text(table):
+    selected = "I was in\nbed.\n\n### Secrets\nWas he? He was at the mill."
+    assert make(table, "lie", selected, total=5).question == "I was in bed."
+    assert make(table, "check", f"DC 5 Nature: {selected}").task == "I was in bed"
+    assert make(table, "fact", selected, question="Where?").answer == "I was in\nbed."
+
+
+@pytest.mark.parametrize("aside", [" (a werewolf)", " who is a werewolf"])
+def test_an_npc_s_role_stops_before_what_is_said_about_them(table, aside):
+    assert make(table, "npc", f"They meet Brother Ash, a monk{aside}.").role == "Monk"
+
+
 def test_selected_words_fill_in_each_kind_of_thing(table):
     fact = make(table, "fact", "DC 9 Nature → the cup held nightshade.", question="What was it?")
     assert (fact.answer, fact.dc, str(fact.skills.get())) == (
