@@ -4,6 +4,7 @@ from django import forms
 from django.utils.html import format_html
 
 from campaign import limits
+from campaign.forms.fields import LiveRadios
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
 from campaign.services.invites import USUAL_DAYS
@@ -72,7 +73,7 @@ class GiveSeatForm(forms.Form):
     def __init__(self, *args: Any, seat: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         holders = seat.campaign.members.exclude(user=None).select_related("user")
-        self.fields["member"] = AccountHolderField(holders, label="To", widget=forms.RadioSelect)
+        self.fields["member"] = AccountHolderField(holders, label="To", widget=LiveRadios)
 
 
 class InviteForm(forms.Form):

@@ -11,6 +11,23 @@ from rulebook.refusal import Refusal
 FIRST_YEAR, LAST_YEAR = 2000, 2200
 
 
+class IdsByValue(forms.widgets.ChoiceWidget):
+    """A live page matches elements by id, so ids by position would move a tick to another row."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["id"] = f"id_{name}_{value}"
+        return option
+
+
+class LiveCheckboxes(IdsByValue, forms.CheckboxSelectMultiple):
+    pass
+
+
+class LiveRadios(IdsByValue, forms.RadioSelect):
+    pass
+
+
 class WholeNumberField(forms.IntegerField):
     """Takes any dash for a minus, and spaces anywhere around the sign."""
 

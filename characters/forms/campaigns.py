@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign import limits
-from campaign.forms.fields import WholeNumberField
+from campaign.forms.fields import LiveCheckboxes, WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign, Member
 from characters.services.awards import party_recipients, usual_recipients
@@ -84,7 +84,7 @@ class AwardForm(forms.Form):
         super().__init__(*args, **kwargs)
         party, usual = party_recipients(campaign), usual_recipients(campaign)
         self.fields["recipients"] = forms.ModelMultipleChoiceField(
-            party, label="To", initial=usual, required=False, widget=forms.CheckboxSelectMultiple
+            party, label="To", initial=usual, required=False, widget=LiveCheckboxes
         )
         self.order_fields(["points", "recipients"])
 

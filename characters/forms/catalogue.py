@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign import limits
-from campaign.forms.fields import ProseField, WholeNumberField
+from campaign.forms.fields import LiveCheckboxes, ProseField, WholeNumberField
 from campaign.forms.versioned import VersionedForm
 from campaign.models import Campaign
 from campaign.text import sort_key
@@ -182,7 +182,7 @@ class ClassForm(VersionedForm):
             skills,
             label="Trademark skills",
             required=False,
-            widget=forms.CheckboxSelectMultiple,
+            widget=LiveCheckboxes,
             help_text="Characters of other classes pay double for these.",
         )
         listed = sorted(held if is_long else skills, key=sort_key)

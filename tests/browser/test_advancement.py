@@ -30,3 +30,16 @@ def test_award_plan_request_approve_on_two_phones(site, xina, browse):
     expect(player.locator(f"#row-{xina.key('Filch')} .level")).to_contain_text("11")
     expect(player.locator("#waiting")).to_have_count(0)
     assert levels(wren) == {"Bow": 11, "Filch": 11, "Thaumaturgy": 15}
+
+
+def test_a_tick_stays_with_its_name_when_the_list_changes(site, xina, browse):
+    xina.character("Ann", xina.player)
+    for name in ("Bo", "Cy"):
+        xina.character(name, xina.other)
+    gm = browse(xina, xina.gm)
+    gm.goto(xina.url("characters:award"))
+    gm.get_by_label("Bo", exact=True).uncheck()
+    xina.post(xina.player, "campaign:leave")
+    expect(gm.get_by_label("Ann", exact=True)).to_have_count(0)
+    expect(gm.get_by_label("Bo", exact=True)).not_to_be_checked()
+    expect(gm.get_by_label("Cy", exact=True)).to_be_checked()
