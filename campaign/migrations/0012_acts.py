@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
-                ("words", models.CharField(max_length=300)),
+                ("words", models.TextField()),
                 (
                     "campaign",
                     models.ForeignKey(

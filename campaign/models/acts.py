@@ -95,7 +95,7 @@ class Notice(CampaignRow):
     """Tells a player that something they had read was taken back, until they dismiss it."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="notices")
-    words = models.CharField(max_length=limits.LINE)
+    words = models.TextField()
 
     class Meta:
         ordering = ["created_at"]

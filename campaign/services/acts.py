@@ -85,14 +85,17 @@ class Undo:
 
     def give_back(self, player_id: UUID, words: str) -> None:
         """What a player had written on the thing that they are notified of."""
-        self.given_back[player_id].append(_one_line(f"You had written: {words}"))
+        self.given_back[player_id].append(f"You had written: “{words}”")
 
     def send_notices(self) -> None:
         players = self.gm.campaign.members.filter(id__in=self.notices, role=Member.Role.PLAYER)
         Notice.objects.bulk_create(
-            Notice(campaign=self.gm.campaign, member=player, words=words)
+            Notice(
+                campaign=self.gm.campaign,
+                member=player,
+                words=" ".join([self.notices[player.id], *self.given_back[player.id]]),
+            )
             for player in players
-            for words in (self.notices[player.id], *self.given_back[player.id])
         )
         publish(self.gm, Audience.gms_and(*self.notices))
 

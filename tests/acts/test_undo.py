@@ -277,7 +277,7 @@ class TestOneEntry:
     def test_a_player_s_own_line_on_it_is_given_back(self, evening, entry):
         evening.post(evening.player, "rolls:annotate", entry, remark="Ask the widow")
         evening.post(evening.gm, "rolls:take_back_entry", entry)
-        assert evening.player.notices.last().words == "You had written: Ask the widow"
+        assert evening.player.notices.get().words.endswith("You had written: “Ask the widow”")
 
     def test_it_can_be_taken_back_and_its_lock_stays(self, evening, entry):
         evening.post(evening.gm, "rolls:take_back_entry", entry)
