@@ -49,10 +49,18 @@
   const KEPT = `box ${location.pathname}`;
   let hasFollowedAnOption = false;
 
-  addEventListener("pagehide", () => sessionStorage.setItem(KEPT, hasFollowedAnOption ? setAside : unusedWords()));
+  // So does whom they were for, or a line for one would come back a tap away from everyone.
+  const heads = () => [...document.querySelectorAll("[form=who][name=characters]")];
+
+  addEventListener("pagehide", () => {
+    sessionStorage.setItem(KEPT, hasFollowedAnOption ? setAside : unusedWords());
+    sessionStorage.setItem(`${KEPT} who`, heads().flatMap((head) => (head.checked ? head.value : [])));
+  });
   addEventListener("pageshow", ({ persisted }) => {
     if (persisted) return;
     setAside = sessionStorage.getItem(KEPT) ?? "";
+    const who = setAside && sessionStorage.getItem(`${KEPT} who`);
+    if (who) for (const head of heads()) head.checked = who.includes(head.value);
     handWordsBack();
   });
 

@@ -125,6 +125,13 @@ def test_things_that_are_entered_faster_than_the_replies_come_stay_apart(gm):
     ]
 
 
+def test_words_that_come_back_after_a_reload_are_for_the_same_heads(gm):
+    gm.choose("Quill")
+    gm.look_up("only Quill hears it")
+    gm.page.reload()
+    expect(gm.page.locator("#offer-tell")).to_have_text("Tell Quill")
+
+
 def test_enter_on_a_choice_presses_no_button(gm):
     address = gm.page.url
     gm.look_up("Who owns the camel?")
