@@ -33,7 +33,7 @@ def edit(request: HttpRequest, viewer: Member) -> HttpResponse:
             form.data["version"] = form.stored_version  # type: ignore[index]
             raise Refusal(
                 "Someone saved the game or its skills while you were editing. Your typing is kept. "
-                "Saving again replaces what they did."
+                "Saving again can replace what they did."
             )
         change_game(viewer, form.definition, form.renamed, agreed=agreed)
         return back

@@ -71,6 +71,8 @@ def edit_handout(
         earlier_picture, earlier_text = handout.picture_id, handout.text
         earlier_truth = handout.deception.truth if handout.deception else ""
         handout.notes = handout.notes if notes is None else notes
+        if authenticity.honest and earlier_truth not in (authenticity.truth + handout.notes):
+            handout.notes += f"\n\nBefore it was made genuine, it hid this: {earlier_truth}"
         _save(gm, handout, title, text, picture, authenticity)
         is_rewritten = (handout.picture_id, handout.text) != (earlier_picture, earlier_text)
         if handout.deception and is_rewritten:

@@ -140,6 +140,7 @@ def test_a_skill_s_own_description_outlives_retirement_and_is_quoted_before_it_i
     stealth = Skill.objects.filter(campaign=table.campaign, name="Stealth")
     stealth.update(description="Our rule.")
     others = "Deceit (Empathy)\nInsight (Empathy)"
+    assert "leaves the list, with your description" in words(editing(table, skills=others)())
     for skills in (others, f"{others}\nStealth (Agility)"):
         confirm(editing(table, skills=skills))
     assert stealth.get(retired=False).description == "Our rule."

@@ -83,6 +83,13 @@ def test_showing_asks_nothing_and_a_genuine_one_can_be_examined(gempunks, petra,
     assert told(petra)[-1] == "You find nothing amiss."
 
 
+def test_a_forgery_that_is_made_genuine_leaves_its_truth_in_the_notes(gempunks):
+    handout = write_handout(gempunks, nature="forged", total=8, truth="The ink is new.")
+    submit(gempunks, "story:edit_handout", handout, nature="genuine")
+    handout.refresh_from_db()
+    assert (handout.deception.truth, handout.notes[-15:]) == ("", "The ink is new.")
+
+
 def test_a_forgery_is_rolled_by_its_maker_and_exposed_by_an_equal_check(gempunks, petra, dice):
     forger = gempunks.character("Vale", skills={"Scripts": 4})
     dice(2, 4)

@@ -107,7 +107,9 @@ def _lost_descriptions(campaign: Campaign, definition: Definition) -> Iterator[s
     stock = {skill.description for key in PRESET_KEYS for skill in preset(key).definition.skills}
     offered = {fold(entry.name): entry.description for entry in definition.skills}
     for skill in Skill.objects.filter(campaign=campaign).exclude(description__in=["", *stock]):
-        if offered.get(fold(skill.name)) not in (None, "", skill.description):
+        if fold(skill.name) not in offered and not skill.retired:
+            yield f"{skill} leaves the list, with your description: “{skill.description}”"
+        elif offered.get(fold(skill.name)) not in (None, "", skill.description):
             yield f"This replaces your description of {skill}: “{skill.description}”"
 
 
