@@ -51,12 +51,14 @@ LABEL_IN_A_LINE = re.compile(
 BRACKETED_LABEL = re.compile(
     rf"[(\[]{_EMPHASIS}(?:{_LABEL}|{_SECRET}){QUALIFIER}{_EMPHASIS}(?::| [-–—] )", re.I
 )
+SPARE_BRACKETS = re.compile(r"(?:(?:[^()\n]++|\([^()\n]*+\))*+\))+")
 FRONT_MATTER = re.compile(
     r"\A[\s\ufeff]*---\s+(?=(?:#.*\n\s*)*[\"']?\w[\w -]{0,60}[\"']?:)"
     r"((?s:.*?))(?:\n(?:---+|\.\.\.)[ \t]*$| --- (?!.*\n)|\Z)",
     re.MULTILINE,
 )
 HEADING = re.compile(r"[ >]{0,12}(?:(#{1,6})|<h([1-6])[^<>]*>)\s*(.*)", re.I)
+TAG = re.compile(r"[ >]*#++\S")
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 BULLET = re.compile(r"[ \t>]*(?:[-*+]|\d{1,3}[.)])\s")
 FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,}|:{3,})[ \t]*(.*)")
@@ -236,8 +238,13 @@ def _hidden_html(text: str) -> Iterator[Cut]:
 
 
 def _bracketed_notes(text: str) -> Iterator[Cut]:
-    """`(GM: she is lying)`"""
-    return _enclosed(text, BRACKETED_LABEL, lambda _: (r"[(\[]", r"[)\]]"))
+    """`(GM: she is lying)`. In `(GM: 1) she lies, 2) he knows)`, the last bracket is its end."""
+    end = 0
+    for cut in _enclosed(text, BRACKETED_LABEL, lambda _: (r"[(\[]", r"[)\]]")):
+        if cut.end > end:
+            start, more = max(cut.start, end), SPARE_BRACKETS.match(text, cut.end, cut.end + 1000)
+            end = more.end() if more else cut.end
+            yield Cut(start, end, text[start:end])
 
 
 def _table_columns(text: str) -> Iterator[Cut]:
@@ -271,8 +278,7 @@ def _private_block(lines: list[str], number: int) -> tuple[int, int] | None:
     following = range(number + 1, len(lines))
     level, title = _heading(lines, number)
     if level and PRIVATE_TITLE.match(title):
-        ends = (n for n in following if 0 < _heading(lines, n)[0] <= level)
-        return 0, next(ends, len(lines))
+        return 0, _end_of_section(lines, number, level)
     if (fence := FENCE.match(line)) and PRIVATE_NAME.search(fence[2]):
         ends = (n + 1 for n in following if lines[n].strip(" \t>") == fence[1])
         return 0, next(ends, len(lines))
@@ -299,20 +305,36 @@ def _heading(lines: list[str], number: int) -> tuple[int, str]:
     return 0, ""
 
 
+def _end_of_section(lines: list[str], number: int, level: int) -> int:
+    """Only a sure heading ends one: not a `#tag`, nor a line of code or of a quotation in it."""
+    fence, depth = "", _quote_depth(lines[number])
+    for end in range(number + 1, len(lines)):
+        line = lines[end]
+        if fence:
+            fence = "" if line.strip(" \t>") == fence else fence
+        elif opening := FENCE.match(line):
+            fence = opening[1].strip(":")
+        elif 0 < _heading(lines, end)[0] <= level and not (
+            TAG.match(line) or _quote_depth(line) > depth
+        ):
+            return end
+    return len(lines)
+
+
 def _end_of_labelled(lines: list[str], number: int, rest_of_line: str) -> int:
     if _quote_depth(lines[number]):
         return _end_of_quote(lines, number)
     if not re.search(r"\w", rest_of_line):  # a label by itself is a heading in all but name
-        ends = (n for n in range(number + 1, len(lines)) if lines[n].startswith("#"))
-        return next(ends, len(lines))
+        return _end_of_section(lines, number, level=6)
     return _end_of_paragraph(lines, number)
 
 
 def _end_of_paragraph(lines: list[str], number: int) -> int:
-    """With whatever is indented under it, and a list that follows it."""
+    """With whatever is indented under it, and a list or a table that follows it."""
     for end in range(number + 1, len(lines)):
         line, is_after_gap = lines[end], not lines[end - 1].strip()
-        if line.startswith("#") or (is_after_gap and line[:1].strip() and not BULLET.match(line)):
+        is_new = is_after_gap and line[:1].strip(" \t\r|") and not BULLET.match(line)
+        if is_new or (line.startswith("#") and not TAG.match(line)):
             return end - is_after_gap
     return len(lines)
 
