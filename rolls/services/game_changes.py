@@ -72,9 +72,16 @@ def _fit_lies(gm: Member, before: Game, notes: list[str]) -> None:
         return
     if not game.contests:
         raise Refusal(f"This campaign has statements to see through ({count}), so lies must stay.")
+    kept = MakerCheck.objects.filter(campaign=gm.campaign, deception__honest=False)
+    if not (game.has_targets or before.has_targets):
+        places = range(1, before.successful_outcomes + 1)
+        moves = [When(total=place, then=_carried_degree(place, before, game)) for place in places]
+        kept.filter(total__in=places).update(total=Case(*moves, output_field=IntegerField()))
     same_dice = (game.has_targets, game.dice_stamp) == (before.has_targets, before.dice_stamp)
-    places = range(1, max(before.successful_outcomes, game.successful_outcomes) + 1)
-    if not (same_dice and all(game.same_dc(dc, before) == dc for dc in places)):
-        kept = MakerCheck.objects.filter(campaign=gm.campaign, deception__honest=False)
-        if lies := kept.count():
-            notes.append(f"Lies that keep a check from the old rules, until you retype it: {lies}.")
+    if not same_dice and (lies := kept.count()):
+        notes.append(f"Lies that keep a check from the old rules, until you retype it: {lies}.")
+
+
+def _carried_degree(place: int, before: Game, after: Game) -> int:
+    """A liar's degree is kept as its place. One that is gone gives way to the next one down."""
+    return next(filter(None, (after.same_dc(lower, before) for lower in range(place, 0, -1))), 1)

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from campaign.models import Campaign
 from characters.models import Character, Skill
 from characters.services.rules.game import current_definition
-from rolls.models import Fact
+from rolls.models import Deception, Fact, MakerCheck
+from rolls.services.knowledge.deceptions import make_deception
 from rulebook.defined.files import PRESET_KEYS, preset, read_file
 from rulebook.defined.skill_lists import skills_in
 from story.models import PreparedCheck, PreparedOption
@@ -182,6 +183,18 @@ def test_facts_and_checks_follow_a_degree_to_its_new_name_or_place(playing, chan
         for row in rows:
             row.refresh_from_db()
         assert [game.written_dc(row.dc) for row in rows] == needed
+
+
+def test_a_liar_s_degree_follows_its_name_or_else_falls_to_the_next(playing):
+    table = playing("percentile")
+    table.character("Wren", table.player)
+    for total in (1, 2, 3):
+        lie = Deception(campaign=table.campaign, kind="statement", question=f"Lie {total}")
+        make_deception(table.gm, lie, total=total)
+    confirm(editing(table, **{"degrees2-name": ""}))
+    game = Campaign.objects.get().game
+    kept = [game.written_dc(check.total) for check in MakerCheck.objects.all()]
+    assert kept == ["Regular", "Regular", "Extreme"]
 
 
 def test_an_attribute_that_is_typed_over_keeps_its_scores_skills_and_checks(playing):
