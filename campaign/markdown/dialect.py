@@ -16,6 +16,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from campaign.markdown import elements
 from campaign.markdown.elements import BLOCK_TAGS, READ_ALOUD, SAME_AS, Enclosure, Marks
 from campaign.markdown.marks import (
+    BLOCK_ID,
     CALLOUT,
     COMMENT,
     INLINE_FOOTNOTE,
@@ -24,7 +25,7 @@ from campaign.markdown.marks import (
     words_inside,
     words_of,
 )
-from campaign.markdown.secrecy import BLOCK_ID, FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
+from campaign.markdown.secrecy import FRONT_MATTER, PRIVATE_NAME, PRIVATE_TITLE
 
 # Each level of quotation reads its lines again, and the parser drops all text past its own limit.
 DEEPEST_QUOTE, DEEPEST_LIST = 3, 20

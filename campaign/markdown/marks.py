@@ -20,6 +20,9 @@ CALLOUT = re.compile(r"\[!(?P<kind>[^\[\]\n]{1,40})\][-+]?[ \t]*(?P<title>.*)")
 INLINE_FOOTNOTE = re.compile(r"\^\[((?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])+)\]")
 # Google Docs puts each picture's bytes at the foot of the note, as `[image1]: <data:…>`.
 INLINE_PICTURE = re.compile(r"^\[([\w-]{1,40})\]: *<?data:image/(\w+);base64,([\w+/=]+)>?$", re.M)
+# Obsidian's `^id` of a paragraph, and Google Docs' `{#id}` of a heading.
+BLOCK_ID = re.compile(r"(?<!\S)(?:\^[A-Za-z][\w-]{2,40}|\{#[^\s{}]{1,200}\})[ \t]*$", re.MULTILINE)
+CELL_END = re.compile(r"(?<!\\)\|")
 WEB_ADDRESS = re.compile("https?://|mailto:", re.IGNORECASE)
 
 

@@ -10,7 +10,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from campaign.markdown.marks import CALLOUT, COMMENT, WEB_ADDRESS, WIKI_LINK, words_inside, words_of
+from campaign.markdown.marks import (
+    BLOCK_ID,
+    CALLOUT,
+    CELL_END,
+    COMMENT,
+    WEB_ADDRESS,
+    WIKI_LINK,
+    words_inside,
+    words_of,
+)
 
 _GM = r"(?:[GD]\.?M\.?|(?:game|dungeon) ?master)"
 # These titles are also people in stories, so they mark nothing unless a word like "notes" follows.
@@ -58,13 +67,12 @@ FRONT_MATTER = re.compile(
     re.MULTILINE,
 )
 HEADING = re.compile(r"[ >]{0,12}(?:(#{1,6})|<h([1-6])[^<>]*>)\s*(.*)", re.I)
-TAG = re.compile(r"[ >]*#++\S")
+HASHTAG = re.compile(r"[ >]*#++\S")
 UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 BULLET = re.compile(r"[ \t>]*(?:[-*+]|\d{1,3}[.)])\s")
 FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,}|:{3,})[ \t]*(.*)")
 LINK_DEFINITION = re.compile(r" {0,3}\[(?://|comment|_)\]: *(?:#|<>)")
 TABLE = re.compile(r"^(?=.*\|).*\n(?=.*\|)(?=.*-)[-:| \t]+(?:\n(?=.*\|).*)+", re.MULTILINE)
-CELL_END = re.compile(r"(?<!\\)\|")
 PRIVATE_COLUMN = re.compile(rf"[\W_]{{0,40}}(?:{_LABEL}|{_SECRET})[\W_]{{0,40}}", re.I)
 FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,40})\](:?)")
 HOMEBREWERY_BLOCK = re.compile(r"\{\{([^\s{}]{1,200})")
@@ -75,8 +83,6 @@ ATTRIBUTE = re.compile(r"=|^ hidden$")
 LINK = re.compile(r"(!?)\[([^\[\]\n]{0,300})\]\(((?:[^()\n]|\([^()\n]{0,100}\)){1,1000})\)")
 FILE = re.compile(r"\.(?:md|html?|pdf|png|jpe?g|gif|webp|avif|svg|heic)\b|^#|^obsidian:", re.I)
 FILE_NAME = re.compile(r"[^\n]*\.(?:html?|pdf|png|jpe?g|gif|webp|avif|svg|heic|docx?|xlsx?)", re.I)
-# Obsidian's `^id` of a paragraph, and Google Docs' `{#id}` of a heading.
-BLOCK_ID = re.compile(r"(?<!\S)(?:\^[A-Za-z][\w-]{2,40}|\{#[^\s{}]{1,200}\})[ \t]*$", re.MULTILINE)
 # A word processor's export puts a backslash before each sign of a mark that was typed in it.
 ESCAPE = re.compile(r"\\(?=[<>!\[\]#]|\|\\\|)|(?<=\\\|)\\(?=\|)")
 # The first words inside an element, past any icon.
@@ -315,7 +321,7 @@ def _end_of_section(lines: list[str], number: int, level: int) -> int:
         elif opening := FENCE.match(line):
             fence = opening[1].strip(":")
         elif 0 < _heading(lines, end)[0] <= level and not (
-            TAG.match(line) or _quote_depth(line) > depth
+            HASHTAG.match(line) or _quote_depth(line) > depth
         ):
             return end
     return len(lines)
@@ -334,7 +340,7 @@ def _end_of_paragraph(lines: list[str], number: int) -> int:
     for end in range(number + 1, len(lines)):
         line, is_after_gap = lines[end], not lines[end - 1].strip()
         is_new = is_after_gap and line[:1].strip(" \t\r|") and not BULLET.match(line)
-        if is_new or (line.startswith("#") and not TAG.match(line)):
+        if is_new or (line.startswith("#") and not HASHTAG.match(line)):
             return end - is_after_gap
     return len(lines)
 

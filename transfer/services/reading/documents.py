@@ -9,8 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from campaign.limits import LONG_TEXT
-from campaign.markdown.marks import INLINE_PICTURE, WIKI_LINK, words_of
-from campaign.markdown.secrecy import BLOCK_ID
+from campaign.markdown.marks import BLOCK_ID, CELL_END, INLINE_PICTURE, WIKI_LINK, words_of
 from rulebook.refusal import Refusal
 from transfer import limits
 from transfer.services.reading import tables
@@ -211,7 +210,7 @@ def _table_records(tokens: Iterator[Token], lines: list[str]) -> Iterator[tables
         if token.type == "tr_open" and token.map:
             number = token.map[0] + 1
             source = without_wiki_links(lines[number - 1]).lstrip("> \t").rstrip()
-            cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", source))
+            cells = CELL_END.split(re.sub(r"^\||(?<!\\)\|$", "", source))
             is_text = len(cells) == 1
             yield tables.Record(number, number, [plain(cell) for cell in cells], is_text)
 
